@@ -1,0 +1,1 @@
+"""The leave graph: from a message to a booking."""

@@ -1,0 +1,1 @@
+"""From a typed message to an intent, a leave type and days."""

@@ -1,0 +1,100 @@
+"""Sentence vectors from a small ONNX model that runs on this machine."""
+
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from numpy.typing import NDArray
+
+from handbook.errors import HandbookError
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+    from tokenizers import CompiledTokenizer
+
+_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_TOKENIZER = "tokenizer.json"
+_WEIGHTS = "onnx/model_quantized.onnx"
+_MOST_TOKENS = 256  # the length that the model was trained on
+
+_FROM_A_FOLDER = (
+    f"To supply it by hand, copy {_TOKENIZER} and {_WEIGHTS} from https://huggingface.co/{_REPOSITORY} "
+    "into a folder and set HRDESK_EMBEDDING_DIR to that folder."
+)
+
+Vector = NDArray[np.float32]
+
+
+class LocalEmbeddings(Embeddings):
+    """Loads on first use, from `folder` if given, else from the Hugging Face cache. Thread-safe."""
+
+    # Vectors are comparable only when this is equal.
+    name = f"{_REPOSITORY}@{_REVISION[:7]}/quantized"
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._model: tuple[CompiledTokenizer, InferenceSession] | None = None
+
+    def vector(self, text: str) -> Vector:
+        """A unit vector. Texts are never batched: quantized results would depend on their neighbours."""
+        tokenizer, session = self._loaded()
+        ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean: Vector = session.run(None, inputs)[0][0].mean(axis=0)
+        return mean / np.linalg.norm(mean)
+
+    def embed_query(self, text: str) -> list[float]:
+        return [float(value) for value in self.vector(text)]
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return [self.embed_query(text) for text in texts]
+
+    def _loaded(self) -> "tuple[CompiledTokenizer, InferenceSession]":
+        with self._lock:
+            if self._model is None:
+                self._model = _load(self._file(_TOKENIZER), self._file(_WEIGHTS))
+            return self._model
+
+    def _file(self, name: str) -> Path:
+        if self._folder is None:
+            return _download(name)
+        for path in (self._folder / name, self._folder / Path(name).name):
+            if path.is_file():
+                return path
+        raise HandbookError(f"The embedding model's {name} is not in {self._folder}. {_FROM_A_FOLDER}")
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if isinstance(cached := try_to_load_from_cache(_REPOSITORY, name, revision=_REVISION), str):
+        return Path(cached)
+    try:
+        return Path(hf_hub_download(_REPOSITORY, name, revision=_REVISION))
+    except Exception as error:  # the hub passes on whatever its HTTP client or the disk raises
+        raise HandbookError(
+            f"The embedding model could not be downloaded ({type(error).__name__}). {_FROM_A_FOLDER}"
+        ) from error
+
+
+def _load(tokenizer_file: Path, weights_file: Path) -> "tuple[CompiledTokenizer, InferenceSession]":
+    import onnxruntime
+    from tokenizers import Tokenizer, Truncation
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # callers bring their own threads
+    try:
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        session = onnxruntime.InferenceSession(str(weights_file), options, ["CPUExecutionProvider"])
+    except Exception as error:  # neither library has a base class for a damaged file
+        raise HandbookError(
+            f"The embedding model in {tokenizer_file.parent} is damaged: {error}. {_FROM_A_FOLDER}"
+        ) from error
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(max_length=_MOST_TOKENS)
+    return tokenizer.compile(), session

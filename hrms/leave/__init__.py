@@ -1,0 +1,1 @@
+"""Requests, the checks on them, and balances."""

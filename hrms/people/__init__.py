@@ -1,0 +1,1 @@
+"""Who works here, since when, and on which terms."""

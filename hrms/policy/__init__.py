@@ -1,0 +1,1 @@
+"""The company's leave policy and its dated versions."""

@@ -1,0 +1,38 @@
+# Paste this at https://api.slack.com/apps > Create New App > From a manifest.
+# It uses Socket Mode, which needs no public address. For HTTP, see docs/setup.md.
+display_information:
+  name: hrdesk
+  description: Book leave, check your balance and ask the handbook.
+  background_color: "#1f6f5c"
+features:
+  app_home:
+    home_tab_enabled: true
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: false
+  bot_user:
+    display_name: hrdesk
+    always_online: true
+  slash_commands:
+    - command: /hr
+      description: Your leave balance and requests
+      usage_hint: balance | status | help
+      should_escape: true
+oauth_config:
+  scopes:
+    bot:
+      - chat:write # replies and cards
+      - commands # /hr
+      - im:history # DMs to the bot
+      - im:write # opening a DM with an approver
+      - users:read # who is writing
+      - users:read.email # people are matched by e-mail address
+settings:
+  event_subscriptions:
+    bot_events:
+      - app_home_opened
+      - message.im
+  interactivity:
+    is_enabled: true
+  org_deploy_enabled: false
+  socket_mode_enabled: true
+  token_rotation_enabled: false
