@@ -1,0 +1,28 @@
+"""What an admin is told about the index."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    path: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """The outcome of one reindex. Paths are relative to the source; the counts are of the new index."""
+
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    unreadable: list[Unreadable]
+    documents: int
+    passages: int
+
+
+@dataclass(frozen=True)
+class IndexSummary:
+    source: str  # safe to show: without credentials
+    documents: int
+    passages: int

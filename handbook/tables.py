@@ -1,0 +1,43 @@
+"""The handbook as stored. Chroma holds nothing that cannot be rebuilt from these tables."""
+
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+
+metadata = MetaData()
+
+# One row per reindex. The published row with the highest id answers questions.
+versions = Table(
+    "handbook_versions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("collection", String(64), nullable=False),
+    Column("source", Text, nullable=False),
+    Column("embedder", Text, nullable=False),
+    Column("published", Boolean, nullable=False),
+)
+
+# A file as it was read once. Never updated, so versions share the files that did not change.
+documents = Table(
+    "handbook_documents",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("path", Text, nullable=False),
+    Column("fingerprint", String(64), nullable=False),  # of the path, the bytes, the reader and the embedder
+)
+
+contents = Table(
+    "handbook_contents",
+    metadata,
+    Column("version_id", ForeignKey(versions.c.id, name="fk_handbook_contents_version"), primary_key=True),
+    Column("document_id", ForeignKey(documents.c.id, name="fk_handbook_contents_document"), primary_key=True),
+)
+
+passages = Table(
+    "handbook_passages",
+    metadata,
+    Column("document_id", ForeignKey(documents.c.id, name="fk_handbook_passages_document"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("headings", JSON, nullable=False),  # outermost first
+    Column("page", Integer),
+    Column("lines", JSON, nullable=False),  # paragraphs, list items and table rows, each a list of sentences
+    Column("vectors", LargeBinary, nullable=False),  # little-endian float16: the passage, then each sentence
+)
