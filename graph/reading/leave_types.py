@@ -1,0 +1,100 @@
+"""Which of the policy's leave types a message names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from graph.reading.words import Message, phrases, word_set
+
+LeaveTypes = Mapping[str, Sequence[str]]
+
+_LEAVE_NOUNS = word_set("leave leaves day days time balance")
+_CALLED_SICK = word_set("sick sickness illness")
+_CALLED_VACATION = word_set("vacation annual")
+_ILLNESS = phrases("""sick, ill, unwell, poorly, illness, sickness, fever, flu, covid, migraine, headache,
+    a cold, bad cold, of cold, cough, food poisoning, stomach bug, vomiting, throwing up, not well,
+    not feeling well, don't feel well, not feeling great, not feeling good, under the weather, sl,
+    medical leave""")
+_VACATION = phrases("vacation, vacations, vacaton, vacay, holiday, hols, pto, annual leave")
+_NOT_ONES_OWN = word_set("public bank company national federal")  # before "holiday"
+_SHORTEST_INITIALLED_NAME = 4
+
+# How plainly a type is named. Only the plainest namings in a message count.
+_WITH_LEAVE_NOUN, _BY_NAME, _BY_EVERYDAY_WORD = 3, 2, 1
+
+
+@dataclass(frozen=True)
+class Naming:
+    leave_type: str
+    places: range
+    plainness: int
+
+
+def namings_in(message: Message, leave_types: LeaveTypes) -> list[Naming]:
+    namings = [
+        naming
+        for key, aliases in leave_types.items()
+        for naming in _namings_of(key, _names(key, *aliases), message)
+        if message.at(naming.places.start - 1) not in _NOT_ONES_OWN
+    ]
+    return [naming for naming in namings if not any(_is_inside(naming, other) for other in namings)]
+
+
+def type_named(message: Message, namings: Sequence[Naming]) -> str | None:
+    meant = [naming for naming in namings if not _is_ruled_out(naming, message)]
+    plainest = max((naming.plainness for naming in meant), default=0)
+    named = {naming.leave_type for naming in meant if naming.plainness == plainest}
+    return named.pop() if len(named) == 1 else None
+
+
+def is_sick_leave(leave_type: str | None, leave_types: LeaveTypes) -> bool:
+    return leave_type is not None and _is_called(_CALLED_SICK, _names(leave_type, *leave_types[leave_type]))
+
+
+@lru_cache(maxsize=256)
+def _names(*written: str) -> frozenset[tuple[str, ...]]:
+    """ "sick_leave" is also named by "sick" alone."""
+    names = (Message(name.replace("_", " ")).texts for name in written)
+    return frozenset(name[:-1] if len(name) > 1 and name[-1] == "leave" else name for name in names if name)
+
+
+def _is_called(called: frozenset[str], names: frozenset[tuple[str, ...]]) -> bool:
+    return any(len(name) == 1 and name[0] in called for name in names)
+
+
+def _namings_of(key: str, names: frozenset[tuple[str, ...]], message: Message) -> Iterator[Naming]:
+    for places in (places for name in names for places in message.find(name)):
+        if message.at(places.stop) in _LEAVE_NOUNS:
+            yield Naming(key, places, _WITH_LEAVE_NOUN)
+        elif not _describes_something_else(places, message):
+            yield Naming(key, places, _BY_NAME)
+    for places in _everyday_words(names, message):
+        yield Naming(key, places, _BY_EVERYDAY_WORD)
+
+
+def _everyday_words(names: frozenset[tuple[str, ...]], message: Message) -> Iterator[range]:
+    for called, everyday in ((_CALLED_SICK, _ILLNESS), (_CALLED_VACATION, _VACATION)):
+        if _is_called(called, names):
+            yield from (places for phrase in everyday for places in message.find(phrase))
+    initials = {name[0][0] + "l" for name in names if len(name[0]) >= _SHORTEST_INITIALLED_NAME}
+    for letters in initials - {"sl"}:  # "CL" for casual leave; "SL" is sick leave even beside study leave
+        yield from (places for places in message.find([letters]) if message.quote(places).isupper())
+
+
+def _describes_something_else(places: range, message: Message) -> bool:
+    """As in "for my annual checkup" or "for personal reasons"."""
+    is_owned = message.at(places.start - 1) in ("for", "my", "a", "an", "some", "the", "our")
+    after = message.at(places.stop)
+    is_in_a_reason = "for" in message.texts[max(places.start - 2, 0) : places.start]
+    return is_owned and is_in_a_reason and after.isalpha() and after not in ("on", "from", "next", "please")
+
+
+def _is_ruled_out(naming: Naming, message: Message) -> bool:
+    before = message.texts[max(naming.places.start - 2, 0) : naming.places.start]
+    return before[-1:] == ("not",) or before in (("instead", "of"), ("rather", "than"), ("not", "as"))
+
+
+def _is_inside(naming: Naming, other: Naming) -> bool:
+    """As "sick" is in "child sick"."""
+    is_by_name = other.plainness > _BY_EVERYDAY_WORD
+    return is_by_name and set(naming.places) < set(other.places)
