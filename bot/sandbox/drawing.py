@@ -1,0 +1,94 @@
+"""Blocks as a person sees them. The driver and the page both read this, so they cannot disagree."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bot.sandbox import mrkdwn
+from bot.sandbox.block_kit import controls
+from bot.sandbox.emoji import to_glyphs
+from bot.sandbox.installation import Json
+from bot.sandbox.mrkdwn import Paragraph, Run
+
+Passage = tuple[Paragraph, ...]
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    block_id: str
+    element: Json
+
+
+@dataclass(frozen=True)
+class DrawnBlock:
+    """`cells` are the passages set side by side: a section's fields, or a context's elements."""
+
+    type: str
+    body: Passage = ()
+    cells: tuple[Passage, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    input: Json | None = None
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        for passage in (self.body, *self.cells):
+            yield from passage
+
+
+def draw_blocks(blocks: list[Json], names: Mapping[str, str]) -> tuple[DrawnBlock, ...]:
+    return tuple(_draw(block, names) for block in blocks)
+
+
+def draw_text(text: str, names: Mapping[str, str]) -> tuple[DrawnBlock, ...]:
+    return (DrawnBlock("section", tuple(mrkdwn.parse(text, names, verbatim=False))),)
+
+
+def lines(paragraph: Paragraph) -> Iterator[str]:
+    for number, runs in enumerate(paragraph.items, start=1):
+        marker = {"bullet": "• ", "ordered": f"{number}. "}.get(paragraph.kind, "")
+        yield marker + "".join(run.text for run in runs).removesuffix("\n")
+
+
+def _draw(block: Json, names: Mapping[str, str]) -> DrawnBlock:
+    kind = block["type"]
+    if kind == "rich_text":
+        return DrawnBlock(kind, tuple(_rich_paragraph(each, names) for each in block["elements"]))
+    if kind == "input":
+        return DrawnBlock(kind, _passage(block["label"], names), input=block)
+    cells = block["elements"] if kind == "context" else block.get("fields", [])
+    return DrawnBlock(
+        kind,
+        body=_passage(block["text"], names) if "text" in block else (),
+        cells=tuple(_passage(cell, names) for cell in cells),
+        buttons=tuple(Button(_plain(each["text"]), block["block_id"], each) for each in controls(block)),
+    )
+
+
+def _plain(text: Json) -> str:
+    return to_glyphs(text["text"]) if text.get("emoji", True) else str(text["text"])
+
+
+def _passage(text: Json, names: Mapping[str, str]) -> Passage:
+    if text["type"] == "mrkdwn":
+        return tuple(mrkdwn.parse(text["text"], names, verbatim=text.get("verbatim", False)))
+    return (Paragraph("text", ((Run(_plain(text)),),)),)
+
+
+def _rich_paragraph(element: Json, names: Mapping[str, str]) -> Paragraph:
+    if element["type"] == "rich_text_list":
+        kind, sections = element["style"], element["elements"]
+    else:
+        kind = {"rich_text_quote": "quote", "rich_text_preformatted": "code"}.get(element["type"], "text")
+        sections = [element]
+    return Paragraph(kind, tuple(tuple(_rich_run(run, names) for run in s["elements"]) for s in sections))
+
+
+def _rich_run(run: Json, names: Mapping[str, str]) -> Run:
+    styles = tuple(style for style, is_on in run.get("style", {}).items() if is_on)
+    match run["type"]:
+        case "link":
+            return Run(run.get("text") or run["url"], styles, url=run["url"])
+        case "user":
+            return mrkdwn.mention(run["user_id"], names, styles)
+        case "emoji":
+            return Run(to_glyphs(f":{run['name']}:"))
+    return Run(run["text"], styles)

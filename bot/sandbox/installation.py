@@ -1,0 +1,44 @@
+"""The app as its manifest describes it, installed in the one workspace."""
+
+import secrets
+from typing import Any
+
+from bot.sandbox.scopes import SCOPE_OF_EVENT
+
+Json = dict[str, Any]
+
+TEAM_ID = "T0SANDBOX"
+TEAM_DOMAIN = "sandbox"
+OTHER_TEAM_ID = "T0ELSEWHERE"
+APP_ID = "A0SANDBOX"
+BOT_ID = "B0SANDBOX"
+BOT_USER_ID = "U0SANDBOX"
+OTHER_BOT_ID = "B0ANOTHER"
+
+
+def new_id(prefix: str) -> str:
+    return prefix + secrets.token_hex(5).upper()
+
+
+class Installation:
+    def __init__(self, manifest: Json) -> None:
+        about = manifest["display_information"]
+        features = manifest.get("features", {})
+        settings = manifest.get("settings", {})
+        self.name: str = features.get("bot_user", {}).get("display_name", about["name"])
+        self.description: str = about.get("description", "")
+        self.has_home: bool = features.get("app_home", {}).get("home_tab_enabled", False)
+        self.is_interactive: bool = settings.get("interactivity", {}).get("is_enabled", False)
+        self._scopes = set(manifest.get("oauth_config", {}).get("scopes", {}).get("bot", []))
+        self._events = set(settings.get("event_subscriptions", {}).get("bot_events", []))
+        declared = features.get("slash_commands", []) if self.has_scope("commands") else []
+        self.commands: dict[str, Json] = {command["command"]: command for command in declared}
+        self.bot_token = f"xoxb-sandbox-{secrets.token_hex(12)}"
+        self.app_token = f"xapp-sandbox-{secrets.token_hex(12)}"
+        self.signing_secret = secrets.token_hex(16)
+
+    def has_scope(self, scope: str | None) -> bool:
+        return scope is None or scope in self._scopes
+
+    def receives(self, subscription: str) -> bool:
+        return subscription in self._events and self.has_scope(SCOPE_OF_EVENT[subscription])

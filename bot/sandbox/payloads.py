@@ -1,0 +1,96 @@
+"""What Slack sends to the app."""
+
+import time
+
+from bot.sandbox.drawing import Button
+from bot.sandbox.installation import APP_ID, BOT_USER_ID, TEAM_DOMAIN, TEAM_ID, Json, new_id
+from bot.sandbox.members import Member
+from bot.sandbox.snapshots import Message, View
+
+_OBSOLETE_TOKEN = "unused"
+
+
+def event_callback(event: Json, member: Member) -> Json:
+    installation = {"enterprise_id": None, "team_id": TEAM_ID, "user_id": BOT_USER_ID}
+    return {
+        "type": "event_callback",
+        "token": _OBSOLETE_TOKEN,
+        "team_id": TEAM_ID,
+        "api_app_id": APP_ID,
+        "event_id": new_id("Ev"),
+        "event_time": int(time.time()),
+        "is_ext_shared_channel": member.outsider,
+        "authorizations": [installation | {"is_bot": True, "is_enterprise_install": False}],
+        "event": event,
+    }
+
+
+def message_posted(message: Message) -> Json:
+    return message.wire | _in_dm(message, message.ts)
+
+
+def message_changed(before: Message, after: Message) -> Json:
+    change = {"subtype": "message_changed", "message": after.wire, "previous_message": before.wire}
+    return _in_dm(after, after.wire["edited"]["ts"]) | change | {"hidden": True}
+
+
+def message_deleted(message: Message, ts: str) -> Json:
+    change = {"subtype": "message_deleted", "deleted_ts": message.ts, "previous_message": message.wire}
+    return _in_dm(message, ts) | change | {"hidden": True}
+
+
+def home_opened(member: Member, tab: str, home: View | None, ts: str) -> Json:
+    event = {"type": "app_home_opened", "user": member.id, "channel": member.channel, "tab": tab}
+    return event | {"event_ts": ts} | ({"view": home.wire} if home and tab == "home" else {})
+
+
+def interaction(kind: str, member: Member) -> Json:
+    return {
+        "type": kind,
+        "token": _OBSOLETE_TOKEN,
+        "api_app_id": APP_ID,
+        "team": {"id": TEAM_ID, "domain": TEAM_DOMAIN},
+        "user": {"id": member.id, "username": member.username, "team_id": member.team_id},
+        "enterprise": None,
+        "is_enterprise_install": False,
+    }
+
+
+def button_action(button: Button, ts: str) -> Json:
+    element = {name: value for name, value in button.element.items() if name != "confirm"}
+    return element | {"block_id": button.block_id, "action_ts": ts}
+
+
+def clicked_in_message(message: Message, response_url: str) -> Json:
+    container = {"message_ts": message.ts, "channel_id": message.channel, "is_ephemeral": message.ephemeral}
+    return {
+        "container": {"type": "message", **container},
+        "channel": {"id": message.channel, "name": "directmessage"},
+        "state": {"values": {}},
+        "response_url": response_url,
+        **({} if message.ephemeral else {"message": message.wire}),
+    }
+
+
+def clicked_in_view(view: Json) -> Json:
+    return {"container": {"type": "view", "view_id": view["id"]}, "view": view}
+
+
+def slash_command(member: Member, command: str, text: str) -> Json:
+    return {
+        "token": _OBSOLETE_TOKEN,
+        "team_id": TEAM_ID,
+        "team_domain": TEAM_DOMAIN,
+        "channel_id": member.channel,
+        "channel_name": "directmessage",
+        "user_id": member.id,
+        "user_name": member.username,
+        "command": command,
+        "text": text,
+        "api_app_id": APP_ID,
+        "is_enterprise_install": "false",
+    }
+
+
+def _in_dm(message: Message, ts: str) -> Json:
+    return {"type": "message", "channel": message.channel, "channel_type": "im", "ts": ts, "event_ts": ts}

@@ -1,0 +1,173 @@
+"""A small Bolt app that takes lunch orders, for the sandbox to talk to."""
+
+import threading
+from contextlib import contextmanager
+from queue import SimpleQueue
+from wsgiref.simple_server import WSGIRequestHandler, make_server
+
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_bolt.adapter.wsgi import SlackRequestHandler
+from slack_sdk import WebClient
+
+from bot.sandbox.members import Member
+
+ADA = Member("ada@example.com", "Ada Okafor", "Engineer", suggestions=("menu", "/lunch today"))
+BEN = Member("ben@example.com", "Ben Ito", "Cook")
+CY = Member("cy@example.com", "Cy Novak", "Designer")
+SCOPES = ("chat:write", "commands", "im:history", "im:write", "users:read", "users:read.email")
+
+
+def manifest(*, without=()):
+    events = [event for event in ("message.im", "app_home_opened") if event not in without]
+    command = {
+        "command": "/lunch",
+        "description": "Today's menu",
+        "usage_hint": "today",
+        "should_escape": True,
+    }
+    return {
+        "display_information": {"name": "canteen", "description": "Order lunch."},
+        "features": {"app_home": {"home_tab_enabled": "home" not in without}, "slash_commands": [command]},
+        "oauth_config": {"scopes": {"bot": [scope for scope in SCOPES if scope not in without]}},
+        "settings": {"event_subscriptions": {"bot_events": events}, "interactivity": {"is_enabled": True}},
+    }
+
+
+def plain(text):
+    return {"type": "plain_text", "text": text}
+
+
+def section(text):
+    return {"type": "section", "text": plain(text)}
+
+
+def button(label, action_id, **more):
+    return {"type": "button", "text": plain(label), "action_id": action_id, **more}
+
+
+def actions(*buttons):
+    return {"type": "actions", "elements": list(buttons)}
+
+
+def field(label, kind, *, optional=False, **element):
+    element = {"type": kind, "action_id": "it", **element}
+    block = {"type": "input", "block_id": label.lower(), "label": plain(label), "optional": optional}
+    return block | {"element": element}
+
+
+SOUP, SALAD, SMALL, LARGE = (
+    {"text": plain(t), "value": t.lower()} for t in ("Soup", "Salad", "Small", "Large")
+)
+SURE = {"title": plain("Skip lunch?"), "text": plain("Sure?"), "confirm": plain("Yes"), "deny": plain("No")}
+MENU = [
+    section("Hungry?"),
+    actions(button("Order", "order", style="primary"), button("Skip", "skip", style="danger", confirm=SURE)),
+]
+FORM = {
+    "type": "modal",
+    "callback_id": "order",
+    "title": plain("Your order"),
+    "submit": plain("Send order"),
+    "blocks": [
+        field("Dish", "static_select", options=[SOUP, SALAD]),
+        field("Size", "radio_buttons", options=[SMALL, LARGE], initial_option=SMALL),
+        field("Day", "datepicker", initial_date="2030-01-07"),
+        field("Note", "plain_text_input", optional=True, max_length=20),
+    ],
+}
+
+
+def web_client(sandbox):
+    return WebClient(sandbox.bot_token, base_url=sandbox.api_url, retry_handlers=[])
+
+
+class ToyApp:
+    """`requests` holds all that reached the app, its own echoes too."""
+
+    def __init__(self, sandbox):
+        self.sandbox = sandbox
+        self.requests = SimpleQueue()
+        self.bolt = App(
+            client=web_client(sandbox),
+            signing_secret=sandbox.signing_secret,
+            before_authorize=self._record,
+            process_before_response=True,
+        )
+        self.bolt.event("message")(_answer)
+        self.bolt.event("app_home_opened")(_publish_home)
+        self.bolt.action("order")(_open_form)
+        self.bolt.action("skip")(_skip)
+        self.bolt.action("note")(lambda ack: ack())
+        self.bolt.view("order")(_take_order)
+        self.bolt.command("/lunch")(lambda ack, command: ack(f"Soup {command['text']}"))
+
+    def next_request(self, fits=lambda body: True):
+        while not fits((request := self.requests.get(timeout=10)).body):
+            pass
+        return request
+
+    def next_event(self, **fields):
+        return self.next_request(lambda body: fields.items() <= body.get("event", {}).items())
+
+    @contextmanager
+    def over_http(self):
+        with make_server("127.0.0.1", 0, SlackRequestHandler(self.bolt), handler_class=_Quiet) as server:
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            self.sandbox.deliver_to(f"http://127.0.0.1:{server.server_port}/slack/events")
+            try:
+                yield self
+            finally:
+                server.shutdown()
+
+    @contextmanager
+    def over_socket(self):
+        handler = SocketModeHandler(self.bolt, self.sandbox.app_token)
+        handler.connect()
+        try:
+            self.sandbox.wait_until_connected()
+            yield self
+        finally:
+            handler.close()
+
+    def _record(self, request, next):
+        self.requests.put(request)
+        return next()
+
+
+class _Quiet(WSGIRequestHandler):
+    def log_message(self, *args):
+        pass
+
+
+def _answer(event, say):
+    if event.get("text") == "menu":
+        say(text="The menu", blocks=MENU)
+    elif "subtype" not in event:
+        say(f"You said {event['text']}")
+
+
+def _publish_home(event, client):
+    if event["tab"] == "home":
+        client.views_publish(user_id=event["user"], view={"type": "home", "blocks": MENU})
+
+
+def _open_form(ack, body, client):
+    client.views_open(trigger_id=body["trigger_id"], view=FORM)
+    ack()
+
+
+def _skip(ack, body, respond):
+    respond(f"Skipped by <@{body['user']['id']}>")
+    ack()
+
+
+def _take_order(ack, body, view, client):
+    values = {block_id: value["it"] for block_id, value in view["state"]["values"].items()}
+    dish, size = (values[name]["selected_option"]["value"] for name in ("dish", "size"))
+    if (day := values["day"]["selected_date"]) < "2030":
+        ack(response_action="errors", errors={"day": "That day has passed."})
+        return
+    order = f"{size} {dish} on {day} for <@{body['user']['id']}>, note: {values['note']['value']}"
+    client.chat_postMessage(channel=BEN.id, text=order)
+    ack()
