@@ -1,0 +1,52 @@
+"""What leave would cost and who would decide it: all that an employee agrees to on Confirm."""
+
+from dataclasses import dataclass
+
+from hrms.calendars.days import Days
+from hrms.leave.account import Account
+from hrms.leave.approvers import approvers, manager_of
+from hrms.leave.balances import available_on
+from hrms.record import Sitting
+from hrms.wording import figure, listed, spoken_day, spoken_days
+
+
+@dataclass(frozen=True)
+class Quote:
+    """As shown, so that it can be stored and drawn again."""
+
+    when: str
+    cost: str
+    left_after: str
+    left_after_on: str | None  # the day that `left_after` holds for, where today's figure would differ
+    holidays: list[str]  # those that the leave spans, and that cost nothing
+    deciders: list[str]  # for each step, the names of those who may decide
+    told: str | None  # the manager, when there is no step
+
+
+def approver_problems(sitting: Sitting, account: Account, leave_type: str) -> list[str]:
+    rule = account.policy.leave_types.get(leave_type)
+    if rule is None or all(
+        approvers(sitting, account.person, account.policy, step) for step in rule.approval
+    ):
+        return []
+    return ["Nobody can approve this: you have no manager on record, and there is no fallback approver."]
+
+
+def quote(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Quote:
+    """For leave that has passed the checks."""
+    calendar, policy = account.calendar, account.policy
+    worked, steps = calendar.worked(days), policy.leave_types[leave_type].approval
+    cost, last = calendar.cost(worked), max(worked)
+    left = available_on(account, leave_type, max(last, account.today), worked)
+    as_today = left + cost == available_on(account, leave_type, account.today)
+    manager = None if steps else manager_of(sitting, account.person, account.today)
+    deciding = [approvers(sitting, account.person, policy, step) for step in steps]
+    return Quote(
+        when=spoken_days(worked, calendar.is_worked),
+        cost=figure(cost),
+        left_after=figure(left),
+        left_after_on=None if as_today else spoken_day(max(last, account.today)),
+        holidays=sorted({name for day in days if (name := calendar.holiday_on(day))}),
+        deciders=[listed([person.name for person in people], "or") for people in deciding],
+        told=manager.name if manager else None,
+    )

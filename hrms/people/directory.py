@@ -1,0 +1,71 @@
+"""Finding people in the record."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Row, Select, bindparam, select, update
+
+from hrms.people.person import Employment, Person, Terms
+from hrms.record import Sitting
+from hrms.tables import employments, people, terms
+
+_EVERYONE = (
+    select(
+        people,
+        *employments.c["first_day", "last_day"],
+        *terms.c["effective_from", "location", "group_name", "manager_id", "minutes"],
+    )
+    .join(employments, employments.c.person_id == people.c.id)
+    .join(terms, terms.c.person_id == people.c.id)
+    .where(employments.c.voided_in.is_(None), terms.c.voided_in.is_(None))
+    .order_by(people.c.id)
+)
+_BY_ID = _EVERYONE.where(people.c.id == bindparam("value"))
+_BY_EMAIL = _EVERYONE.where(people.c.email == bindparam("value"))
+_BY_ROLE = _EVERYONE.where(people.c.role == bindparam("value"))
+
+
+def everyone(sitting: Sitting) -> list[Person]:
+    return _load(sitting, _EVERYONE)
+
+
+def person_by_id(sitting: Sitting, person_id: int) -> Person:
+    (person,) = _load(sitting, _BY_ID, person_id)
+    return person
+
+
+def person_by_email(sitting: Sitting, email: str) -> Person | None:
+    return next(iter(_load(sitting, _BY_EMAIL, email.lower())), None)
+
+
+def hr_team(sitting: Sitting, today: date) -> list[Person]:
+    return [person for person in _load(sitting, _BY_ROLE, "hr") if person.is_employed_on(today)]
+
+
+def lock_person(sitting: Sitting, person_id: int) -> None:
+    """Until the commit, nobody else writes this person's leave. Call it before reading what you check.
+
+    An update that changes nothing locks the row on PostgreSQL, and the database on SQLite.
+    """
+    sitting.db.execute(update(people).where(people.c.id == person_id).values(name=people.c.name))
+
+
+def _load(sitting: Sitting, query: Select[Any], value: object = None) -> list[Person]:
+    rows = sitting.db.execute(query, {"value": value})
+    return [_person(list(group)) for _, group in groupby(rows, key=lambda row: row.id)]
+
+
+def _person(rows: Sequence[Row[Any]]) -> Person:
+    """From one row for each pair of an employment and a set of terms."""
+    periods = {Employment(row.first_day, row.last_day or date.max) for row in rows}
+    dated = {
+        Terms(
+            row.effective_from or date.min, row.location, row.group_name, row.manager_id, tuple(row.minutes)
+        )
+        for row in rows
+    }
+    row = rows[0]
+    in_order = tuple(sorted(dated, key=lambda terms: terms.effective_from))
+    return Person(row.id, row.email, row.employee_id, row.name, row.role, tuple(sorted(periods)), in_order)

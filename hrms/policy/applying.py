@@ -1,0 +1,70 @@
+"""Storing a new version of the policy."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from sqlalchemy import insert, select
+
+from hrms import receipts
+from hrms.errors import RecordError
+from hrms.policy.parsing import parse_policy
+from hrms.policy.schema import Policy
+from hrms.policy.versions import PolicyHistory, find_history
+from hrms.record import Sitting
+from hrms.tables import policy_versions, requests, terms
+
+# A version replaced this soon was a first try, not a period of the company's history.
+_CORRECTED_WITHIN = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Applied:
+    policy: Policy
+    number: int
+    effective_from: date | None  # None: for all dates
+    changed: bool
+
+
+def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None) -> Applied:
+    policy, history = parse_policy(text), find_history(sitting)
+    if history is None:
+        return _store(sitting, text, None)
+    latest = history.latest
+    if policy == latest.policy and (effective_from or date.max) >= latest.effective_from:
+        return Applied(policy, latest.number, _dated(latest.effective_from), changed=False)
+    _check_nothing_is_stranded(sitting, policy, history.current)
+    return _store(sitting, text, _dated(_takes_effect(sitting, history, effective_from)))
+
+
+def _dated(day: date) -> date | None:
+    return None if day == date.min else day
+
+
+def _takes_effect(sitting: Sitting, history: PolicyHistory, wanted: date | None) -> date:
+    today = history.company_today(sitting.now)
+    if wanted and wanted > today:
+        raise RecordError(f"A policy can't take effect in the future. Apply it on or after {wanted}.")
+    corrects_latest = sitting.now - history.latest.recorded_at < _CORRECTED_WITHIN
+    return wanted or (history.latest.effective_from if corrects_latest else today)
+
+
+def _check_nothing_is_stranded(sitting: Sitting, new: Policy, old: Policy) -> None:
+    places = sitting.db.scalars(select(terms.c.location).where(terms.c.voided_in.is_(None)).distinct())
+    if lost := sorted(set(places) - new.locations.keys()):
+        raise RecordError(f"People work or have worked at {', '.join(lost)}; keep it under locations.")
+    waiting = sitting.db.scalars(select(requests.c.leave_type).where(requests.c.status == "pending"))
+    if lost := sorted(set(waiting) - new.leave_types.keys()):
+        raise RecordError(
+            f"Requests for {', '.join(lost)} are waiting; decide them before removing the type."
+        )
+    if new.leave_year_starts != old.leave_year_starts and sitting.db.scalar(select(requests.c.id).limit(1)):
+        raise RecordError(
+            f'leave_year_starts must stay "{old.leave_year_starts}": leave is already charged to those years.'
+        )
+
+
+def _store(sitting: Sitting, text: str, effective_from: date | None) -> Applied:
+    row = {"effective_from": effective_from, "text": text, "recorded_at": sitting.now}
+    number = sitting.db.execute(insert(policy_versions).returning(policy_versions.c.id), row).scalar_one()
+    receipts.issue(sitting, "policy_applied", policy_version=number)
+    return Applied(parse_policy(text), number, effective_from, changed=True)

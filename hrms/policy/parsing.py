@@ -1,0 +1,96 @@
+"""From a policy file's text to a Policy, or to every mistake in it with its line."""
+
+import difflib
+from functools import lru_cache
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from hrms.errors import RecordError
+from hrms.policy import schema
+from hrms.policy.schema import Policy
+
+MOST_CHARACTERS = 200_000
+_MOST_VALUES = 20_000  # YAML aliases can multiply a small file
+_SECTIONS = (Policy, schema.LeaveType, schema.Location, schema.CarryOver, schema.Approvals)
+
+_Path = tuple[str | int, ...]
+
+
+@lru_cache(maxsize=256)
+def parse_policy(text: str) -> Policy:
+    if len(text) > MOST_CHARACTERS:
+        raise RecordError(f"The policy is longer than the limit of {MOST_CHARACTERS:,} characters.")
+    lines: dict[_Path, int] = {}
+    try:
+        root = yaml.compose(text, yaml.SafeLoader)
+        if not isinstance(root, yaml.MappingNode):
+            raise RecordError("This is not a policy: it has no keys. `hrdesk init` writes one to start from.")
+        return Policy.model_validate(_plain(root, (), lines))
+    except yaml.YAMLError as error:
+        raise RecordError(_syntax_error(error)) from None
+    except RecursionError:
+        raise RecordError("The policy is nested too deeply, or an alias refers to itself.") from None
+    except ValidationError as error:
+        raise RecordError("\n".join(_mistake(detail, lines) for detail in error.errors())) from None
+
+
+def _plain(node: yaml.Node, path: _Path, lines: dict[_Path, int]) -> object:
+    """Scalars stay text for pydantic to convert. YAML would make 0.1 a float and Norway's `no` false."""
+    lines.setdefault(path, node.start_mark.line + 1)
+    if len(lines) > _MOST_VALUES:
+        raise RecordError(f"The policy has more than the limit of {_MOST_VALUES:,} values.")
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, (*path, index), lines) for index, item in enumerate(node.value)]
+    if isinstance(node, yaml.MappingNode):
+        return _mapping(node, path, lines)
+    if node.tag.endswith(":null"):
+        return {} if path[:1] == ("locations",) and len(path) == 2 else None
+    return node.value
+
+
+def _mapping(node: yaml.MappingNode, path: _Path, lines: dict[_Path, int]) -> dict[str, object]:
+    values: dict[str, object] = {}
+    for key, value in node.value:
+        name, line = str(key.value), key.start_mark.line + 1
+        if name in values:
+            raise RecordError(f"Line {line}: {name} is already set on line {lines[*path, name]}; keep one.")
+        lines[*path, name] = line
+        values[name] = _plain(value, (*path, name), lines)
+    return values
+
+
+def _syntax_error(error: yaml.YAMLError) -> str:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        cure = "Indent with spaces, not tabs, and put quotes around text that holds a colon."
+        return f"Line {error.problem_mark.line + 1}: this is not valid YAML ({error.problem}). {cure}"
+    return f"This is not valid YAML: {error}"
+
+
+def _mistake(detail: ErrorDetails, lines: dict[_Path, int]) -> str:
+    path = detail["loc"]
+    if not path:
+        return _explained(detail)
+    nearest = next(path[:length] for length in range(len(path), -1, -1) if path[:length] in lines)
+    return f"Line {lines[nearest]}: {'.'.join(map(str, path))}: {_explained(detail)}"
+
+
+def _explained(detail: ErrorDetails) -> str:
+    match detail["type"]:
+        case "missing":
+            return "this key is needed; add it"
+        case "extra_forbidden":
+            known = [key for section in _SECTIONS for key in section.model_fields]
+            close = difflib.get_close_matches(key := str(detail["loc"][-1]), known, n=1)
+            if key in known:
+                return "this key belongs in another section; check its indentation"
+            return f"no such key; did you mean {close[0]}?" if close else "no such key; remove it"
+        case "value_error":
+            return detail["msg"].removeprefix("Value error, ")
+        case "list_type":
+            return "write a list in square brackets, such as [one, two], or [] for none"
+        case "model_type" | "dict_type":
+            return "indented keys are needed under this one"
+    found = detail["input"]
+    return detail["msg"].replace("Input should", "should") + (f", not {found!r}" if found else "")

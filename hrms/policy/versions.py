@@ -1,0 +1,67 @@
+"""The policy as it stood on each day. A version is never changed: a later one takes over."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select
+
+from hrms.calendars.days import ONE_DAY
+from hrms.errors import RecordError
+from hrms.policy.parsing import parse_policy
+from hrms.policy.schema import LeaveType, Policy
+from hrms.record import Sitting
+from hrms.tables import policy_versions
+
+_EVERY_VERSION = select(policy_versions).order_by(policy_versions.c.id)
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    effective_from: date
+    recorded_at: datetime
+    policy: Policy
+
+
+@dataclass(frozen=True)
+class PolicyHistory:
+    versions: tuple[Version, ...]  # those still in force on some day, in date order
+
+    @property
+    def latest(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def current(self) -> Policy:
+        return self.latest.policy
+
+    def company_today(self, now: datetime) -> date:
+        return now.astimezone(ZoneInfo(self.current.timezone)).date()
+
+    def rule_on(self, day: date, leave_type: str) -> LeaveType | None:
+        version = next(version for version in reversed(self.versions) if version.effective_from <= day)
+        return version.policy.leave_types.get(leave_type)
+
+    def rules_between(
+        self, first: date, last: date, leave_type: str
+    ) -> Iterator[tuple[date, date, LeaveType | None]]:
+        """Cuts the period wherever a new version takes over."""
+        starts = [first, *(v.effective_from for v in self.versions if first < v.effective_from <= last)]
+        for start, end in zip(starts, [*(day - ONE_DAY for day in starts[1:]), last], strict=True):
+            yield start, end, self.rule_on(start, leave_type)
+
+
+def find_history(sitting: Sitting) -> PolicyHistory | None:
+    versions: list[Version] = []
+    for row in sitting.db.execute(_EVERY_VERSION):
+        version = Version(row.id, row.effective_from or date.min, row.recorded_at, parse_policy(row.text))
+        versions = [*(kept for kept in versions if kept.effective_from < version.effective_from), version]
+    return PolicyHistory(tuple(versions)) if versions else None
+
+
+def policy_history(sitting: Sitting) -> PolicyHistory:
+    if history := find_history(sitting):
+        return history
+    raise RecordError("There is no leave policy yet. Run `hrdesk policy apply policy.yaml` first.")

@@ -1,0 +1,71 @@
+"""A receipt for every change: the audit log, and the outbox that people are told from."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, insert, select, update
+
+from hrms.record import Sitting
+from hrms.tables import receipts
+
+Kind = Literal["policy_applied", "imported", "submitted", "asked", "decided", "booked", "withdrawn"]
+
+_NEWS: frozenset[Kind] = frozenset({"asked", "decided", "booked", "withdrawn"})
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: int
+    at: datetime
+    kind: Kind
+    actor_id: int | None
+    person_id: int | None
+    request_id: str | None
+    policy_version: int | None
+    detail: dict[str, Any]
+    announced: bool
+
+
+def issue(
+    sitting: Sitting,
+    kind: Kind,
+    *,
+    policy_version: int,
+    actor_id: int | None = None,
+    person_id: int | None = None,
+    request_id: str | None = None,
+    **detail: object,
+) -> None:
+    row = {
+        "at": sitting.now,
+        "kind": kind,
+        "actor_id": actor_id,
+        "person_id": person_id,
+        "request_id": request_id,
+        "policy_version": policy_version,
+        "detail": detail,
+        "announced": kind not in _NEWS,
+    }
+    sitting.db.execute(insert(receipts), row)
+
+
+def every_receipt(sitting: Sitting) -> list[Receipt]:
+    return _load(sitting)
+
+
+def receipts_of(sitting: Sitting, request_id: str) -> list[Receipt]:
+    return _load(sitting, receipts.c.request_id == request_id)
+
+
+def unannounced(sitting: Sitting) -> list[Receipt]:
+    return _load(sitting, ~receipts.c.announced)
+
+
+def mark_announced(sitting: Sitting, receipt: Receipt) -> None:
+    sitting.db.execute(update(receipts).where(receipts.c.id == receipt.id).values(announced=True))
+
+
+def _load(sitting: Sitting, *conditions: ColumnElement[bool]) -> list[Receipt]:
+    rows = sitting.db.execute(select(receipts).where(*conditions).order_by(receipts.c.id))
+    return [Receipt(**row) for row in rows.mappings()]

@@ -1,0 +1,128 @@
+"""The record's tables. They hold facts; no balance is stored anywhere."""
+
+from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, MetaData, Table, Text
+
+from hrms.columns import CONSTRAINT_NAMES, Exact, Instant
+
+metadata = MetaData(naming_convention=CONSTRAINT_NAMES)
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("recorded_at", Instant, nullable=False),
+)
+
+
+def _facts(name: str, *columns: Column) -> Table:  # type: ignore[type-arg]
+    """A fact is never overwritten: a later batch voids it and records the correction beside it."""
+    return Table(
+        name,
+        metadata,
+        Column("id", Integer, primary_key=True),
+        *columns,
+        Column("recorded_in", ForeignKey("batches.id"), nullable=False),
+        Column("voided_in", ForeignKey("batches.id")),
+    )
+
+
+def _person() -> Column[int]:
+    return Column("person_id", ForeignKey("people.id"), nullable=False, index=True)
+
+
+people = Table(
+    "people",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("email", Text, nullable=False, unique=True),  # in lower case
+    Column("employee_id", Text, unique=True),
+    Column("name", Text, nullable=False),
+    Column("role", Text, index=True),
+)
+
+employments = _facts(
+    "employments",
+    _person(),
+    Column("first_day", Date, nullable=False),
+    Column("last_day", Date),
+)
+
+terms = _facts(
+    "terms",
+    _person(),
+    Column("effective_from", Date),  # NULL: from the beginning
+    Column("location", Text, nullable=False),
+    Column("group_name", Text),
+    Column("manager_id", ForeignKey("people.id"), index=True),
+    Column("minutes", JSON, nullable=False),  # worked on each weekday, Monday first
+)
+
+openings = _facts(
+    "openings",
+    _person(),
+    Column("leave_type", Text, nullable=False),
+    Column("as_of", Date, nullable=False),
+    Column("days", Exact, nullable=False),
+    Column("carried", Exact, nullable=False),
+)
+
+company_holidays = _facts(
+    "company_holidays",
+    Column("location", Text, nullable=False, index=True),
+    Column("day", Date, nullable=False),
+    Column("name", Text, nullable=False),
+)
+
+policy_versions = Table(
+    "policy_versions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("effective_from", Date),  # NULL: from the beginning
+    Column("text", Text, nullable=False),
+    Column("recorded_at", Instant, nullable=False),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),  # chosen by the caller, so a repeat finds the first
+    Column("external_id", Text, unique=True),  # its name in the system that it was imported from
+    _person(),
+    Column("leave_type", Text, nullable=False),
+    Column("days", JSON, nullable=False),  # ISO date to part, days off included: they may become working days
+    Column("first_day", Date, nullable=False),
+    Column("last_day", Date, nullable=False),
+    Column("reason", Text),
+    Column("status", Text, nullable=False, index=True),
+    Column("steps", JSON, nullable=False),  # the approvals needed, as the policy stood on submission
+    Column("step", Integer, nullable=False),  # how many of them have been given
+    Column("asked", JSON, nullable=False),  # who was last asked to decide; authority is never read from it
+    Column("decided_by", ForeignKey("people.id")),
+    Column("decision_note", Text),
+    Column("recorded_at", Instant, nullable=False),
+    Column("recorded_in", ForeignKey("batches.id")),
+    sqlite_autoincrement=True,  # a reference is never used twice
+)
+
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Instant, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("actor_id", ForeignKey("people.id")),  # NULL: the command line, or hrdesk itself
+    Column("person_id", ForeignKey("people.id")),
+    Column("request_id", ForeignKey("requests.id"), index=True),
+    Column("policy_version", ForeignKey("policy_versions.id")),
+    Column("detail", JSON, nullable=False),  # ids and counts, never free text
+    Column("announced", Boolean, nullable=False),
+    sqlite_autoincrement=True,
+)
+Index(
+    "ix_receipts_unannounced",
+    receipts.c.id,
+    sqlite_where=~receipts.c.announced,
+    postgresql_where=~receipts.c.announced,
+)
