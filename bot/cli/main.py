@@ -1,0 +1,54 @@
+"""The entry point. A command's module is imported only when it runs, so `--help` is instant."""
+
+import importlib
+from typing import Any
+
+import click
+
+from bot.errors import SetupError
+from handbook.errors import HandbookError
+from hrms.errors import RecordError
+
+# Each command's module in this package, and its line in the help.
+_COMMANDS = {
+    "demo": ("demo", "Try hrdesk on a sample company, with no Slack account."),
+    "init": ("init", "Write a policy, a people sheet and settings to start from."),
+    "policy": ("policy", "Store a version of the leave policy."),
+    "import": ("sheets", "Load people, balances, leave or holidays from a spreadsheet."),
+    "export": ("sheets", "Write out people, balances, leave or receipts."),
+    "handbook": ("handbook", "Index the handbook, or ask it a question."),
+    "serve": ("serve", "Run the bot."),
+    "worker": ("serve", "Run a further worker."),
+    "migrate": ("migrate", "Create or upgrade the database's schema."),
+    "doctor": ("doctor", "Check every setting and service."),
+    "read": ("read", "Show how a message would be understood."),
+    "graph": ("graph", "Print the graphs as Mermaid."),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"bot.cli.{_COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (SetupError, RecordError, HandbookError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group("hrdesk", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hrdesk")
+def main() -> None:
+    """An HR helpdesk that lives in Slack."""

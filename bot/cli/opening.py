@@ -1,0 +1,19 @@
+"""What the commands share: opening the record for as long as one runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.database import open_database
+from bot.migrations.schema import ensure_current
+from bot.settings import Settings
+from hrms.record import Record
+
+
+@contextmanager
+def open_record(settings: Settings) -> Iterator[Record]:
+    engine = open_database(settings)
+    try:
+        ensure_current(engine)
+        yield Record(engine, settings.clock())
+    finally:
+        engine.dispose()

@@ -1,0 +1,63 @@
+"""Opening the database that holds the record, the index and the job queue."""
+
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from bot.errors import SetupError
+from bot.settings import Settings
+
+_LOCK_WAIT_SECONDS = 30
+
+
+def home_folder(settings: Settings) -> Path:
+    try:
+        settings.hrdesk_home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(f"HRDESK_HOME: can't use {settings.hrdesk_home} ({error.strerror}).") from None
+    return settings.hrdesk_home
+
+
+def open_database(settings: Settings) -> Engine:
+    url = _url(settings)
+    engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
+    try:
+        engine.connect().close()
+    except DBAPIError as error:
+        cause = str(error.orig).splitlines()[0]
+        raise SetupError(f"Can't open the database at {url}: {cause}. Check DATABASE_URL.") from None
+    return engine
+
+
+def _url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(home_folder(settings) / "hrdesk.sqlite"))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+    except (ArgumentError, ValueError):
+        raise SetupError("DATABASE_URL: write it as postgresql://user:password@host:5432/name.") from None
+    return url if url.get_backend_name() == "sqlite" else url.set(drivername="postgresql+psycopg")
+
+
+def _postgresql(url: URL) -> Engine:
+    # hide_parameters keeps what people wrote out of logged errors.
+    return create_engine(
+        url, hide_parameters=True, pool_pre_ping=True, pool_size=10, connect_args={"connect_timeout": 10}
+    )
+
+
+def _sqlite(url: URL) -> Engine:
+    arguments = {"timeout": _LOCK_WAIT_SECONDS, "isolation_level": "IMMEDIATE"}
+    engine = create_engine(
+        url, hide_parameters=True, pool_size=64, pool_use_lifo=True, connect_args=arguments
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA synchronous=FULL")  # what was acknowledged must outlast a power cut
+        connection.execute("PRAGMA foreign_keys=ON")
+
+    return engine

@@ -1,0 +1,7 @@
+"""Run by Alembic, on the connection that `schema.py` hands it."""
+
+from alembic import context
+
+context.configure(**context.config.attributes)
+with context.begin_transaction():
+    context.run_migrations()

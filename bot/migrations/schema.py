@@ -1,0 +1,47 @@
+"""Bringing a database to this release's schema."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, inspect, text
+
+from bot.errors import SetupError
+
+_FOLDER = Path(__file__).parent
+_MIGRATION_LOCK = 0x6872_6465_736B  # any number that nothing else on the server locks
+
+
+def upgrade(engine: Engine) -> None:
+    """All of it or none, and one process at a time."""
+    from alembic import command
+    from alembic.config import Config
+
+    with engine.begin() as connection:
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+        _is_current(connection)
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def ensure_current(engine: Engine) -> None:
+    """SQLite has one owner, so it upgrades itself. A shared server is upgraded when its operator says."""
+    with engine.connect() as connection:
+        if _is_current(connection):
+            return
+    if engine.dialect.name != "sqlite":
+        raise SetupError("The database's schema is missing or out of date. Run `hrdesk migrate`.")
+    upgrade(engine)
+
+
+def _is_current(connection: Connection) -> bool:
+    """Goes by the files' names, since importing Alembic would slow down every command."""
+    revisions = sorted(path.name.partition("_")[0] for path in _FOLDER.glob("versions/[0-9]*.py"))
+    if not inspect(connection).has_table("alembic_version"):
+        return False
+    stored = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if stored not in revisions:
+        raise SetupError(f"The database (schema {stored}) is from a newer hrdesk, or another program.")
+    return bool(stored == revisions[-1])

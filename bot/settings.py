@@ -1,0 +1,81 @@
+"""Every setting, from the environment or a .env file in the working folder."""
+
+import os
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.errors import SetupError
+from hrms.record import Clock
+
+
+def _starts_with(*prefixes: str) -> AfterValidator:
+    def check(value: str | SecretStr) -> str | SecretStr:
+        if not (value if isinstance(value, str) else value.get_secret_value()).startswith(prefixes):
+            raise ValueError(f"must start with {' or '.join(prefixes)}")
+        return value
+
+    return AfterValidator(check)
+
+
+_WebAddress = Annotated[str, _starts_with("http://", "https://")]
+_Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+    )
+
+    hrdesk_home: _Folder = Path(".hrdesk")
+    database_url: Annotated[SecretStr, _starts_with("postgres", "sqlite:///")] | None = None
+    redis_url: Annotated[SecretStr, _starts_with("redis://", "rediss://")] | None = None
+    chroma_url: _WebAddress | None = None
+
+    host: str = "0.0.0.0"
+    port: Annotated[int, Field(ge=1, le=65535)] = 3000
+    dyno: str | None = None  # a Procfile host's name for this process, such as worker.2
+
+    slack_bot_token: Annotated[SecretStr, _starts_with("xoxb-")] | None = None
+    slack_app_token: Annotated[SecretStr, _starts_with("xapp-")] | None = None
+    slack_signing_secret: SecretStr | None = None
+    slack_api_url: _WebAddress = "https://slack.com/api/"
+
+    hrdesk_model: str | None = None
+    openai_api_key: SecretStr | None = None
+    openai_base_url: _WebAddress | None = None
+    hrdesk_embedding_dir: _Folder | None = None
+
+    hrdesk_now: AwareDatetime | None = None
+
+    def clock(self) -> Clock:
+        """The business clock. With HRDESK_NOW it starts there, and runs on."""
+        if (start := self.hrdesk_now) is None:
+            return lambda: datetime.now(UTC)
+        began = time.monotonic()
+        return lambda: start + timedelta(seconds=time.monotonic() - began)
+
+
+def load_settings() -> Settings:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        return Settings()
+    except UnicodeDecodeError:
+        raise SetupError("The .env file is not UTF-8. Save it again with that encoding.") from None
+    except ValidationError as error:
+        # The values are left out: they may be secrets.
+        mistakes = [
+            f"{str(detail['loc'][0]).upper()}: {detail['msg'].removeprefix('Value error, ')}."
+            for detail in error.errors()
+        ]
+        raise SetupError(
+            "\n".join([*mistakes, "Settings come from the environment, or from .env."])
+        ) from None
