@@ -1,0 +1,49 @@
+"""What the helpdesk says, as plain text."""
+
+from dataclasses import dataclass, field
+
+from handbook.passages import Passage, clip
+
+MOST_CHARACTERS = 1200
+_MOST_SECTION_CHARACTERS = 120
+_MOST_PATH_CHARACTERS = 120
+
+_NOT_COVERED = "The handbook doesn't cover that."
+_NOT_INDEXED = "I don't have the handbook yet. An admin can add it with `hrdesk handbook index`."
+_QUOTING = "Here is what the handbook says:"
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str  # the handbook's own words; "…" marks a gap
+    source: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    indexed: bool = True
+    wording: str | None = None  # a model's, never without the quotes that were checked against it
+    quotes: list[Quote] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.quotes)
+
+    @property
+    def text(self) -> str:
+        if not self.answered:
+            return _NOT_COVERED if self.indexed else _NOT_INDEXED
+        quoted = [f"“{quote.text}”\n— {quote.source}" for quote in self.quotes]
+        return "\n\n".join([self.wording or _QUOTING, *quoted])
+
+    @property
+    def fits(self) -> bool:
+        return len(self.text) <= MOST_CHARACTERS
+
+
+def source_of(passage: Passage) -> str:
+    title, *sections = passage.headings
+    section = clip(" › ".join([title, *sections[-1:]]), _MOST_SECTION_CHARACTERS)
+    page = f", page {passage.page}" if passage.page else ""
+    return f"{section} ({clip(passage.path, _MOST_PATH_CHARACTERS)}{page})"

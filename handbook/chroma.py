@@ -1,0 +1,132 @@
+"""An immutable Chroma collection per index version, on this machine's disk or on a server.
+
+A collection holds only passage vectors, under their position in the version. Text stays in SQL.
+"""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from handbook.embedding import Vector
+from handbook.errors import HandbookError
+from handbook.sources import shown
+from handbook.store import COLLECTION_PREFIX, Embedded
+
+if TYPE_CHECKING:
+    import chromadb
+    from chromadb.api.client import Client
+
+_VECTORS_PER_BATCH = 2000  # Chroma refuses more than 5,461
+
+
+class ChromaFailure(HandbookError):
+    def __init__(self, message: str, collection: str) -> None:
+        super().__init__(message)
+        self.collection = collection
+
+
+class Collection:
+    def __init__(self, client: "Client", collection: "chromadb.Collection", cure: str) -> None:
+        self._client = client
+        self._collection = collection
+        self._cure = cure
+
+    def nearest(self, vector: Vector, count: int) -> list[int]:
+        with _explained(self._collection.name, self._cure):
+            found = self._collection.query(query_embeddings=vector, n_results=count, include=[])
+        return [int(position) for position in found["ids"][0]]
+
+    def close(self) -> None:
+        self._client.close()
+
+
+class Chroma:
+    """Embedded Chroma cannot share its writes, so each collection has a folder, put in place when whole."""
+
+    def __init__(self, folder: Path, url: str | None) -> None:
+        self._folder = folder.absolute()
+        self._url = url
+        self._cure = (
+            f"Check that a Chroma server answers at {shown(url)}, or unset CHROMA_URL."
+            if url
+            else f"Check that {self._folder} can be written to."
+        )
+
+    def open(self, name: str, embedded: list[Embedded]) -> Collection:
+        """Builds the collection first if it is missing."""
+        with _explained(name, self._cure):
+            if not self._url and not (self._folder / name).exists():
+                self._build_folder(name, embedded)
+            return self._filled(self._client(name), name, embedded)
+
+    def drop(self, names: list[str]) -> None:
+        """On a server only named collections go: the others may belong to another installation."""
+        for name in names if self._url else []:
+            # It may never have been built, and one left behind only takes up space.
+            with suppress(Exception), self._client(name) as client:
+                client.delete_collection(name)
+
+    def sweep(self, wanted: Callable[[], set[str]]) -> None:
+        """Deletes the folders of discarded versions."""
+        # Listed before asking, so that a version begun in between is not taken for a discarded one.
+        folders = list(self._folder.glob(COLLECTION_PREFIX + "[0-9a-f]" * 32 + "*"))
+        names = wanted()
+        for folder in folders:
+            if folder.stem not in names:
+                self.discard_local(folder.name)
+
+    def discard_local(self, name: str) -> None:
+        shutil.rmtree(self._folder / name, ignore_errors=True)
+
+    def _build_folder(self, name: str, embedded: list[Embedded]) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        draft = Path(mkdtemp(prefix=f"{name}.", dir=self._folder))
+        try:
+            self._filled(self._client(draft.name), name, embedded).close()
+            with suppress(OSError):  # another process was quicker
+                draft.rename(self._folder / name)
+        finally:
+            self.discard_local(draft.name)
+
+    def _filled(self, client: "Client", name: str, embedded: list[Embedded]) -> Collection:
+        with ExitStack() as on_failure:
+            on_failure.callback(client.close)
+            collection = client.get_or_create_collection(
+                name, embedding_function=None, configuration={"hnsw": {"space": "cosine"}}
+            )
+            if collection.count() != len(embedded):
+                _fill(collection, embedded)
+            on_failure.pop_all()
+        return Collection(client, collection, self._cure)
+
+    def _client(self, folder_name: str) -> "Client":
+        import chromadb  # takes a second, which most commands need not pay
+        from chromadb.config import Settings
+
+        settings = Settings(anonymized_telemetry=False)
+        if self._url:
+            return cast("Client", chromadb.HttpClient(self._url.rstrip("/"), settings=settings))
+        return cast("Client", chromadb.PersistentClient(self._folder / folder_name, settings))
+
+
+def _fill(collection: "chromadb.Collection", embedded: list[Embedded]) -> None:
+    """Whoever fills a collection writes the same rows, so on a server this can be repeated and raced."""
+    for start in range(0, len(embedded), _VECTORS_PER_BATCH):
+        batch = embedded[start : start + _VECTORS_PER_BATCH]
+        collection.upsert(
+            ids=[str(start + offset) for offset in range(len(batch))],
+            embeddings=np.array([each.vectors[0] for each in batch], dtype=np.float32),
+        )
+
+
+@contextmanager
+def _explained(collection: str, cure: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Chroma raises its own errors, httpx's, ValueError and bare Exception
+        raise ChromaFailure(f"Chroma failed ({type(error).__name__}). {cure}", collection) from error

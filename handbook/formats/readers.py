@@ -1,0 +1,42 @@
+"""Which reader takes which file. Each is imported when first needed: some take a second."""
+
+from pathlib import PurePosixPath
+from pkgutil import resolve_name
+
+from handbook.errors import UnreadableFile
+from handbook.formats.blocks import Block
+
+_READERS = {
+    ".md": "markdown:read_markdown",
+    ".markdown": "markdown:read_markdown",
+    ".html": "html:read_html",
+    ".htm": "html:read_html",
+    ".txt": "text:read_text",
+    ".pdf": "pdf:read_pdf",
+    ".docx": "word:read_docx",
+}
+# Worth naming in the report, unlike the images and style sheets that sit beside pages.
+_OTHER_DOCUMENTS = {".doc", ".odt", ".rtf", ".pages", ".rst", ".xls", ".xlsx", ".ppt", ".pptx", ".zip"}
+
+FORMATS = "Markdown, HTML, plain text, PDF or DOCX"
+
+
+def is_document(path: str) -> bool:
+    return _suffix(path) in _READERS or _suffix(path) in _OTHER_DOCUMENTS
+
+
+def read_blocks(path: str, data: bytes) -> list[Block]:
+    if _suffix(path) not in _READERS:
+        raise UnreadableFile(f"{_suffix(path)} files are not read; supply it as {FORMATS}")
+    reader = resolve_name(f"handbook.formats.{_READERS[_suffix(path)]}")
+    try:
+        blocks: list[Block] = reader(data)
+    except UnreadableFile:
+        raise
+    except Exception as error:  # a parser fails on a damaged file in any way at all
+        raise UnreadableFile(f"it is damaged, or not a {_suffix(path)} file; export it again") from error
+    return blocks
+
+
+def _suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()

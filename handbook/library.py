@@ -1,0 +1,143 @@
+"""The handbook as the rest of the product sees it: reindex it and search it."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Engine
+
+from handbook import sources
+from handbook.chroma import Chroma, ChromaFailure, Collection
+from handbook.embedding import LocalEmbeddings
+from handbook.errors import HandbookError
+from handbook.formats.readers import FORMATS
+from handbook.ingest import Progress, ingest
+from handbook.report import IndexSummary, Report, Unreadable
+from handbook.search import CANDIDATES, Hit, Ranker
+from handbook.store import Store, Version
+
+_MOST_CAUSES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class _OpenIndex:
+    version: Version
+    collection: Collection
+    ranker: Ranker
+
+
+class Handbook:
+    """Safe to share between threads, and to use beside other processes on the same database."""
+
+    def __init__(
+        self, engine: Engine, embedder: LocalEmbeddings, *, folder: Path, chroma_url: str | None = None
+    ) -> None:
+        self._store = Store(engine)
+        self._embedder = embedder
+        self._chroma = Chroma(folder, chroma_url)
+        self._lock = threading.RLock()  # guards the open index
+        self._open: _OpenIndex | None = None
+
+    def reindex(self, source: str | None = None, *, progress: Progress | None = None) -> Report:
+        """Indexes a folder, a file or a git URL; by default, the last one that was indexed."""
+        previous = self._store.active()
+        source = _chosen(source, previous)
+        before = self._store.fingerprints(previous) if previous else {}
+        with sources.opened(source) as files:
+            version = self._store.begin(source, self._embedder.name)
+            unreadable = ingest(self._store, self._embedder, version, files, progress)
+        after = self._store.fingerprints(version)
+        if len(unreadable) == len(files):
+            raise _nothing_to_index(source, unreadable)
+        return _report(before, after, unreadable, self._publish(version))
+
+    def search(self, question: str, limit: int = 4) -> list[Hit] | None:
+        """The best passages first, however poor they are. None when there is no index yet."""
+        with self._lock:
+            try:
+                return self._search(question, limit)
+            except ChromaFailure as failure:  # deleted or damaged under our feet: build it again from SQL
+                self.close()
+                self._chroma.discard_local(failure.collection)
+                return self._search(question, limit)
+
+    def warm_up(self) -> None:
+        """Loads the model and opens or rebuilds the collection, so that the first question is quick."""
+        self.search("handbook")
+
+    def summary(self) -> IndexSummary | None:
+        if (version := self._store.active()) is None:
+            return None
+        documents, passages = len(self._store.fingerprints(version)), self._store.count_passages(version)
+        return IndexSummary(sources.shown(version.source), documents, passages)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._open:
+                self._open.collection.close()
+                self._open = None
+
+    def _search(self, question: str, limit: int) -> list[Hit] | None:
+        if (index := self._active_index()) is None:
+            return None
+        vector = self._embedder.vector(question)
+        return index.ranker.rank(question, vector, index.collection.nearest(vector, CANDIDATES))[:limit]
+
+    def _active_index(self) -> _OpenIndex | None:
+        while version := self._store.active():
+            if self._open and self._open.version == version:
+                return self._open
+            if version.embedder != self._embedder.name:
+                raise HandbookError(
+                    "The index was made by another embedding model. Run `hrdesk handbook index`."
+                )
+            if embedded := self._store.load(version):  # else it was replaced this instant: look again
+                self.close()
+                self._open = _OpenIndex(
+                    version, self._chroma.open(version.collection, embedded), Ranker(embedded)
+                )
+                self._chroma.sweep(self._store.collections)
+                return self._open
+        return None
+
+    def _publish(self, version: Version) -> int:
+        """Returns the number of passages. The collection comes first, so that nobody waits for it."""
+        if embedded := self._store.load(version):  # else it was overtaken, as publishing will say
+            self._chroma.open(version.collection, embedded).close()
+        discarded = self._store.publish(version)
+        self._store.delete_unused_documents()
+        self._chroma.drop(discarded)
+        self._chroma.sweep(self._store.collections)
+        return len(embedded)
+
+
+def _chosen(source: str | None, previous: Version | None) -> str:
+    if source is not None:
+        return sources.absolute(source)
+    if previous is None:
+        raise HandbookError(
+            "No handbook has been indexed yet. "
+            "Run `hrdesk handbook index SOURCE` with a folder, a file or a git URL."
+        )
+    return previous.source
+
+
+def _nothing_to_index(source: str, unreadable: list[Unreadable]) -> HandbookError:
+    causes = "".join(f"\n{file.path}: {file.cause}" for file in unreadable[:_MOST_CAUSES_SHOWN])
+    return HandbookError(
+        f"{sources.shown(source)} holds no readable document, so the index is unchanged. "
+        f"Give a source with {FORMATS} files.{causes}"
+    )
+
+
+def _report(
+    before: dict[str, str], after: dict[str, str], unreadable: list[Unreadable], passages: int
+) -> Report:
+    return Report(
+        added=sorted(after.keys() - before.keys()),
+        changed=sorted(path for path in after.keys() & before.keys() if after[path] != before[path]),
+        removed=sorted(before.keys() - after.keys() - {file.path for file in unreadable}),
+        unreadable=unreadable,
+        documents=len(after),
+        passages=passages,
+    )

@@ -1,0 +1,132 @@
+"""Where the documents come from: a folder, a file or a git repository."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from handbook.errors import HandbookError, UnreadableFile
+from handbook.formats.readers import is_document
+
+MOST_FILE_MEGABYTES = 25
+_CLONE_TIMEOUT_SECONDS = 300
+_GIT_URL = re.compile(r"[a-z][a-z0-9+]*://|\w[\w.-]*@\w[\w.-]*:", re.IGNORECASE)
+_GIT_PROTOCOLS = "https:http:ssh:git:file"  # not "ext", which runs a command
+_CREDENTIALS = re.compile(r"(?<=://)(.*)@|[?#](.*)", re.DOTALL)
+_HIDDEN = (".", "~$", "__MACOSX")  # "~$" is the lock file of an open Word document
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str  # relative to the source, with forward slashes
+    location: Path
+    root: Path
+
+    def read(self) -> bytes:
+        try:
+            self._check()
+            return self.location.read_bytes()
+        except OSError as error:
+            raise UnreadableFile(f"it cannot be opened ({error.strerror})") from error
+
+    def _check(self) -> None:
+        target = Path(os.path.realpath(self.location, strict=True))
+        if not target.is_relative_to(self.root) or any(map(_is_hidden, target.relative_to(self.root).parts)):
+            raise UnreadableFile("it is a link to something hidden or outside the source; copy the file in")
+        if not target.is_file():
+            raise UnreadableFile("it is not an ordinary file")
+        if target.stat().st_size > MOST_FILE_MEGABYTES * 2**20:
+            raise UnreadableFile(f"it is larger than {MOST_FILE_MEGABYTES} MB; split or compress it")
+
+
+def absolute(source: str) -> str:
+    """The source in a form that means the same from any working directory."""
+    if not source.strip():
+        raise HandbookError("The handbook's source is blank. Give a folder, a file or a git URL.")
+    # Links are kept, so that a "current" link which a deploy moves is followed afresh each time.
+    return source if _GIT_URL.match(source) else os.path.abspath(os.path.expanduser(source))  # noqa: PTH100, PTH111
+
+
+def shown(source: str) -> str:
+    """The source without the user, password or token that a URL may carry."""
+    return _CREDENTIALS.sub("", source) if _GIT_URL.match(source) else source
+
+
+@contextmanager
+def opened(source: str) -> Iterator[list[SourceFile]]:
+    if _GIT_URL.match(source):
+        with TemporaryDirectory(prefix="hrdesk-handbook-") as checkout:
+            _clone(source, checkout)
+            yield _files_at(checkout)
+    else:
+        yield _files_at(source)
+
+
+def _files_at(source: str) -> list[SourceFile]:
+    try:
+        root = Path(os.path.realpath(source, strict=True))
+        if root.is_dir():
+            found = [SourceFile(_name(file.relative_to(root)), file, root) for file in _walk(root)]
+        else:
+            found = [SourceFile(_name(Path(root.name)), root, root.parent)]
+    except OSError as error:  # going on without a folder would drop all its pages from the index
+        raise HandbookError(
+            f"{error.filename} cannot be read ({error.strerror}). "
+            "Give a folder or a file that hrdesk can read, or a git URL."
+        ) from error
+    return [file for file in found if is_document(file.path)]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for entry in sorted(folder.iterdir()):
+        if _is_hidden(entry.name):
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            yield from _walk(entry)
+        else:
+            yield entry
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(_HIDDEN)
+
+
+def _name(path: Path) -> str:
+    # A name that is not UTF-8, as old archives leave behind, could not be stored.
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+
+
+def _clone(url: str, checkout: str) -> None:
+    try:
+        subprocess.run(
+            ["git", "clone", "--quiet", "--depth=1", "--", url, checkout],
+            env={**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": _GIT_PROTOCOLS},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_CLONE_TIMEOUT_SECONDS,
+            check=True,
+        )
+        return
+    except FileNotFoundError:
+        cause = "git is not installed"
+    except subprocess.TimeoutExpired:
+        cause = f"no answer in {_CLONE_TIMEOUT_SECONDS} seconds"
+    except subprocess.CalledProcessError as error:
+        cause = _complaint(error.stderr.decode(errors="replace"), url)
+    # Raised out here so that a traceback cannot show the command line, which holds the credentials.
+    raise HandbookError(
+        f"{shown(url)} could not be cloned: {cause}. "
+        "Check the address and this machine's access to it, or index a local copy."
+    )
+
+
+def _complaint(output: str, url: str) -> str:
+    line = next(iter(output.strip().splitlines()), "git failed").replace(url, shown(url))
+    for found in _CREDENTIALS.finditer(url):
+        for secret in filter(None, re.split("[:@/=&]", found[1] or found[2] or "")):
+            line = line.replace(secret, "***")
+    return line.removeprefix("fatal: ").rstrip(".")

@@ -1,0 +1,159 @@
+"""Index versions in SQL.
+
+Every write is a short transaction, since other work shares the database. Builders never wait for each
+other: each fills a version of its own, and publishing one discards all that were begun before it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Engine, delete, func, insert, literal, select, update
+from sqlalchemy.exc import IntegrityError
+
+from handbook.errors import HandbookError
+from handbook.passages import Passage
+from handbook.tables import contents, documents, passages, versions
+
+COLLECTION_PREFIX = "handbook-"
+_STORED_FLOAT = "<f2"
+_PASSAGES_PER_WRITE = 100
+_OVERTAKEN = "Another reindex overtook this one, and its index is in use. Run it again if you need to."
+
+
+@dataclass(frozen=True)
+class Version:
+    id: int
+    collection: str
+    source: str
+    embedder: str
+    published: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    passage: Passage
+    vectors: NDArray[np.float16]  # a row for the passage, then one for each sentence
+
+
+class Store:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def active(self) -> Version | None:
+        newest = select(versions).where(versions.c.published).order_by(versions.c.id.desc()).limit(1)
+        with self._engine.connect() as connection:
+            row = connection.execute(newest).first()
+        return None if row is None else Version(**row._asdict())
+
+    def collections(self) -> set[str]:
+        """Of the active version, and of those being built."""
+        with self._engine.connect() as connection:
+            return set(connection.scalars(select(versions.c.collection)))
+
+    def fingerprints(self, version: Version) -> dict[str, str]:
+        """By path."""
+        query = select(documents).join(contents).where(contents.c.version_id == version.id)
+        with self._engine.connect() as connection:
+            return {row.path: row.fingerprint for row in connection.execute(query)}
+
+    def count_passages(self, version: Version) -> int:
+        query = select(func.count()).select_from(passages.join(documents).join(contents))
+        with self._engine.connect() as connection:
+            return int(connection.execute(query.where(contents.c.version_id == version.id)).scalar_one())
+
+    def load(self, version: Version) -> list[Embedded]:
+        """One statement, so a version is seen whole or, once discarded, not at all."""
+        query = (
+            select(documents.c.path, passages)
+            .select_from(passages.join(documents).join(contents))
+            .where(contents.c.version_id == version.id)
+            .order_by(documents.c.path, passages.c.position)
+        )
+        with self._engine.connect() as connection:
+            rows = connection.execute(query).all()
+        loaded = []
+        for row in rows:
+            passage = Passage(row.path, tuple(row.headings), row.page, tuple(map(tuple, row.lines)))
+            vectors = np.frombuffer(row.vectors, _STORED_FLOAT).reshape(1 + len(passage.sentences), -1)
+            loaded.append(Embedded(passage, vectors))
+        return loaded
+
+    def begin(self, source: str, embedder: str) -> Version:
+        values = {"collection": COLLECTION_PREFIX + uuid4().hex, "source": source, "embedder": embedder}
+        with self._engine.begin() as connection:
+            added = insert(versions).values(**values, published=False).returning(versions)
+            return Version(**connection.execute(added).one()._asdict())
+
+    def reuse(self, version: Version, fingerprints: list[str]) -> None:
+        """Adds the documents that are stored already, by an earlier version or by an interrupted one."""
+        stored = (
+            select(literal(version.id), func.min(documents.c.id))
+            .join_from(documents, contents)
+            .where(documents.c.fingerprint.in_(fingerprints))
+            .group_by(documents.c.fingerprint)
+        )
+        with self._writing(version) as connection:
+            connection.execute(insert(contents).from_select(["version_id", "document_id"], stored))
+
+    def add(self, version: Version, fingerprint: str, embedded: list[Embedded]) -> None:
+        """The fingerprint is written last, so that a document left half-written is never reused."""
+        with self._writing(version) as connection:
+            document = insert(documents).values(path=embedded[0].passage.path, fingerprint="")
+            document_id = connection.execute(document.returning(documents.c.id)).scalar_one()
+            connection.execute(insert(contents).values(version_id=version.id, document_id=document_id))
+        rows = [_row(document_id, position, each) for position, each in enumerate(embedded)]
+        for start in range(0, len(rows), _PASSAGES_PER_WRITE):
+            with self._writing(version) as connection:
+                connection.execute(insert(passages), rows[start : start + _PASSAGES_PER_WRITE])
+        with self._writing(version) as connection:
+            connection.execute(
+                update(documents).where(documents.c.id == document_id).values(fingerprint=fingerprint)
+            )
+
+    def publish(self, version: Version) -> list[str]:
+        """Makes it the active version. Returns the collections of the versions that this discards."""
+        older = select(versions).where(versions.c.id < version.id).order_by(versions.c.id.desc())
+        with self._writing(version) as connection:
+            discarded = list(connection.execute(older.with_for_update()))
+            connection.execute(update(versions).where(versions.c.id == version.id).values(published=True))
+            connection.execute(delete(contents).where(contents.c.version_id < version.id))
+            connection.execute(delete(versions).where(versions.c.id < version.id))
+        return [row.collection for row in discarded]
+
+    def delete_unused_documents(self) -> None:
+        unused = select(documents.c.id).where(documents.c.id.not_in(select(contents.c.document_id)))
+        with self._engine.connect() as connection:
+            document_ids = connection.scalars(unused).all()
+        for document_id in document_ids:
+            # Asked again under the write lock: SQLite hands out the id of a deleted row anew.
+            still_unused = unused.where(documents.c.id == document_id).correlate(None)
+            with suppress(IntegrityError), self._engine.begin() as connection:  # just reused, on PostgreSQL
+                connection.execute(delete(passages).where(passages.c.document_id.in_(still_unused)))
+                connection.execute(delete(documents).where(documents.c.id.in_(still_unused)))
+
+    @contextmanager
+    def _writing(self, version: Version) -> Iterator[Connection]:
+        """A transaction that holds the version's row, so that it cannot be discarded meanwhile."""
+        hold = update(versions).where(versions.c.id == version.id).values(published=versions.c.published)
+        try:
+            with self._engine.begin() as connection:
+                if connection.execute(hold).rowcount == 0:
+                    raise HandbookError(_OVERTAKEN)
+                yield connection
+        except IntegrityError as error:  # on PostgreSQL, a document was deleted just as it was reused
+            raise HandbookError(_OVERTAKEN) from error
+
+
+def _row(document_id: int, position: int, embedded: Embedded) -> dict[str, object]:
+    return {
+        "document_id": document_id,
+        "position": position,
+        "headings": embedded.passage.headings,
+        "page": embedded.passage.page,
+        "lines": embedded.passage.lines,
+        "vectors": embedded.vectors.astype(_STORED_FLOAT).tobytes(),
+    }
