@@ -22,15 +22,16 @@ _AROUND_DAYS = COURTESIES | word_set("""leave day days time off on the of in for
 
 _SUPPOSING = phrases("""what if, what happens, if i were, if i took, suppose, supposing, hypothetically,
     how do i, how can i, how would i, how to, how does, not yet, thinking about, thinking of, no longer,
-    not taking, no need, never book""")
+    not taking, no need, never book, am i allowed, can i still, when can i""")
+_UNDOING = word_set("cancel delete remove withdraw revoke scratch scrap undo unbook")
 _ASKING = word_set("what whats who whos when where why which how is are was were does did has do if")
 _ASKING_NICELY = phrases("""is it ok, is it okay, is it alright, is it fine, is it possible, do you mind,
     if possible, if it's ok, if that's ok, how about, what about, do me a""")
 _OTHER_PEOPLE = word_set("he she they hes shes theyre @someone")
-_HARMLESS_AFTER_DONT = word_set("feel think mind worry")
+_HARMLESS_AFTER_DONT = word_set("feel think mind worry expect")
 
 _PAST = phrases("""was off, was out, was away, was absent, was on, was sick, was ill, was unwell, was down,
-    was not, wasn't, was suffering, was home, i took, i missed, been off, been sick, been ill, backdate,
+    was not, wasn't, was suffering, was home, took, i missed, been off, been sick, been ill, backdate,
     retroactively, regularise, regularize, couldn't come, called in""")
 _MAYBE_PAST = phrases("forgot to, never logged")
 _PLANNED = phrases("""will be off, will be out, will be on, i'll be off, i'll be out, i'll be on, will need,
@@ -88,9 +89,11 @@ def _opening(message: Message) -> str:
 
 def _is_clipped(message: Message) -> bool:
     """ "Was sick on Monday" has lost its "I" and is no question."""
-    return _opening(message) == "was" and message.has_any(_PAST) and "?" not in message.texts
+    return _opening(message) == "was" and message.has_any(_PAST)
 
 
 def _declines(message: Message) -> bool:
+    if not _UNDOING.isdisjoint(message.texts):
+        return True
     words = " ".join(message.texts).replace("do not", "dont").split()
     return any(word == "dont" and after not in _HARMLESS_AFTER_DONT for word, after in pairwise([*words, ""]))

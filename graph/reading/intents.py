@@ -24,10 +24,10 @@ _TYPES_IN_THE_EXAMPLES = {
 }
 _RIDGE = 0.1
 _NARROWNESS = 1.0  # how quickly an example stops counting as its meaning gets further away
-_WEIGHT_OF_WORDING = 0.5
+_WEIGHT_OF_WORDING = 0.6
 
 # A score is near 1 for a typical message of its intent and near 0 for any other.
-_LEAST_SCORE = 0.35
+_LEAST_SCORE = 0.3
 _LEAST_SCORE_TO_WRITE_UNDATED = 0.55
 _WRITES = ("book", "cancel", "change")
 
@@ -59,7 +59,8 @@ class Classifier:
         if not may_book:
             scores[INTENTS.index("book")] = 0
         best = INTENTS[int(scores.argmax())]
-        least = _LEAST_SCORE_TO_WRITE_UNDATED if best in _WRITES and not mentions else _LEAST_SCORE
+        is_dated = any(mention.children or namings for mention in mentions)
+        least = _LEAST_SCORE_TO_WRITE_UNDATED if best in _WRITES and not is_dated else _LEAST_SCORE
         return best if scores.max() >= least else "question"
 
     def _meaning(self, message: Message) -> Matrix:

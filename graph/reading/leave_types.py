@@ -16,6 +16,7 @@ _ILLNESS = phrases("""sick, ill, unwell, poorly, illness, sickness, fever, flu, 
     not feeling well, don't feel well, not feeling great, not feeling good, under the weather, sl,
     medical leave""")
 _VACATION = phrases("vacation, vacations, vacaton, vacay, holiday, hols, pto, annual leave")
+_I_WILL = phrases("ill be, ill take, ill need, ill have, ill use, ill do, ill go")
 _NOT_ONES_OWN = word_set("public bank company national federal")  # before "holiday"
 _SHORTEST_INITIALLED_NAME = 4
 
@@ -75,7 +76,8 @@ def _namings_of(key: str, names: frozenset[tuple[str, ...]], message: Message) -
 def _everyday_words(names: frozenset[tuple[str, ...]], message: Message) -> Iterator[range]:
     for called, everyday in ((_CALLED_SICK, _ILLNESS), (_CALLED_VACATION, _VACATION)):
         if _is_called(called, names):
-            yield from (places for phrase in everyday for places in message.find(phrase))
+            found = (places for phrase in everyday for places in message.find(phrase))
+            yield from (places for places in found if message.texts[places.start :][:2] not in _I_WILL)
     initials = {name[0][0] + "l" for name in names if len(name[0]) >= _SHORTEST_INITIALLED_NAME}
     for letters in initials - {"sl"}:  # "CL" for casual leave; "SL" is sick leave even beside study leave
         yield from (places for places in message.find([letters]) if message.quote(places).isupper())

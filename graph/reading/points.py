@@ -58,7 +58,8 @@ def with_shared_months(points: list[Point]) -> list[Point]:
         follows_its_month = any(earlier.is_month_first for earlier in points[:n])
         if point.month is None and not follows_its_month:
             point = _with_month_of(point, lender)
-        if point.day and point.year is None and lender.year:
+        is_another_day = point.day and (point.month, point.day) != (lender.month, lender.day)
+        if is_another_day and point.year is None and lender.year:
             turns = (point.month or 0) - (lender.month or 12) >= LONGEST_UNMARKED_TURN_OF_YEAR
             point = replace(point, year=lender.year - turns)
         shared[n] = point

@@ -52,9 +52,9 @@ class Reader:
         self, message: Message, mentions: list[Mention], namings: list[Naming], suggestion: Suggestion | None
     ) -> Reading:
         leave_type = type_named(message, namings)
-        understood = {place for found in mentions for place in found.places}
-        understood |= {place for naming in namings for place in naming.places}
-        if cues.is_bare(message, understood):
+        day_places = {place for mention in mentions for place in mention.places}
+        type_places = {place for naming in namings for place in naming.places}
+        if cues.is_bare(message, day_places | type_places):
             is_complete = bool(namings and mentions) and not cues.is_correcting(message)
             return Reading("book", leave_type, follow_up=not is_complete)
         may_book = not cues.forbids_booking(message)
@@ -62,7 +62,7 @@ class Reader:
             intent, leave_type = suggestion.intent, leave_type or suggestion.leave_type
         else:
             intent = self._loaded()[1].intent_of(message, mentions, namings, may_book)
-        reason = (suggestion and suggestion.reason) or reason_in(message, understood)
+        reason = (suggestion and suggestion.reason) or reason_in(message, day_places, type_places)
         return Reading(intent, leave_type, reason=reason if intent == "book" else None)
 
     def _loaded(self) -> tuple[Grammar, Classifier]:

@@ -17,15 +17,17 @@ _TRAILING = COURTESIES | word_set("on from in the and for to starting at")
 _ABOUT_THE_REQUEST = word_set("""leave off book booked booking approve approved approval request apply mark
     log put you if ok okay possible inclusive included actually instead sorry only day days back needful
     regards advance @someone fine manager know help asap well too usual discussed agreed""")
-_NOT_A_REASON_ALONE = word_set("me myself it that this now i im ill be will am so all team lot much then")
+_NOT_A_REASON_ALONE = word_set(
+    "me myself it that this now i im i'll be will am so all team lot much then one two"
+)
 
 
-def reason_in(message: Message, understood: Collection[int]) -> str | None:
-    """`understood` holds the places of the words that name the days and the type."""
-    first = min(understood, default=len(message.texts))
-    for clause in _clauses(message, understood):
-        places = _trimmed(message, _reason_part(message, clause, follows_the_days=clause.start > first))
-        words = {message.at(place) for place in places}
+def reason_in(message: Message, day_places: Collection[int], type_places: Collection[int]) -> str | None:
+    first = min([*day_places, *type_places], default=len(message.texts))
+    for clause in _clauses(message, day_places):
+        may_be_an_aside = clause.start > first and clause.stop not in day_places
+        places = _trimmed(message, _reason_part(message, clause, may_be_an_aside))
+        words = {message.at(place) for place in places if place not in type_places}
         is_junk = words <= _NOT_A_REASON_ALONE or words & (_ABOUT_THE_REQUEST | COURTESIES)
         if not is_junk and any(map(str.isalpha, words)):
             reason = message.quote(places)
@@ -33,9 +35,9 @@ def reason_in(message: Message, understood: Collection[int]) -> str | None:
     return None
 
 
-def _clauses(message: Message, understood: Collection[int]) -> Iterator[range]:
+def _clauses(message: Message, day_places: Collection[int]) -> Iterator[range]:
     def is_boundary(place: int) -> bool:
-        return place in understood or (message.at(place) in _CLAUSE_MARKS and not _is_hyphen(message, place))
+        return place in day_places or (message.at(place) in _CLAUSE_MARKS and not _is_hyphen(message, place))
 
     for at_boundary, run in groupby(range(len(message.texts)), is_boundary):
         if not at_boundary:
@@ -52,20 +54,16 @@ def _is_hyphen(message: Message, place: int) -> bool:
     )
 
 
-def _reason_part(message: Message, clause: range, follows_the_days: bool) -> range:
+def _reason_part(message: Message, clause: range, may_be_an_aside: bool) -> range:
     if message.texts[max(clause.start - 2, 0) : clause.start] == ("reason", ":"):
         return clause
-    is_aside = follows_the_days and message.at(clause.start - 1) in _ASIDE_MARKS
-    for place in clause:
-        word, opens = (
-            message.at(place),
-            all(message.at(n) in ("off", "leave") for n in range(clause.start, place)),
-        )
-        if word in _INTRODUCTIONS and (opens or not is_aside):
-            return range(place + 1, clause.stop)
-        if word == "to" and follows_the_days and opens:
-            return range(place + 1, clause.stop)
-    return clause if is_aside and len(clause) <= _MOST_WORDS_IN_AN_ASIDE else range(0)
+    opening = next((place for place in clause if message.at(place) not in ("off", "leave")), clause.start)
+    if may_be_an_aside and message.at(opening) == "to":
+        return range(opening + 1, clause.stop)
+    introduction = next((place for place in clause if message.at(place) in _INTRODUCTIONS), None)
+    if may_be_an_aside and message.at(clause.start - 1) in _ASIDE_MARKS and introduction != opening:
+        return clause if len(clause) <= _MOST_WORDS_IN_AN_ASIDE else range(0)
+    return range(0) if introduction is None else range(introduction + 1, clause.stop)
 
 
 def _trimmed(message: Message, places: range) -> range:

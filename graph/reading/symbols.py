@@ -13,6 +13,7 @@ _LIKENESS_OF_A_TYPO = 0.82  # "Novmber" and "Firday" pass; "match" and "money" d
 _SHORTEST_TYPO = 5
 _OFTEN_MISSPELT = (*vocabulary.WEEKDAYS, *vocabulary.MONTHS, "tomorrow", "yesterday")
 _MOST_WORDS_BEFORE_A_UNIT = 2  # "3 paid vacation days"
+_MOST_WEEKS_IN_A_MONTH = 5
 _NOT_PLURALS = word_set("as is was pls plus thanks thx perhaps unless")
 _DAYS_OF_MONTH = ("NUMBER", "ORDINAL")
 _DATES = (*_DAYS_OF_MONTH, "MONTH", "NUMERIC", "YEAR", "RELATIVE")
@@ -29,7 +30,7 @@ class Symbol:
 def symbols_in(message: Message) -> list[Symbol]:
     """Every word but the fillers. One that says nothing about days is of the kind WORD."""
     symbols = [_in_context(symbol, message) for symbol in _scan(message)]
-    return [symbol for n, symbol in enumerate(symbols) if not _is_inside_a_date(symbols, n, message)]
+    return [symbol for n, symbol in enumerate(symbols) if not _says_nothing(symbols, n, message)]
 
 
 def _scan(message: Message) -> Iterator[Symbol]:
@@ -143,15 +144,20 @@ def _is_beyond_the_grammar(symbol: Symbol, message: Message) -> bool:
         case "WEEKS":  # "a week from Friday" is more often a day than a length
             day = message.at(stop + 1) if after in ("from", "on") else after
             return before != "for" and _kind_of(day) in ("WEEKDAY", "RELATIVE", "SHIFT")
-        case "ORDINAL":  # "the second Monday"
-            return _kind_of(after) == "WEEKDAY" and symbol.value <= 5 and _kind_of(before) != "MONTH"
+        case "ORDINAL" if _kind_of(before) != "MONTH":  # "the second Monday", "the 16th Mai"
+            is_a_name = _is_plain(after) and after != "i" and message.quote(range(stop, stop + 1)).istitle()
+            return is_a_name or (_kind_of(after) == "WEEKDAY" and symbol.value <= _MOST_WEEKS_IN_A_MONTH)
+        case "SHIFT":  # "the last Friday"
+            return symbol.value == -1 and before == "the" and _kind_of(after) == "WEEKDAY"
+        case "WORD" if message.at(start) in CARDINALS:  # "and two more"
+            return _kind_of(before) in ("TO", "UNTIL", "AND") and (after == "more" or not after.isalpha())
         case "NUMERIC":  # "1.5 days"
             return after in UNITS
     return False
 
 
-def _is_inside_a_date(symbols: list[Symbol], n: int, message: Message) -> bool:
-    """The marks in "Friday, Nov 20, 2026", "16-Nov" and "16.11. to 18.11." join nothing and end nothing."""
+def _says_nothing(symbols: list[Symbol], n: int, message: Message) -> bool:
+    """As the marks in "Friday, Nov 20, 2026", "16-Nov" and "16.11. to 18.11." join and end nothing."""
     before, after, later = (symbols[k].kind if 0 <= k < len(symbols) else "" for k in (n - 1, n + 1, n + 2))
     match message.quote(symbols[n].places):
         case ",":
@@ -161,6 +167,8 @@ def _is_inside_a_date(symbols: list[Symbol], n: int, message: Message) -> bool:
                 or (before == "NAMED_WEEK" and after == "WEEKDAY")
                 or (before in _DATES and after == "WEEKDAY" and later not in _DATES)
             )
+        case "all":
+            return before == "AND" and after in ("WEEKDAY", "RELATIVE")
         case "-":
             return before in _DAYS_OF_MONTH and after == "MONTH" and later not in _DAYS_OF_MONTH
         case ".":

@@ -1,5 +1,7 @@
 """The words of day expressions, each with the kind of symbol that the grammar knows it as."""
 
+from itertools import product
+
 from graph.reading.words import phrases, word_set
 from hrms.calendars.days import Part
 
@@ -13,11 +15,13 @@ MONTHS = (
 )
 PARTS: tuple[Part, Part] = ("am", "pm")
 
-_CARDINALS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 CARDINALS = {word: number for number, word in enumerate(_CARDINALS.split(), 1)}
 ORDINALS = {word: number for number, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
+_TENS = {"twenty": 20, "thirty": 30}
 
 # How many days or weeks one of each unit is.
 UNITS: dict[str, Meaning] = {
@@ -26,7 +30,7 @@ UNITS: dict[str, Meaning] = {
     "fortnight": ("WEEKS", 2),
 }
 
-FILLERS = word_set("the on of in off ( )")
+FILLERS = word_set("the on of in off leave ( )")
 POSSESSIVES = word_set("my our his her their your")
 TIMES_OF_DAY = word_set("am pm oclock h hr hrs hour hours min mins minutes")
 
@@ -46,8 +50,13 @@ _MEANINGS: dict[Meaning, str] = {
     ("COMING", 0): "coming, upcoming, this coming, this upcoming",
     ("SHIFT", -1): "past, this past",
     ("NAMED_WEEK", 1): "coming week, this coming week, upcoming week",
+    ("NAMED_WEEK", 2): "week after next",
     ("WEEK_OF", 0): "week of, week commencing, week beginning, w/c, wc",
-    ("REST_OF_WEEK", 0): "rest of the week, rest of this week, rest of week, remainder of the week",
+    (
+        "REST_OF_WEEK",
+        0,
+    ): """rest of the week, rest of this week, rest of week, rest of my week, rest this week,
+        remainder of the week, today and the rest of the week, today and rest of the week""",
     ("REST_OF_MONTH", 0): "rest of the month, rest of this month, rest of month, remainder of the month",
     ("REST_OF_YEAR", 0): "rest of the year, rest of this year, rest of year, remainder of the year",
     ("WHOLE", 0): "all, whole, entire, whole month, entire month",
@@ -84,6 +93,13 @@ def _phrase_book() -> dict[tuple[str, ...], Meaning]:
         book[(word,)] = ("SHIFT", shift)
         book[word, "week"] = book[word, "wk"] = ("NAMED_WEEK", shift)
         book[word, "month"] = ("NAMED_MONTH", shift)
+    for (tens, base), (unit, number) in product(_TENS.items(), list(ORDINALS.items())[:9]):
+        book[tens, unit] = book[tens, "-", unit] = ("ORDINAL", base + number)
+    return book | _names_in_the_calendar()
+
+
+def _names_in_the_calendar() -> dict[tuple[str, ...], Meaning]:
+    book: dict[tuple[str, ...], Meaning] = {}
     for kind, names, first in (("WEEKDAY", WEEKDAYS, 0), ("MONTH", MONTHS, 1)):
         for value, name in enumerate(names, first):
             for spelling in (name, name[:3], *_SHORT_NAMES.get(name, ())):

@@ -76,4 +76,7 @@ def _visible(character: str) -> str:
 
 
 def _spelling(typed: str) -> str:
-    return "-" if typed.startswith("-") else typed.lower().replace("'", "") or typed
+    word = typed.lower()
+    if word in ("'", "i'll"):  # "I'll be out" is no illness
+        return word
+    return "-" if word.startswith("-") else word.replace("'", "")

@@ -1,0 +1,21 @@
+from datetime import date
+
+import pytest
+
+from graph.reading.reader import Reader
+from graph.reading.reading import Writer
+
+WEDNESDAY = date(2026, 11, 4)
+LEAVE_TYPES = {"vacation": ["earned", "annual", "PTO"], "sick": [], "personal": ["casual"], "study": []}
+
+
+@pytest.fixture(scope="session")
+def writer():
+    return Writer(WEDNESDAY, "DMY", LEAVE_TYPES)
+
+
+@pytest.fixture(scope="session")
+def read(embedder, writer):
+    """Reads as of Wednesday 4 November 2026, unless a field of the writer is given."""
+    reader = Reader(embedder, None)
+    return lambda text, **changes: reader.read(text, Writer(**vars(writer) | changes))

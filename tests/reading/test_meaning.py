@@ -1,0 +1,134 @@
+"""Everything in a reading but its days."""
+
+import pytest
+
+from graph.reading.reading import Reading
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("I'm sick today", "book"),
+        ("could you put me down for Thursday and Friday off?", "book"),
+        ("I don't feel well, off today", "book"),
+        ("please cancel my leave on the 16th", "cancel"),
+        ("move my vacation from the 16th to the 23rd", "change"),
+        ("what is my balance?", "balance"),
+        ("has Neha approved my request yet?", "status"),
+        ("who is away on Friday?", "who_is_out"),
+        ("when's the next bank holiday", "holidays"),
+        ("can I have my October payslip", "payslip"),
+        ("I need to talk to a person", "human"),
+        ("thanks a lot!", "smalltalk"),
+        (":tada:", "smalltalk"),
+        ("what's the 401k match?", "question"),
+        ("Does the company pay for bicycle repairs?", "question"),
+        ("how much vacation do new hires get?", "question"),
+        ("purple monkey dishwasher", "question"),
+    ],
+)
+def test_intent(read, text, intent):
+    assert read(text).intent == intent
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "what if I take vacation 16 to 18 Nov",
+        "don’t book vacation 16 to 18 Nov",
+        "please do not put me down for vacation on Friday",
+        "is she off 16 to 18 Nov",
+        "@someone is on vacation 16 to 18 Nov",
+        "how do I book vacation 16 to 18 Nov",
+        "scrap vacation 16 to 18 Nov",
+    ],
+)
+def test_mentioning_leave_is_not_booking_it(read, text):
+    assert read(text).intent != "book"
+
+
+def test_a_request_without_days_has_no_doubt(read):
+    assert read("I want to take earned leave") == Reading("book", "vacation")
+
+
+def test_a_month_in_a_question_is_no_doubt(read):
+    assert read("can I have my October payslip").doubt is None
+
+
+@pytest.mark.parametrize(
+    ("text", "leave_type"),
+    [
+        ("casual leave on Friday", "personal"),
+        ("CL on Friday", "personal"),
+        ("got a fever, off today", "sick"),
+        ("holiday on Friday", "vacation"),
+        ("casual leave on Friday, my son is sick", "personal"),
+        ("sick, not vacation", "sick"),
+        ("casual leave or study leave on Friday", None),
+        ("day off on Friday for my annual checkup", None),
+        ("I'll be out on Friday", None),
+        ("Ill be out on Friday", None),
+    ],
+)
+def test_leave_type(read, text, leave_type):
+    assert read(text).leave_type == leave_type
+
+
+def test_types_are_the_policys_own(read):
+    leave_types = {"annual_leave": [], "sick_leave": [], "child_sick": [], "time_in_lieu": ["TOIL"]}
+    texts = ["vacation Friday", "I have the flu", "child sick today", "toil Friday", "casual leave Friday"]
+    named = [read(text, leave_types=leave_types).leave_type for text in texts]
+    assert named == ["annual_leave", "sick_leave", "child_sick", "time_in_lieu", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Earned leave 16 to 18 Nov, family trip", "family trip"),
+        ("I want earned leave from 2026-11-16 to 2026-11-18 for a family trip", "family trip"),
+        ("I need Friday off because my son is sick, thanks!", "my son is sick"),
+        ("vacation on Friday (check-up in Pune)", "check-up in Pune"),
+        ("Friday off to attend a wedding", "attend a wedding"),
+        ("vacation 16 to 18 Nov, thanks a lot", None),
+        ("vacation 16 to 18 Nov, can you book it for me", None),
+        ("I want to apply for earned leave for Friday", None),
+        ("sick today, might be back tomorrow", None),
+    ],
+)
+def test_reason(read, text, reason):
+    reading = read(text)
+    assert (reading.intent, reading.reason) == ("book", reason)
+
+
+@pytest.mark.parametrize(
+    ("text", "follow_up"),
+    [
+        ("2026-11-16 to 2026-11-18", True),
+        ("vacation", True),
+        ("sick, actually", True),
+        ("make it Thursday instead", True),
+        ("ok the 17th then", True),
+        ("actually make it casual leave on Friday", True),
+        ("vacation 2026-11-16 to 2026-11-18", False),
+        ("study leave on 2026-12-01", False),
+        ("I need Friday off", False),
+    ],
+)
+def test_days_or_a_type_alone_follow_up(read, text, follow_up):
+    reading = read(text)
+    assert (reading.intent, reading.follow_up) == ("book", follow_up)
+
+
+@pytest.mark.parametrize("text", ["yes", "Confirm", "yes please, go ahead!"])
+def test_a_clear_go_ahead(read, text):
+    assert read(text) == Reading("smalltalk", answer="yes")
+
+
+@pytest.mark.parametrize("text", ["never mind", "discard", "cancel that", "Oh, forget it."])
+def test_a_clear_never_mind(read, text):
+    assert read(text) == Reading("smalltalk", answer="no")
+
+
+@pytest.mark.parametrize("text", ["ok", "thanks", "yes?", "yes but Friday", "yes no", "cancel my leave"])
+def test_anything_less_is_no_answer(read, text):
+    assert read(text).answer is None

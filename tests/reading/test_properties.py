@@ -1,0 +1,73 @@
+from datetime import date, timedelta
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graph.reading.vocabulary import PHRASES
+from hrms.calendars.days import dates_between
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=250)
+todays = st.dates(date(2024, 1, 1), date(2032, 12, 31))
+
+DAY_FORMS = [
+    ("{0:%Y-%m-%d}", "DMY"),
+    ("{0:%Y-%m-%d}", "MDY"),
+    ("{0:%d/%m/%Y}", "DMY"),
+    ("{0:%d.%m.}", "DMY"),
+    ("{0:%d-%b-%Y}", "MDY"),
+    ("{0.month}/{0.day}", "MDY"),
+    ("{0:%m/%d/%y}", "MDY"),
+    ("{0.day} {0:%b}", "MDY"),
+    ("{0:%b} {0.day}", "DMY"),
+    ("the {0.day}th of {0:%B}", "DMY"),
+    ("{0:%a} {0.day} {0:%B %Y}", "DMY"),
+    ("{0:%A, %B} {0.day}, {0.year}", "MDY"),
+]
+RANGE_FORMS = ["{} to {}", "from {} until {}", "{} – {}", "{} through {}", "between {} and {}"]
+ONE_MONTH_FORMS = ["{0.day}-{1.day} {1:%b}", "{0:%B} {0.day} to {1.day}", "{0:%a} {0.day} - {1:%a %d %b}"]
+
+DATE_WORDS = [" ".join(phrase) for phrase in PHRASES]
+FIGURES = ["0", "2", "16", "31st", "99", "2027", "29/2", "0/0", "9999-12-31", "1.2.3.4", "16-abc-26"]
+GLUE = ["sick", "a", "3 days", "0 weeks", "999 weeks", ",", "to", "and", "from", "Nov", "Friday", "week of"]
+
+
+def assert_reads_back(reading, first, last):
+    assert (reading.intent, reading.days) == ("book", dict.fromkeys(dates_between(first, last), "full"))
+
+
+@seeded
+@given(
+    todays, st.integers(0, 300), st.integers(1, 90), st.sampled_from(DAY_FORMS), st.sampled_from(RANGE_FORMS)
+)
+def test_a_range_reads_back_as_itself(read, today, wait, length, day_form, range_form):
+    first, last = today + timedelta(wait), today + timedelta(wait + length)
+    form, date_order = day_form
+    text = "vacation " + range_form.format(form.format(first), form.format(last))
+    assert_reads_back(read(text, today=today, date_order=date_order), first, last)
+
+
+@seeded
+@given(todays, st.integers(0, 300), st.integers(1, 13), st.sampled_from(ONE_MONTH_FORMS))
+def test_a_short_range_needs_its_month_only_once(read, today, wait, length, form):
+    first, last = today + timedelta(wait), today + timedelta(wait + length)
+    assert_reads_back(read("vacation " + form.format(first, last), today=today), first, last)
+
+
+@seeded
+@given(st.text(st.characters(), max_size=200))
+def test_no_text_crashes_the_reader(read, text):
+    reading = read(text)
+    assert not (reading.days and reading.doubt)
+
+
+@seeded
+@given(st.lists(st.one_of(map(st.sampled_from, (DATE_WORDS, FIGURES, GLUE))), max_size=8), todays)
+def test_no_jumble_of_date_words_crashes_the_reader(read, words, today):
+    reading = read(" ".join(words), today=today)
+    assert not (reading.days and reading.doubt)
+    assert len(reading.days) <= 366
+
+
+def test_the_longest_messages_are_read(read):
+    for unit in ("1, ", "Monday and ", "9", "a", "all "):
+        assert read((unit * 2000)[:2000]).intent
