@@ -35,7 +35,7 @@ class Page:
                 for user_id, screen in workspace.screens.items()
                 if not (screen.member.is_bot or screen.member.deactivated)
             }
-            shown = [user_id for user_id in user_ids if user_id in people] or self._first_shown(list(people))
+            shown = user_ids if user_ids and people.keys() >= {*user_ids} else self._first_shown(list(people))
             return {
                 "version": workspace.version,
                 "app": self._app(),

@@ -4,6 +4,7 @@ import pytest
 
 from bot.sandbox.sandbox import Sandbox
 from tests.sandbox.toy_app import ADA, BEN, CY, ToyApp, manifest, web_client
+from tests.support.browser import browser, page  # noqa: F401
 
 
 class StillClock:

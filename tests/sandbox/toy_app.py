@@ -107,6 +107,9 @@ class ToyApp:
             pass
         return request
 
+    def drain(self):
+        return [self.requests.get() for _ in range(self.requests.qsize())]
+
     def next_event(self, **fields):
         return self.next_request(lambda body: fields.items() <= body.get("event", {}).items())
 

@@ -1,0 +1,59 @@
+// Every node on the page is made here. Strings become text nodes, so no message can become markup.
+
+export function el(tagAndClasses, attributes = {}, ...children) {
+  const [tag, ...classes] = tagAndClasses.split(".");
+  const node = document.createElement(tag);
+  node.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name.replace(/^on/, ""), value);
+    else if (value !== undefined && value !== false) node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+export function button(classes, attributes, ...children) {
+  return el(`button.${classes}`, { type: "button", ...attributes }, ...children);
+}
+
+const ICONS = {
+  chevron: "M5 8l5 5 5-5",
+  close: "M5 5l10 10M15 5L5 15",
+  eye: "M2 10s3-5.5 8-5.5 8 5.5 8 5.5-3 5.5-8 5.5S2 10 2 10zm8-2a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
+  file: "M5 2.5h6l4 4v11H5zM11 2.5v4h4",
+  send: "M3.5 3.5L17 10 3.5 16.5 5.5 10zM5.5 10H11",
+  warning: "M10 3l8 14H2zM10 8.5v3.5M10 14.4v.1",
+};
+
+export function icon(name) {
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 20 20");
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", ICONS[name]);
+  svg.append(path);
+  return svg;
+}
+
+const AVATAR_COLOURS = ["#b4532a", "#3d5fb5", "#8a4a9e", "#a8365c", "#25708f", "#8a6414", "#5b57b8", "#55702a"];
+
+export function avatar(person) {
+  const letters = person.name.trim().split(/\s+/).map((word) => [...word][0]);
+  const initials = letters.length > 1 ? letters[0] + letters.at(-1) : letters[0];
+  const node = el("span.avatar", { "aria-hidden": "true" }, initials?.toUpperCase());
+  node.style.background = AVATAR_COLOURS[parseInt(person.id.slice(-4), 16) % AVATAR_COLOURS.length];
+  return node;
+}
+
+export function appAvatar() {
+  return el("img.avatar", { src: "icon.svg", alt: "" });
+}
+
+const drawnFrom = new WeakMap();
+
+// Leaves a node alone while its data is the same, which keeps focus, selection and scroll position.
+export function redraw(node, data, draw) {
+  const signature = JSON.stringify(data);
+  if (drawnFrom.get(node) === signature) return;
+  drawnFrom.set(node, signature);
+  node.replaceChildren(...[draw()].flat().filter(Boolean));
+}
