@@ -106,12 +106,20 @@ class Chroma:
 
     def _client(self, folder_name: str) -> "Client":
         import chromadb  # takes a second, which most commands need not pay
+        from chromadb.api.client import Client
         from chromadb.config import Settings
 
-        settings = Settings(anonymized_telemetry=False)
+        # Closing a client does not close its idle connections, so none are kept.
+        settings = Settings(anonymized_telemetry=False, chroma_http_max_keepalive_connections=0)
         if self._url:
-            return cast("Client", chromadb.HttpClient(self._url.rstrip("/"), settings=settings))
-        return cast("Client", chromadb.PersistentClient(self._folder / folder_name, settings))
+            return cast(Client, chromadb.HttpClient(self._url.rstrip("/"), settings=settings))
+        path = str(self._folder / folder_name)
+        try:
+            return cast(Client, chromadb.PersistentClient(path, settings))
+        except Exception:
+            # Chroma remembers a failed start, and would refuse this path until the process ends.
+            Client._identifier_to_system.pop(path, None)
+            raise
 
 
 def _fill(collection: "chromadb.Collection", embedded: list[Embedded]) -> None:

@@ -17,7 +17,7 @@ from handbook.sources import SourceFile
 from handbook.store import Embedded, Store, Version
 
 _READER_VERSION = 1  # raise it when the same bytes would give other passages or vectors
-MOST_PASSAGES_PER_FILE = 5000
+_MOST_PASSAGES_PER_FILE = 5000
 _MOST_THREADS = 4
 
 Progress = Callable[[int, int], None]  # files done, files in all
@@ -63,8 +63,8 @@ def _passages(path: str, data: bytes) -> list[Passage]:
     passages = split_into_passages(path, read_blocks(path, data))
     if not passages:
         raise UnreadableFile("it has no text besides headings and links")
-    if len(passages) > MOST_PASSAGES_PER_FILE:
-        raise UnreadableFile(f"it is longer than {MOST_PASSAGES_PER_FILE:,} passages; split it")
+    if len(passages) > _MOST_PASSAGES_PER_FILE:
+        raise UnreadableFile(f"it is longer than {_MOST_PASSAGES_PER_FILE:,} passages; split it")
     return passages
 
 

@@ -35,7 +35,7 @@ class Handbook:
         self._store = Store(engine)
         self._embedder = embedder
         self._chroma = Chroma(folder, chroma_url)
-        self._lock = threading.RLock()  # guards the open index
+        self._lock = threading.RLock()  # one search at a time, so that none has its index closed under it
         self._open: _OpenIndex | None = None
 
     def reindex(self, source: str | None = None, *, progress: Progress | None = None) -> Report:
@@ -80,6 +80,7 @@ class Handbook:
     def _search(self, question: str, limit: int) -> list[Hit] | None:
         if (index := self._active_index()) is None:
             return None
+        question = index.ranker.synonyms.widen(question)
         vector = self._embedder.vector(question)
         return index.ranker.rank(question, vector, index.collection.nearest(vector, CANDIDATES))[:limit]
 
@@ -102,8 +103,13 @@ class Handbook:
 
     def _publish(self, version: Version) -> int:
         """Returns the number of passages. The collection comes first, so that nobody waits for it."""
-        if embedded := self._store.load(version):  # else it was overtaken, as publishing will say
-            self._chroma.open(version.collection, embedded).close()
+        embedded = self._store.load(version)
+        try:
+            if embedded:
+                self._chroma.open(version.collection, embedded).close()
+        except ChromaFailure:
+            if version.collection in self._store.collections():  # else overtaken, as publishing will say
+                raise
         discarded = self._store.publish(version)
         self._store.delete_unused_documents()
         self._chroma.drop(discarded)

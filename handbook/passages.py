@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from handbook.formats.blocks import BULLET, Block
 
-MOST_PASSAGE_CHARACTERS = 900
+_MOST_PASSAGE_CHARACTERS = 900
 _MOST_SENTENCE_CHARACTERS = 440  # so that a lead-in and its list item fit one passage
 _MOST_HEADING_CHARACTERS = 100
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+(?=[\"“‘(]?[A-Z])")
@@ -84,9 +84,9 @@ def _packed(texts: list[str]) -> Iterator[tuple[Line, ...]]:
     lead_in: list[Line] = []
     for line in (line for text in texts for line in _lines(text)):
         is_item = line[0].startswith(BULLET)
-        if lines and _length([*lines, line]) > MOST_PASSAGE_CHARACTERS:
+        if lines and _length([*lines, line]) > _MOST_PASSAGE_CHARACTERS:
             yield tuple(lines)
-            fits = _length([*lead_in, line]) <= MOST_PASSAGE_CHARACTERS
+            fits = _length([*lead_in, line]) <= _MOST_PASSAGE_CHARACTERS
             lines = [*lead_in] if is_item and fits else []
         lines.append(line)
         if not is_item:
@@ -98,7 +98,7 @@ def _lines(text: str) -> Iterator[Line]:
     """One line, unless the text is too long for a passage."""
     line: Line = ()
     for sentence in _sentences(text):
-        if _length([(*line, sentence)]) > MOST_PASSAGE_CHARACTERS:
+        if _length([(*line, sentence)]) > _MOST_PASSAGE_CHARACTERS:
             yield line
             line = ()
         line += (sentence,)

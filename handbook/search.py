@@ -8,10 +8,11 @@ from handbook.embedding import Vector
 from handbook.keywords import Keywords
 from handbook.passages import Passage
 from handbook.store import Embedded
+from handbook.synonyms import Synonyms
 
 CANDIDATES = 40  # taken from Chroma, and again by keywords, before sentences are compared
-_SENTENCE_WEIGHT = 0.6  # of the best sentence, against the passage as a whole
-_KEYWORD_WEIGHT = 0.3  # light: given an equal say, keywords rank worse than vectors alone
+_SENTENCE_WEIGHT = 0.5  # of the best sentence, against the passage as a whole
+_KEYWORD_WEIGHT = 0.15  # light: given an equal say, keywords rank worse than vectors alone
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,9 @@ class Hit:
 class Ranker:
     def __init__(self, embedded: list[Embedded]) -> None:
         self._embedded = embedded
-        self._keywords = Keywords([f"{each.passage.heading}\n{each.passage.text}" for each in embedded])
+        texts = [f"{each.passage.heading}\n{each.passage.text}" for each in embedded]
+        self._keywords = Keywords(texts)
+        self.synonyms = Synonyms(texts)
 
     def rank(self, question: str, vector: Vector, nearest: list[int]) -> list[Hit]:
         """Best first. A text that several documents repeat appears once."""

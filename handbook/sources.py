@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from handbook.errors import HandbookError, UnreadableFile
 from handbook.formats.readers import is_document
 
-MOST_FILE_MEGABYTES = 25
+_MOST_FILE_MEGABYTES = 25
 _CLONE_TIMEOUT_SECONDS = 300
 _GIT_URL = re.compile(r"[a-z][a-z0-9+]*://|\w[\w.-]*@\w[\w.-]*:", re.IGNORECASE)
 _GIT_PROTOCOLS = "https:http:ssh:git:file"  # not "ext", which runs a command
@@ -39,8 +39,8 @@ class SourceFile:
             raise UnreadableFile("it is a link to something hidden or outside the source; copy the file in")
         if not target.is_file():
             raise UnreadableFile("it is not an ordinary file")
-        if target.stat().st_size > MOST_FILE_MEGABYTES * 2**20:
-            raise UnreadableFile(f"it is larger than {MOST_FILE_MEGABYTES} MB; split or compress it")
+        if target.stat().st_size > _MOST_FILE_MEGABYTES * 2**20:
+            raise UnreadableFile(f"it is larger than {_MOST_FILE_MEGABYTES} MB; split or compress it")
 
 
 def absolute(source: str) -> str:

@@ -15,8 +15,8 @@ from handbook.library import Handbook
 from handbook.passages import Passage
 from handbook.search import Hit
 
-MOST_QUESTION_CHARACTERS = 1000
-_LEAST_SCORE = 0.45  # of the best passage; docs/handbook.md shows what other values do
+_MOST_QUESTION_CHARACTERS = 1000
+_LEAST_SCORE = 0.40  # of the best passage; docs/handbook.md shows what other values do
 
 
 class _State(TypedDict, total=False):
@@ -34,7 +34,7 @@ class Helpdesk:
         self.graph = self._wired()
 
     def ask(self, question: str) -> Answer:
-        answer: Answer = self.graph.invoke({"question": tidy(question)[:MOST_QUESTION_CHARACTERS]})["answer"]
+        answer: Answer = self.graph.invoke({"question": tidy(question)[:_MOST_QUESTION_CHARACTERS]})["answer"]
         return answer
 
     def _wired(self) -> CompiledStateGraph[_State]:

@@ -5,8 +5,8 @@ from graph.helpdesk.excerpts import excerpt, with_lead_in
 from handbook.search import Hit
 
 _MOST_SOURCES = 3
-_PASSAGE_MARGIN = 0.12  # how far behind the best passage another may be and still be quoted
-_SENTENCE_MARGIN = 0.25  # the same for a sentence
+_PASSAGE_MARGIN = 0.08  # how far behind the best passage another may be and still be quoted
+_SENTENCE_MARGIN = 0.15  # the same for a sentence
 _NEIGHBOUR_LOSS = 0.1  # an exception or a figure often follows the sentence that matches
 
 

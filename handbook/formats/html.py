@@ -30,7 +30,7 @@ def read_html(data: bytes) -> list[Block]:
 
 def blocks_of_html(markup: str) -> list[Block]:
     # The wrapper stops the parser from warning that a short page looks like a URL or like XML.
-    page = BeautifulSoup(f"<div>{markup}", "html.parser")
+    page = BeautifulSoup(f"<div>{markup}", "lxml")  # unlike html.parser, it infers left-out end tags
     for tag in page.select(_FURNITURE):
         tag.extract()
     for line_break in page.find_all("br"):

@@ -13,5 +13,5 @@ _SITE_TAG = re.compile(r"\{%[^\n]{0,200}?%\}|\{[#:][^\n{}]{0,200}\}")  # Liquid 
 
 
 def read_markdown(data: bytes) -> list[Block]:
-    text = _SITE_TAG.sub("", _FRONT_MATTER.sub("", decode(data)))
+    text = _SITE_TAG.sub("", _FRONT_MATTER.sub("", decode(data).replace("\0", "")))
     return blocks_of_html(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))

@@ -23,9 +23,15 @@ def blocks_of_lines(text: str, page: int | None = None) -> list[Block]:
         if _ITEM.match(paragraph):
             blocks.append(Block(_ITEM.sub(BULLET, paragraph, count=1), page=page))
         else:
-            heads = _looks_like_heading(paragraph) and following and not _looks_like_heading(following)
-            blocks.append(Block(paragraph, level=1 if heads else 0, page=page))
+            blocks.append(Block(paragraph, _level(paragraph, following), page))
+    if page in (None, 1) and len(blocks) > 1 and _looks_like_heading(blocks[0].text):
+        blocks[0] = Block(blocks[0].text, level=1, page=page)
     return blocks
+
+
+def _level(paragraph: str, following: str) -> int:
+    """Several short lines in a row are more likely a list than headings."""
+    return 2 if following and _looks_like_heading(paragraph) and not _looks_like_heading(following) else 0
 
 
 def _paragraphs(lines: list[str]) -> Iterator[str]:
@@ -44,7 +50,7 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
 def _continues(paragraph: str, line: str) -> bool:
     if not line or _ITEM.match(line) or _NUMBERED.match(line):
         return False
-    if line[0].islower():
+    if not line[0].isupper() and not _looks_like_heading(line):
         return True
     is_complete = paragraph.endswith((".", "!", "?", ":")) or paragraph.startswith(tuple("-*•"))
     return not (_looks_like_heading(paragraph) or (is_complete and _looks_like_heading(line)))

@@ -1,0 +1,77 @@
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from sqlalchemy import create_engine
+
+from graph.helpdesk.agent import Helpdesk
+from handbook.library import Handbook
+from tests.handbook.shelf import Shelf
+
+
+@pytest.fixture
+def ask(handbook):
+    return Helpdesk(handbook, None).ask
+
+
+def test_the_reply_is_the_handbooks_own_words_with_their_source(ask):
+    answer = ask("do unused days roll over, and when do they lapse?")
+    assert answer.answered
+    assert answer.wording is None
+    assert answer.text == (
+        "Here is what the handbook says:\n\n"
+        "“Up to five unused days roll over into the next year, unless you’re on probation. "
+        "They lapse on 31 March.”\n"
+        "— Paid time off › Rollover (benefits/paid-time-off.html)"
+    )
+
+
+def test_a_pdf_is_cited_by_page(ask):
+    assert (
+        ask("where do I get a locker key").quotes[0].source == "Office guide › Lockers (office.pdf, page 2)"
+    )
+
+
+def test_a_list_item_is_never_quoted_without_its_lead_in(ask):
+    assert ask("speeding tickets").quotes[0].text.startswith("We do not reimburse: …\n• speeding tickets")
+
+
+def test_a_question_need_not_use_the_handbooks_term(ask):
+    assert "24 days" in ask("how much PTO?").text
+
+
+def test_a_copied_page_is_found_once(ask):
+    assert sum("$1,500" in passage.text for passage in ask("what's the conference budget").passages) == 1
+
+
+def test_a_reply_stays_short_however_much_matches(ask):
+    assert 1000 < len(ask("what are the password rules").text) <= 1200
+
+
+@pytest.mark.parametrize(
+    "question", ["do we get stock options?", "", "\ud83d?", "zzz " * 10_000], ids=range(4)
+)
+def test_what_the_handbook_does_not_cover_is_declined(ask, question):
+    answer = ask(question)
+    assert (answer.answered, answer.indexed, answer.quotes) == (False, True, [])
+    assert answer.text == "The handbook doesn't cover that."
+    assert len(answer.passages) == 4
+
+
+def test_with_no_index_the_reply_says_so(tmp_path, database_url, embedder):
+    with Shelf(tmp_path, database_url, embedder) as shelf:
+        answer = Helpdesk(shelf.handbook, None).ask("is there parking?")
+    assert (answer.answered, answer.indexed) == (False, False)
+    assert "hrdesk handbook index" in answer.text
+
+
+def test_the_graph_is_drawn_without_a_database(tmp_path, embedder):
+    handbook = Handbook(create_engine("sqlite:///no/such/folder"), embedder, folder=tmp_path / "chroma")
+    drawing = Helpdesk(handbook, None).graph.get_graph()
+    assert {edge.target for edge in drawing.edges if edge.source == "draft"} == {"check"}
+
+
+def test_inside_another_graph_it_leaves_nothing_in_the_checkpoints(ask):
+    outer = StateGraph(dict).add_node("ask", lambda _: {"answered": ask("locker keys").answered})
+    graph = outer.add_edge(START, "ask").compile(saver := InMemorySaver())
+    assert graph.invoke({}, {"configurable": {"thread_id": "1"}}) == {"answered": True}
+    assert "Reception" not in repr(list(saver.list(None)))
