@@ -59,8 +59,7 @@ class Classifier:
         if not may_book:
             scores[INTENTS.index("book")] = 0
         best = INTENTS[int(scores.argmax())]
-        is_dated = any(mention.children or namings for mention in mentions)
-        least = _LEAST_SCORE_TO_WRITE_UNDATED if best in _WRITES and not is_dated else _LEAST_SCORE
+        least = _LEAST_SCORE_TO_WRITE_UNDATED if best in _WRITES and not mentions else _LEAST_SCORE
         return best if scores.max() >= least else "question"
 
     def _meaning(self, message: Message) -> Matrix:

@@ -38,7 +38,8 @@ def namings_in(message: Message, leave_types: LeaveTypes) -> list[Naming]:
         for naming in _namings_of(key, _names(key, *aliases), message)
         if message.at(naming.places.start - 1) not in _NOT_ONES_OWN
     ]
-    return [naming for naming in namings if not any(_is_inside(naming, other) for other in namings)]
+    longer = [other for other in namings if len(other.places) > 1 and other.plainness > _BY_EVERYDAY_WORD]
+    return [naming for naming in namings if not any(_is_inside(naming, other) for other in longer)]
 
 
 def type_named(message: Message, namings: Sequence[Naming]) -> str | None:
@@ -98,5 +99,4 @@ def _is_ruled_out(naming: Naming, message: Message) -> bool:
 
 def _is_inside(naming: Naming, other: Naming) -> bool:
     """As "sick" is in "child sick"."""
-    is_by_name = other.plainness > _BY_EVERYDAY_WORD
-    return is_by_name and set(naming.places) < set(other.places)
+    return set(naming.places) < set(other.places)

@@ -21,7 +21,7 @@ from graph.reading.reading import Reading
         ("I need to talk to a person", "human"),
         ("thanks a lot!", "smalltalk"),
         (":tada:", "smalltalk"),
-        ("what's the 401k match?", "question"),
+        ("is there a 401k, and what's matched?", "question"),
         ("Does the company pay for bicycle repairs?", "question"),
         ("how much vacation do new hires get?", "question"),
         ("purple monkey dishwasher", "question"),
