@@ -39,6 +39,11 @@ def test_markdown_keeps_headings_lists_and_column_names():
     assert read("a.md", page) == TRAVEL
 
 
+def test_a_placeholder_in_markdown_is_text_and_a_tag_is_not():
+    page = "Sign as <title>,<br>in <b>ink</b>.\n\nThen post it."
+    assert read("forms.md", page) == [("Forms", "Sign as <title>, in ink.\nThen post it.")]
+
+
 def test_html_loses_its_menus_and_scripts_and_glues_no_words():
     page = """<?xml version="1.0"?><html><head><title>Intranet</title><style>p {}</style></head><body>
         <nav>Home</nav><header><h1>Our company</h1></header>

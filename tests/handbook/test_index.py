@@ -182,7 +182,8 @@ def chroma_url(tmp_path):
 
 def test_a_chroma_server_keeps_one_collection_of_ours_and_those_of_others(shelf, chroma_url):
     handbook = shelf.another_handbook(chroma_url=chroma_url)
-    with chromadb.HttpClient(chroma_url, settings=chromadb.Settings(anonymized_telemetry=False)) as client:
+    settings = chromadb.Settings(anonymized_telemetry=False, chroma_http_max_keepalive_connections=0)
+    with chromadb.HttpClient(chroma_url, settings=settings) as client:
         client.create_collection("handbook-of-others")
         for files in (OLD, NEW):
             shelf.write(files)

@@ -5,7 +5,8 @@ from tests.handbook.shelf import Shelf, pdf
 PAGES = {
     "benefits/paid-time-off.html": """<h1>Paid time off</h1>
         <h2>Allowance</h2><p>Everyone earns 24 days of paid time off a year.</p>
-        <h2>Rollover</h2><p>Up to five unused days roll over into the next year, unless you’re on probation.
+        <h2>Rollover</h2>
+        <p>Up to five unused days roll over into the next year, unless you’re on probation.
         They lapse on 31 March.</p>""",
     "expenses.md": "# Expenses\n\nWe do not reimburse:\n\n- gym memberships\n- speeding tickets\n- pet food\n",
     "learning.md": "# Learning\n\nThe budget for courses and conferences is $1,500 a year.",
