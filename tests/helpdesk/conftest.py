@@ -8,7 +8,7 @@ PAGES = {
         <h2>Rollover</h2>
         <p>Up to five unused days roll over into the next year, unless you’re on probation.
         They lapse on 31 March.</p>""",
-    "expenses.md": "# Expenses\n\nWe do not reimburse:\n\n- gym memberships\n- speeding tickets\n- pet food\n",
+    "expenses.md": "# Expenses\n\nWe do not reimburse:\n- gym memberships\n- speeding tickets\n- pet food",
     "learning.md": "# Learning\n\nThe budget for courses and conferences is $1,500 a year.",
     "copy/learning.md": "# Learning\n\nThe budget for courses and conferences is $1,500 a year.",
     "office.pdf": pdf(["Office guide", "We open at nine."], ["Lockers", "Reception hands out locker keys."]),
