@@ -1,0 +1,78 @@
+"""`hrdesk import` and `hrdesk export`."""
+
+import os
+import sys
+from datetime import date
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from bot.cli.opening import open_record
+from bot.cli.options import DRY_RUN, iso_day
+from bot.settings import load_settings
+from hrms.policy.schema import DateOrder
+from hrms.sheets.exporting import EXPORTS, export_sheet
+from hrms.sheets.grids import MOST_BYTES
+from hrms.sheets.importing import IMPORTS, import_sheet
+from hrms.sheets.writing import FORMATS
+
+
+@click.command("import")
+@click.argument("kind", type=click.Choice(list(IMPORTS)))
+@click.argument("file", type=click.File("rb"))
+@DRY_RUN
+@click.option(
+    "--date-order",
+    type=click.Choice(["DMY", "MDY"], case_sensitive=False),
+    help="Whether 03/04/2026 in this file has the day or the month first.",
+)
+def import_command(kind: str, file: BinaryIO, dry_run: bool, date_order: DateOrder | None) -> None:
+    """Load a CSV or XLSX file: all of its rows or none.
+
+    Importing a file twice changes nothing.
+    """
+    data = file.read(MOST_BYTES + 1)
+    with open_record(load_settings()) as record, record.open() as sitting:
+        summary = import_sheet(sitting, kind, data, date_order)
+        if dry_run:
+            sitting.db.rollback()
+    for note in summary.notes:
+        click.echo(note, err=True)
+    counts = f"{summary.added:,} added, {summary.changed:,} changed, {summary.unchanged:,} unchanged"
+    click.echo(f"{kind.capitalize()}: {counts}." + (" Dry run: nothing was stored." if dry_run else ""))
+
+
+@click.command("export")
+@click.argument("kind", type=click.Choice(list(EXPORTS)))
+@click.option("--on", type=iso_day, metavar="DATE", help="The day to give balances for.  [default: today]")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="[default: by the output's extension, or csv]",
+)
+@click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, instead of standard output."
+)
+def export_command(kind: str, on: date | None, form: str | None, output: Path | None) -> None:
+    """Write out a part of the record."""
+    extension = output.suffix.lower().removeprefix(".") if output else ""
+    form = form or (extension if extension in FORMATS else "csv")
+    if form == "xlsx" and not output and sys.stdout.isatty():
+        raise click.UsageError(f"A workbook can't be shown here. Add --output {kind}.xlsx.")
+    with open_record(load_settings()) as record, record.open() as sitting:
+        export = export_sheet(sitting, kind, on)
+    if output:
+        _save(output, FORMATS[form](export))
+    else:
+        click.echo(FORMATS[form](export), nl=False)
+
+
+def _save(path: Path, data: bytes) -> None:
+    """A new file is for its owner's eyes only: it holds people's data."""
+    try:
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(data)
+    except OSError as error:
+        raise click.ClickException(f"Can't write {path}: {error.strerror}.") from None

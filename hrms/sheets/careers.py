@@ -1,0 +1,111 @@
+"""What a person's rows make of their periods of employment and their dated terms."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+from typing import Any
+
+from hrms.people.person import Employment, Person, Terms
+from hrms.sheets.sheet import Row, Sheet
+from hrms.sheets.weeks import USUAL_WEEK
+
+_SEVERAL_ROWS = "Keep one; a second row needs its own effective_from, or a rehire's start_date"
+
+
+def person_after(
+    sheet: Sheet, person_id: int, stored: Person | None, rows: Sequence[Row], ids: Mapping[str, int]
+) -> Person:
+    """`ids` gives the managers' ids by e-mail address."""
+    rows = [
+        row
+        for row in rows
+        if not sheet.is_repeat(
+            row, "email", (person_id, row["start_date"], row["effective_from"]), _SEVERAL_ROWS
+        )
+    ]
+    _check_agreement(sheet, rows)
+    first = rows[0]
+    return Person(
+        person_id,
+        first["email"],
+        first.values.get("employee_id", stored and stored.employee_id),
+        first["name"],
+        first.values.get("role", stored and stored.role),
+        _employments(sheet, stored.employments if stored else (), rows),
+        _terms(stored.terms if stored else (), rows, ids),
+    )
+
+
+def _check_agreement(sheet: Sheet, rows: Sequence[Row]) -> None:
+    shared = {
+        "": ("email", "name", "role", "employee_id"),
+        "start_date": ("end_date",),
+        "effective_from": ("location", "group", "manager_email", "work_days"),
+    }
+    for same, columns in shared.items():
+        firsts: dict[object, Row] = {}
+        for row in rows:
+            first = firsts.setdefault(row[same], row)
+            for column in (column for column in columns if row[column] != first[column]):
+                cure = "Make them agree" + (f", or give this row its own {same}" if same else "")
+                sheet.refuse(row, column, f"differs from row {first.number}, about the same person. {cure}")
+
+
+def _employments(sheet: Sheet, stored: Sequence[Employment], rows: Sequence[Row]) -> tuple[Employment, ...]:
+    """A row corrects the stored period that it overlaps. One that overlaps none is a further period."""
+    by_start = {row["start_date"]: row for row in rows}
+    untouched, stated = list(stored), []
+    for start, row in sorted(by_start.items()):
+        period = Employment(start, row["end_date"] or date.max)
+        if corrected := _corrected_by(period, untouched):
+            untouched.remove(corrected)
+            period = period if "end_date" in row.values else replace(corrected, first_day=start)
+        if period.last_day < start:
+            sheet.refuse(row, "end_date", f"is before the start_date, {start}. Correct one of them")
+        stated.append(period)
+    periods = tuple(sorted(untouched + stated))
+    for earlier, later in pairwise(periods):
+        if later.first_day <= earlier.last_day:
+            row = by_start.get(later.first_day) or by_start[earlier.first_day]
+            both = f"from {earlier.first_day} and from {later.first_day}"
+            cure = "Keep one, or give the earlier an end_date before the later starts"
+            sheet.refuse(row, "start_date", f"employs this person twice at once, {both}. {cure}")
+    return periods
+
+
+def _corrected_by(period: Employment, stored: Sequence[Employment]) -> Employment | None:
+    overlapping = (
+        old for old in stored if old.first_day <= period.last_day and period.first_day <= old.last_day
+    )
+    return next(overlapping, None)
+
+
+def _terms(stored: Sequence[Terms], rows: Sequence[Row], ids: Mapping[str, int]) -> tuple[Terms, ...]:
+    dated = {terms.effective_from: terms for terms in stored}
+    for row in sorted(rows, key=lambda row: row["effective_from"] or date.min):
+        since, stated = row["effective_from"] or date.min, _stated(row, ids)
+        in_force = max((day for day in dated if day <= since), default=min(dated, default=since))
+        before = dated.get(in_force) or Terms(since, row["location"], None, None, USUAL_WEEK)
+        dated[since] = replace(before, effective_from=since, **stated)
+        if since == date.min:
+            dated = {day: replace(terms, **stated) for day, terms in dated.items()}
+    return tuple(_changes_only([dated[day] for day in sorted(dated)]))
+
+
+def _stated(row: Row, ids: Mapping[str, int]) -> dict[str, Any]:
+    """Only what the file has a column for."""
+    fields = {
+        "location": ("location", row["location"]),
+        "group": ("group", row["group"]),
+        "manager_email": ("manager_id", ids.get(row["manager_email"])),
+        "work_days": ("minutes", row["work_days"] or USUAL_WEEK),
+    }
+    return dict(field for column, field in fields.items() if column in row.values)
+
+
+def _changes_only(in_order: Sequence[Terms]) -> Iterator[Terms]:
+    yield in_order[0]
+    for earlier, later in pairwise(in_order):
+        if replace(earlier, effective_from=later.effective_from) != later:
+            yield later

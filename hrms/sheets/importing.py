@@ -1,0 +1,39 @@
+"""Importing a spreadsheet: all of its rows or none."""
+
+from dataclasses import replace
+
+from hrms import receipts
+from hrms.policy.schema import DateOrder
+from hrms.policy.versions import policy_history
+from hrms.record import Sitting
+from hrms.sheets import balances, holidays, leave, leave_rows, people
+from hrms.sheets.batches import Batch, Summary, lock_imports
+from hrms.sheets.sheet import read_sheet
+
+IMPORTS = {
+    "people": (people.COLUMNS, people.store_people),
+    "balances": (balances.COLUMNS, balances.store_balances),
+    "leave": (leave_rows.COLUMNS, leave.store_leave),
+    "holidays": (holidays.COLUMNS, holidays.store_holidays),
+}
+
+
+def import_sheet(sitting: Sitting, kind: str, data: bytes, date_order: DateOrder | None = None) -> Summary:
+    """Raises RecordError, with every mistake, before anything is written."""
+    columns, store = IMPORTS[kind]
+    version = policy_history(sitting).latest
+    sheet = read_sheet(data, kind, columns, version.policy, date_order)
+    lock_imports(sitting)  # only now: on SQLite, Slack's events wait while this is held
+    batch = Batch(sitting, kind)
+    summary = store(batch, sheet)
+    if summary.added or summary.changed:
+        receipts.issue(
+            sitting,
+            "imported",
+            policy_version=version.number,
+            batch=batch.id,
+            added=summary.added,
+            changed=summary.changed,
+            cancelled=summary.cancelled,
+        )
+    return replace(summary, notes=tuple(sheet.notes))

@@ -1,0 +1,158 @@
+"""Importing people: who each row is about, and storing what changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+
+from sqlalchemy import Table, bindparam, insert, select, update
+
+from hrms.people.directory import everyone
+from hrms.people.person import Person
+from hrms.sheets import cells
+from hrms.sheets.batches import Batch, Summary, Values
+from hrms.sheets.careers import person_after
+from hrms.sheets.columns import EMAIL, LOCATION, Column
+from hrms.sheets.cycles import reporting_cycles
+from hrms.sheets.owners import person_ids
+from hrms.sheets.sheet import Row, Sheet
+from hrms.sheets.weeks import read_week
+from hrms.tables import employments, people, terms
+
+_ROLE = cells.one_of(
+    {"hr": "hr", "admin": "admin, administrator", None: "employee, staff, manager, user, none"},
+    "is not a role in hrdesk. Write hr or admin, or leave it empty; rename a column of job titles",
+)
+COLUMNS = (
+    EMAIL,
+    Column("name", cells.text, "full name, employee name, display name, employee", needed=True),
+    Column(
+        "manager_email", cells.email, "manager's email, supervisor email, manager, line manager, reports to"
+    ),
+    LOCATION,
+    Column("start_date", cells.day, "hire date, date of joining, joining date, joined, start", needed=True),
+    Column("work_days", read_week, "working days, work week, work pattern, working pattern"),
+    Column("role", _ROLE),
+    Column("employee_id", cells.text, "employee number, employee no, emp id, staff id, staff number"),
+    Column("group", cells.text),
+    Column("end_date", cells.day, "termination date, leaving date, date of leaving, last day, end"),
+    Column("effective_from", cells.day, "effective date, effective, valid from"),
+)
+_MOST_NAMED_IN_CYCLE = 8
+
+
+def store_people(batch: Batch, sheet: Sheet) -> Summary:
+    stored = {person.id: person for person in everyone(batch.sitting)}
+    rows = _rows_by_person(sheet, stored)
+    ids = {person.email: person.id for person in stored.values()}
+    ids |= {theirs[0]["email"]: person_id for person_id, theirs in rows.items()}
+    _check_managers(sheet, ids)
+    wanted = {at: person_after(sheet, at, stored.get(at), theirs, ids) for at, theirs in rows.items()}
+    _check_cycles(sheet, stored | wanted, rows)
+    sheet.raise_mistakes()
+    added = [person for person in wanted.values() if person.id not in stored]
+    changed = [person for person in wanted.values() if stored.get(person.id, person) != person]
+    _write(batch, added, changed)
+    return Summary(len(added), len(changed), len(wanted) - len(added) - len(changed))
+
+
+def _rows_by_person(sheet: Sheet, stored: Mapping[int, Person]) -> dict[int, list[Row]]:
+    """Someone new has a negative id until they are stored."""
+    by_email = {person.email: person.id for person in stored.values()}
+    by_number = {person.employee_id: person.id for person in stored.values() if person.employee_id}
+    numbers = {person_id: number for number, person_id in by_number.items()}
+    rows: dict[int, list[Row]] = defaultdict(list)
+    for row in sheet.rows:
+        email, number = row["email"], row["employee_id"]
+        person_id = by_number.get(number) or by_email.get(email) or -row.number
+        if by_email.setdefault(email, person_id) != person_id:
+            sheet.refuse(row, "email", "belongs to someone with another employee_id. Correct one of the two")
+        elif number and numbers.setdefault(person_id, number) != number:
+            cure = "Correct it; to renumber someone, first import them with an empty employee_id"
+            sheet.refuse(row, "employee_id", f"differs from this address's {numbers[person_id]}. {cure}")
+        else:
+            rows[person_id].append(row)
+            by_number |= {number: person_id} if number else {}
+    return rows
+
+
+def _check_managers(sheet: Sheet, ids: Mapping[str, int]) -> None:
+    every_row = sheet.rows + sheet.unreadable
+    known = {None, *ids, *(row["email"] for row in every_row)}
+    for row in every_row:
+        if row["manager_email"] not in known:
+            cure = "Correct the address, or add a row for this manager"
+            sheet.refuse(row, "manager_email", f"is not in this file or in the record. {cure}")
+
+
+def _check_cycles(sheet: Sheet, company: Mapping[int, Person], rows: Mapping[int, list[Row]]) -> None:
+    for day, cycle in reporting_cycles(company):
+        involved = [row for person in cycle for row in rows.get(person.id, [])]
+        row = max(involved, key=lambda row: ((row["effective_from"] or date.min) == day, row.number))
+        line = " → ".join(person.email for person in [*cycle, cycle[0]][:_MOST_NAMED_IN_CYCLE])
+        since = "" if day == date.min else f" from {day}"
+        cure = "Change one of these managers; leave it empty for the person at the top"
+        sheet.refuse(row, "manager_email", f"makes a reporting cycle{since}: {line}. {cure}")
+
+
+def _write(batch: Batch, added: Sequence[Person], changed: Sequence[Person]) -> None:
+    db = batch.sitting.db
+    if changed:
+        renaming = update(people).where(people.c.id == bindparam("person_id"))
+        db.execute(renaming, [{"person_id": person.id, **_identity(person)} for person in changed])
+    if added:
+        db.execute(insert(people), [_identity(person) for person in added])
+    ids = person_ids(batch.sitting)
+    lasting: dict[int | None, int] = {person.id: ids[person.email] for person in added}
+    written = [_with_ids(person, lasting) for person in (*added, *changed)]
+    _replace(batch, employments, [fact for person in written for fact in _employment_facts(person)])
+    _replace(batch, terms, [fact for person in written for fact in _terms_facts(person)])
+
+
+def _identity(person: Person) -> Values:
+    return {
+        "email": person.email,
+        "employee_id": person.employee_id,
+        "name": person.name,
+        "role": person.role,
+    }
+
+
+def _with_ids(person: Person, lasting: Mapping[int | None, int]) -> Person:
+    dated = (replace(one, manager_id=lasting.get(one.manager_id, one.manager_id)) for one in person.terms)
+    return replace(person, id=lasting.get(person.id, person.id), terms=tuple(dated))
+
+
+def _employment_facts(person: Person) -> Iterator[Values]:
+    for period in person.employments:
+        last_day = None if period.last_day == date.max else period.last_day
+        yield {"person_id": person.id, "first_day": period.first_day, "last_day": last_day}
+
+
+def _terms_facts(person: Person) -> Iterator[Values]:
+    for one in person.terms:
+        yield {
+            "person_id": person.id,
+            "effective_from": None if one.effective_from == date.min else one.effective_from,
+            "location": one.location,
+            "group_name": one.group,
+            "manager_id": one.manager_id,
+            "minutes": list(one.minutes),
+        }
+
+
+def _replace(batch: Batch, table: Table, facts: Sequence[Values]) -> None:
+    """Makes these the only standing facts about the people in them. One that still holds is left as it is."""
+    new: dict[object, list[Values]] = defaultdict(list)
+    for fact in facts:
+        new[fact["person_id"]].append(fact)
+    outdated = []
+    for row in batch.sitting.db.execute(select(table).where(table.c.voided_in.is_(None))).mappings():
+        if (theirs := new.get(row["person_id"])) is None:
+            continue
+        if (standing := {name: row[name] for name in facts[0]}) in theirs:
+            theirs.remove(standing)
+        else:
+            outdated.append(row["id"])
+    batch.void(table, outdated)
+    batch.record(table, [fact for theirs in new.values() for fact in theirs])

@@ -1,0 +1,46 @@
+"""What imported leave is called. L-<number> names the request with that number, and never another."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import select, text
+
+from hrms.leave.requests import Request
+from hrms.record import Sitting
+from hrms.tables import requests
+
+_LIKE_OURS = re.compile(r"l-\d+", re.IGNORECASE)
+_OURS = re.compile(r"L-([1-9][0-9]{0,6})")
+_RENAMED = "imported-{}"
+_SKIP_PAST = text(
+    "SELECT setval(sequence, greatest(:number, nextval(sequence)))"
+    " FROM pg_get_serial_sequence('requests', 'number') AS sequence"
+)
+
+
+def request_called(name: str, person_id: int, by_reference: Mapping[str, Request]) -> Request | None:
+    """Someone else's L-7 is a coincidence: the file comes from another record, which counts the same way."""
+    if not _LIKE_OURS.fullmatch(name):
+        return by_reference.get(name)
+    ours = by_reference.get(name)
+    return by_reference.get(_RENAMED.format(name)) or (ours if ours and ours.person_id == person_id else None)
+
+
+def name_columns(sitting: Sitting, names: Sequence[str | None]) -> list[dict[str, object]]:
+    """An exported L-7 keeps its number where that is free, so that people can go on quoting it."""
+    numbers = {name: int(match[1]) for name in names if name and (match := _OURS.fullmatch(name))}
+    taken = _reserve(sitting, max(numbers.values())) if numbers else set()
+    return [
+        {"number": numbers[name]}
+        if name in numbers and numbers[name] not in taken
+        else {"external_id": _RENAMED.format(name) if name and _LIKE_OURS.fullmatch(name) else name}
+        for name in names
+    ]
+
+
+def _reserve(sitting: Sitting, highest: int) -> set[int]:
+    """Returns the numbers in use. SQLite counts on from the highest stored; PostgreSQL has to be told."""
+    if sitting.db.dialect.name == "postgresql":
+        sitting.db.execute(text("LOCK TABLE requests IN SHARE ROW EXCLUSIVE MODE"))
+        sitting.db.execute(_SKIP_PAST, {"number": highest})
+    return set(sitting.db.scalars(select(requests.c.number)))
