@@ -9,6 +9,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from bot.errors import SetupError
 from bot.settings import Settings
 
+_SQLITE_FILE = "hrdesk.sqlite"
 _LOCK_WAIT_SECONDS = 30
 
 
@@ -18,6 +19,10 @@ def home_folder(settings: Settings) -> Path:
     except OSError as error:
         raise SetupError(f"HRDESK_HOME: can't use {settings.hrdesk_home} ({error.strerror}).") from None
     return settings.hrdesk_home
+
+
+def has_database(settings: Settings) -> bool:
+    return bool(settings.database_url) or (settings.hrdesk_home / _SQLITE_FILE).exists()
 
 
 def open_database(settings: Settings) -> Engine:
@@ -33,7 +38,7 @@ def open_database(settings: Settings) -> Engine:
 
 def _url(settings: Settings) -> URL:
     if settings.database_url is None:
-        return URL.create("sqlite", database=str(home_folder(settings) / "hrdesk.sqlite"))
+        return URL.create("sqlite", database=str(home_folder(settings) / _SQLITE_FILE))
     try:
         url = make_url(settings.database_url.get_secret_value())
     except (ArgumentError, ValueError):

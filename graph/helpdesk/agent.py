@@ -1,10 +1,12 @@
 """The helpdesk graph: retrieve, then decline, quote, or let a model draft and check its draft."""
 
+from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from langchain_core.language_models import BaseChatModel
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
 
 from graph.helpdesk.answer import Answer
 from graph.helpdesk.checking import checked_answer
@@ -27,44 +29,48 @@ class _State(TypedDict, total=False):
     answer: Answer | None
 
 
+@dataclass(frozen=True)
 class Helpdesk:
-    def __init__(self, handbook: Handbook, model: BaseChatModel | None) -> None:
-        self._handbook = handbook
-        self._model = model
-        self.graph = self._wired()
+    handbook: Handbook
+    model: BaseChatModel | None
 
     def ask(self, question: str) -> Answer:
-        answer: Answer = self.graph.invoke({"question": tidy(question)[:_MOST_QUESTION_CHARACTERS]})["answer"]
+        asked: _State = {"question": tidy(question)[:_MOST_QUESTION_CHARACTERS]}
+        answer: Answer = helpdesk_graph.invoke(asked, context=self)["answer"]
         return answer
 
-    def _wired(self) -> CompiledStateGraph[_State]:
-        graph = StateGraph(_State)
-        graph.add_node("retrieve", self._retrieve)
-        graph.add_node("decline", _decline)
-        graph.add_node("draft", self._draft)
-        graph.add_node("check", _check)
-        graph.add_node("quote", _quote)
-        graph.add_edge(START, "retrieve")
-        graph.add_conditional_edges("retrieve", self._after_retrieve)
-        graph.add_edge("draft", "check")
-        graph.add_conditional_edges("check", _after_check)
-        graph.add_edge("decline", END)
-        graph.add_edge("quote", END)
-        # It runs inside another graph's node, whose checkpoints must not collect handbook text.
-        return graph.compile(checkpointer=False, name="helpdesk")
 
-    def _retrieve(self, state: _State) -> _State:
-        hits = self._handbook.search(state["question"])
-        return {"hits": hits or [], "indexed": hits is not None}
+def _wired() -> CompiledStateGraph[_State, Helpdesk]:
+    graph = StateGraph(_State, context_schema=Helpdesk)
+    graph.add_node("retrieve", _retrieve)
+    graph.add_node("decline", _decline)
+    graph.add_node("draft", _draft)
+    graph.add_node("check", _check)
+    graph.add_node("quote", _quote)
+    graph.add_edge(START, "retrieve")
+    graph.add_conditional_edges("retrieve", _after_retrieve)
+    graph.add_edge("draft", "check")
+    graph.add_conditional_edges("check", _after_check)
+    graph.add_edge("decline", END)
+    graph.add_edge("quote", END)
+    # It runs inside another graph's node, whose checkpoints must not collect handbook text.
+    return graph.compile(checkpointer=False, name="helpdesk")
 
-    def _after_retrieve(self, state: _State) -> Literal["decline", "draft", "quote"]:
-        if not state["hits"] or state["hits"][0].score < _LEAST_SCORE:
-            return "decline"
-        return "quote" if self._model is None else "draft"
 
-    def _draft(self, state: _State) -> _State:
-        assert self._model is not None
-        return {"draft": draft_answer(self._model, state["question"], _passages(state))}
+def _retrieve(state: _State, runtime: Runtime[Helpdesk]) -> _State:
+    hits = runtime.context.handbook.search(state["question"])
+    return {"hits": hits or [], "indexed": hits is not None}
+
+
+def _after_retrieve(state: _State, runtime: Runtime[Helpdesk]) -> Literal["decline", "draft", "quote"]:
+    if not state["hits"] or state["hits"][0].score < _LEAST_SCORE:
+        return "decline"
+    return "quote" if runtime.context.model is None else "draft"
+
+
+def _draft(state: _State, runtime: Runtime[Helpdesk]) -> _State:
+    assert runtime.context.model is not None
+    return {"draft": draft_answer(runtime.context.model, state["question"], _passages(state))}
 
 
 def _check(state: _State) -> _State:
@@ -89,3 +95,6 @@ def _decline(state: _State) -> _State:
 
 def _passages(state: _State) -> list[Passage]:
     return [hit.passage for hit in state["hits"]]
+
+
+helpdesk_graph = _wired()

@@ -9,6 +9,7 @@ from graph.reading.words import Message, phrases, word_set
 
 COURTESIES = word_set("please pls plz kindly thanks thank thx ty ta cheers hi hey hello")
 
+_THANKS = word_set("thanks thank thx ty ta cheers")
 _YES = phrases("""yes, yep, yeah, yup, y, confirm, confirmed, i confirm, confirm it, go ahead, do it,
     book it, submit, submit it, send it, go for it, that's right, that's correct, correct, proceed""")
 _NO = phrases("""no, nope, never mind, nevermind, nvm, discard, discard it, discard that, cancel,
@@ -45,6 +46,10 @@ def answer_in(message: Message) -> Literal["yes", "no"] | None:
     if _is_made_of(words, _YES):
         return "yes"
     return "no" if _is_made_of(words, _NO) else None
+
+
+def gives_thanks(message: Message) -> bool:
+    return not _THANKS.isdisjoint(message.texts)
 
 
 def is_bare(message: Message, understood: Collection[int]) -> bool:

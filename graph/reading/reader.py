@@ -63,7 +63,8 @@ class Reader:
         else:
             intent = self._loaded()[1].intent_of(message, mentions, namings, may_book)
         reason = (suggestion and suggestion.reason) or reason_in(message, day_places, type_places)
-        return Reading(intent, leave_type, reason=reason if intent == "book" else None)
+        thanks = intent == "smalltalk" and cues.gives_thanks(message)
+        return Reading(intent, leave_type, reason=reason if intent == "book" else None, thanks=thanks)
 
     def _loaded(self) -> tuple[Grammar, Classifier]:
         with self._lock:

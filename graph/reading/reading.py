@@ -7,6 +7,8 @@ from typing import Literal
 
 from hrms.calendars.days import Days
 
+MOST_CHARACTERS = 2000  # of a message; reading time grows with length
+
 Intent = Literal[
     "book",
     "cancel",
@@ -41,3 +43,4 @@ class Reading:
     reason: str | None = None  # the writer's own words
     follow_up: bool = False  # it makes sense only as an addition to a request under way
     answer: Literal["yes", "no"] | None = None  # the whole message is "yes, go ahead" or "never mind"
+    thanks: bool = False

@@ -1,0 +1,80 @@
+"""Builds the whole bot, in one place, and hands each part what it needs."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from slack_bolt import App
+
+from bot import services
+from bot.jobs.announcing import Announcer
+from bot.jobs.kinds import Lane
+from bot.jobs.queue import Queue
+from bot.jobs.sweep import Sweeper
+from bot.jobs.work import Worker
+from bot.settings import Settings
+from bot.slack.client import connect
+from bot.slack.identity import Identity
+from bot.slack.listeners import Listeners
+from bot.slack.receiving import bolt_app
+from bot.slack.sender import Sender
+from graph.helpdesk.agent import Helpdesk
+from graph.leave.state import Services
+from graph.reading.reader import Reader
+from graph.threads import Threads
+from handbook.errors import HandbookError
+from handbook.library import Handbook
+from hrms.policy.versions import policy_history
+from hrms.record import Record
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Bot:
+    bolt: App
+    sweeper: Sweeper
+
+
+@contextmanager
+def running_bot(
+    settings: Settings,
+    record: Record,
+    *,
+    name: str,
+    background_work: bool = True,
+    redis_prefix: str = "hrdesk",
+) -> Iterator[Bot]:
+    """Works through jobs while it is open. Connecting `Bot.bolt` to Slack is left to the caller."""
+    with record.open() as sitting:
+        policy_history(sitting)  # nothing works without one
+    workspace, model, embedder = connect(settings), services.chat_model(settings), services.embedder(settings)
+    with ExitStack() as stack:
+        checkpointer = stack.enter_context(services.open_checkpointer(settings, record.engine, redis_prefix))
+        handbook = stack.enter_context(services.open_handbook(settings, record.engine, embedder))
+        reader = Reader(embedder, model)
+        _warm_up(reader, handbook)
+        threads = Threads(Services(record, reader, Helpdesk(handbook, model)), checkpointer)
+
+        queue, identity = Queue(record.engine), Identity(workspace, record)
+        sender = Sender(workspace.client, record.engine)
+        worker = Worker(
+            record, threads, handbook, queue, identity, sender, Announcer(record, identity, sender)
+        )
+        sweeper = Sweeper(record, queue, sender)
+        bolt = bolt_app(settings, Listeners(record, queue, identity, workspace.client))
+
+        lanes: list[Lane] = ["clicks", "messages", "long"] if background_work else ["clicks", "messages"]
+        stack.enter_context(queue.working(worker.run, name, lanes))
+        if background_work:
+            stack.enter_context(sweeper.sweeping())
+        yield Bot(bolt, sweeper)
+
+
+def _warm_up(reader: Reader, handbook: Handbook) -> None:
+    reader.warm_up()
+    try:
+        handbook.warm_up()
+    except HandbookError as error:  # leave can still be booked
+        _log.warning("The handbook can't be searched: %s", error)

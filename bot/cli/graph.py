@@ -1,0 +1,11 @@
+"""hrdesk graph."""
+
+import click
+
+from graph.diagrams import diagrams
+
+
+@click.command("graph")
+def graph_command() -> None:
+    """Print the leave graph and the helpdesk graph as one Mermaid diagram."""
+    click.echo(diagrams())

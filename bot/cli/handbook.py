@@ -1,0 +1,72 @@
+"""hrdesk handbook index and hrdesk handbook ask."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from pydantic import BaseModel
+
+from bot import services
+from bot.cli.json_lines import jsonl_option, read_cases, write_line
+from bot.cli.opening import open_record
+from bot.settings import Settings, load_settings
+from graph.helpdesk.agent import Helpdesk
+from handbook.library import Handbook
+from hrms.wording import counted
+
+
+class _Case(BaseModel):
+    question: str
+
+
+@click.group("handbook")
+def handbook_command() -> None:
+    """Index the handbook, or ask it a question. Neither needs a company."""
+
+
+@handbook_command.command()
+@click.argument("source", required=False)
+def index(source: str | None) -> None:
+    """Index SOURCE: a folder, a file or a git URL. It is remembered for next time, and for /hr reindex."""
+    with _opened(load_settings()) as handbook:
+        report = handbook.reindex(source, progress=_show_progress if sys.stderr.isatty() else None)
+    size = f"{counted(report.documents, 'document')} in {counted(report.passages, 'passage')}"
+    changes = f"{len(report.added)} added, {len(report.changed)} changed, {len(report.removed)} removed"
+    click.echo(f"Indexed {size}: {changes}, {len(report.unreadable)} unreadable.")
+    for file in report.unreadable:
+        click.echo(f"Unreadable: {file.path}: {file.cause}", err=True)
+
+
+@handbook_command.command()
+@click.argument("question", required=False)
+@jsonl_option
+def ask(question: str | None, jsonl: Path | None) -> None:
+    """Show what the helpdesk would answer to QUESTION."""
+    if (question is None) == (jsonl is None):
+        raise click.UsageError("Give either QUESTION or --jsonl FILE.")
+    cases = read_cases(jsonl, _Case) if jsonl else []
+    settings = load_settings()
+    with _opened(settings) as handbook:
+        if handbook.summary() is None:
+            raise click.ClickException("No handbook is indexed yet. Run `hrdesk handbook index SOURCE`.")
+        helpdesk = Helpdesk(handbook, services.chat_model(settings))
+        if question is not None:
+            click.echo(helpdesk.ask(question).text)
+        for answer in (helpdesk.ask(case.question) for case in cases):
+            passages = [{"path": p.path, "heading": p.heading, "text": p.text} for p in answer.passages]
+            write_line({"answered": answer.answered, "text": answer.text, "passages": passages})
+
+
+@contextmanager
+def _opened(settings: Settings) -> Iterator[Handbook]:
+    with (
+        open_record(settings) as record,
+        services.open_handbook(settings, record.engine, services.embedder(settings)) as handbook,
+    ):
+        yield handbook
+
+
+def _show_progress(done: int, total: int) -> None:
+    click.echo(f"\rReading documents: {done} of {total}", err=True, nl=done == total)

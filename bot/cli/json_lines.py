@@ -1,0 +1,42 @@
+"""One JSON object in per line, and one out."""
+
+import io
+import json
+from pathlib import Path
+from typing import TypeVar
+
+import click
+from pydantic import BaseModel, ValidationError
+
+from hrms.sheets.decoding import decode
+
+_MOST_BYTES = 20 * 1024 * 1024
+
+Case = TypeVar("Case", bound=BaseModel)
+
+jsonl_option = click.option(
+    "--jsonl",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Read one JSON object a line, and write one for each.",
+)
+
+
+def read_cases(path: Path, shape: type[Case]) -> list[Case]:
+    """All are checked before any is run."""
+    if path.stat().st_size > _MOST_BYTES:
+        raise click.ClickException(f"{path} is over the limit of {_MOST_BYTES // 2**20} MB.")
+    cases = []
+    text, _ = decode(path.read_bytes())
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        try:
+            cases += [shape.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            mistake = error.errors()[0]
+            field = "".join(f"{name}: " for name in mistake["loc"])
+            raise click.ClickException(f"{path}, line {number}: {field}{mistake['msg']}.") from None
+    return cases
+
+
+def write_line(result: dict[str, object]) -> None:
+    click.echo(json.dumps(result))

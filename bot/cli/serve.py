@@ -1,0 +1,54 @@
+"""hrdesk serve and hrdesk worker."""
+
+import logging
+from contextlib import ExitStack
+
+import click
+
+from bot import http
+from bot.app import running_bot
+from bot.cli.opening import open_record
+from bot.cli.running import start_logging, stop_signal, then_exit
+from bot.settings import load_settings
+from bot.slack.client import check_slack_settings
+from bot.slack.receiving import socket_mode
+
+_log = logging.getLogger(__name__)
+
+
+@click.command("serve")
+@click.option("--no-worker", is_flag=True, help="Leave reindexing and the sweep to `hrdesk worker`.")
+def serve_command(no_worker: bool) -> None:
+    """Run the bot: by Socket Mode when SLACK_APP_TOKEN is set, else by HTTP at /slack/events."""
+    settings = load_settings()
+    check_slack_settings(settings, listening=True)
+    start_logging(settings)
+    # The port is taken first, so that a second copy stops before it has touched the first one's jobs.
+    listener = http.listen_on(settings.host, settings.port)
+    with then_exit(), ExitStack() as stack:
+        record = stack.enter_context(open_record(settings))
+        name = settings.dyno or "web"
+        bot = stack.enter_context(running_bot(settings, record, name=name, background_work=not no_worker))
+        stopping = stop_signal()
+        if app_token := settings.slack_app_token:
+            stack.enter_context(socket_mode(bot.bolt, app_token.get_secret_value()))
+        stack.enter_context(http.serving(listener, None if app_token else bot.bolt))
+        way = "Socket Mode" if app_token else "HTTP at /slack/events"
+        _log.info("Ready on port %s. Slack comes by %s.", settings.port, way)
+        stopping.wait()
+
+
+@click.command("worker")
+def worker_command() -> None:
+    """Run jobs from the same database as `hrdesk serve`."""
+    settings = load_settings()
+    check_slack_settings(settings, listening=False)
+    start_logging(settings)
+    with (
+        then_exit(),
+        open_record(settings) as record,
+        running_bot(settings, record, name=settings.dyno or "worker"),
+    ):
+        stopping = stop_signal()
+        _log.info("Ready for jobs.")
+        stopping.wait()

@@ -1,0 +1,1 @@
+"""The real bot on the sample company, with the sandbox as its Slack."""

@@ -1,0 +1,68 @@
+"""A booking, an approval, a question and a reindex, played against the real bot and printed."""
+
+import textwrap
+
+import click
+
+from bot.demo.stage import Stage
+from bot.sample import company
+from bot.sandbox.snapshots import Message
+
+_PATIENCE_SECONDS = 90  # a chat model may be slow
+_NEW_PAGE = "# Cycling to work\n\nThe company pays up to $150 a year towards bicycle repairs.\n"
+
+
+class _Player:
+    def __init__(self, stage: Stage, email: str) -> None:
+        self._user = stage.sandbox.user(email)
+        self._name = stage.members[email].name
+        self._since: Message | None = None
+
+    def types(self, text: str) -> None:
+        _show(self._name, text, "cyan")
+        self._since = next(reversed(self._user.messages), None)
+        if text.startswith("/"):
+            self._user.command(text)
+        else:
+            self._user.say(text)
+
+    def reads(self, pattern: str = "", button: str | None = None) -> Message:
+        message = self._user.wait_for(pattern, button=button, after=self._since, timeout=_PATIENCE_SECONDS)
+        labels = "  ".join(f"[{label}]" for label in message.buttons)
+        _show(f"hrdesk, to {self._name}", f"{message.text}\n{labels}", "green")
+        return message
+
+    def clicks(self, label: str) -> None:
+        self._user.click(self.reads(button=label), label)
+        _show(self._name, f"clicks {label}", "cyan")
+
+
+def play_tour(stage: Stage) -> None:
+    employee, manager, admin = (
+        _Player(stage, who) for who in (company.EMPLOYEE, company.MANAGER, company.ADMIN)
+    )
+    _scene("A booking")
+    employee.types(stage.members[company.EMPLOYEE].suggestions[0])
+    employee.clicks("Confirm")
+    _scene("An approval")
+    manager.clicks("Approve")
+    employee.reads("approved your leave")
+    _scene("A question")
+    employee.types("How do I claim expenses?")
+    employee.reads()
+    _scene("A reindex, after HR adds the page cycling.md")
+    (stage.handbook_folder / "cycling.md").write_text(_NEW_PAGE, encoding="utf-8")
+    admin.types("/hr reindex")
+    admin.reads("is reindexed")
+    employee.types("Does the company pay for bicycle repairs?")
+    employee.reads()
+
+
+def _scene(title: str) -> None:
+    click.secho(f"\n== {title} ==", bold=True)
+
+
+def _show(speaker: str, text: str, colour: str) -> None:
+    click.secho(f"\n{speaker}:", fg=colour)
+    for line in text.strip().splitlines():
+        click.echo(textwrap.fill(line, 96, initial_indent="    ", subsequent_indent="    "))

@@ -1,0 +1,55 @@
+"""The production web server: /healthz, and /slack/events unless Slack comes by Socket Mode."""
+
+import logging
+import socket
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from slack_bolt import App
+from slack_bolt.adapter.wsgi import SlackRequestHandler
+from waitress.server import create_server
+
+from bot.errors import SetupError
+
+_MOST_BODY_BYTES = 4 * 1024 * 1024  # an edit to Slack's longest message holds its text four times
+_THREADS = 16
+
+
+def listen_on(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise SetupError(f"Can't listen on {host}:{port} ({error.strerror}). Check HOST and PORT.") from None
+
+
+@contextmanager
+def serving(listener: socket.socket, bolt: App | None) -> Iterator[None]:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
+    server = create_server(
+        _routes(bolt),
+        sockets=[listener],
+        threads=_THREADS,
+        max_request_body_size=_MOST_BODY_BYTES,
+        ident="hrdesk",
+    )
+    threading.Thread(target=server.run, name="http", daemon=True).start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown()
+
+
+def _routes(bolt: App | None) -> WSGIApplication:
+    slack = SlackRequestHandler(bolt) if bolt else None
+
+    def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if slack and environ["PATH_INFO"] == slack.path:
+            return slack(environ, start_response)
+        found = environ["PATH_INFO"] == "/healthz"
+        start_response("200 OK" if found else "404 Not Found", [("Content-Type", "text/plain")])
+        return [b"ok" if found else b"not found"]
+
+    return route

@@ -1,0 +1,129 @@
+"""The durable queue: DBOS, in the record's own database."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions
+from sqlalchemy import Connection, Engine, update
+
+from bot.jobs.kinds import Job, Lane, job_from_json
+from bot.tables import job_counter
+
+_APPLICATION = "hrdesk"
+_VERSION = "1"  # fixed, or DBOS would leave the last release's jobs unrun
+_WORKFLOW = "job"
+_DRAIN_SECONDS = 20  # hosts send SIGKILL 30 s after SIGTERM
+_MOST_PRIORITY = 2**31 - 1
+_PURGED_AT_ONCE = 500  # keeps each write short
+
+# How many of a lane's jobs one process runs at once, and how often it looks for other processes' jobs.
+_LANES: dict[Lane, tuple[int, float]] = {"clicks": (32, 0.1), "messages": (32, 0.1), "long": (1, 1.0)}
+
+_NEXT_NUMBER = (
+    update(job_counter).values(value=job_counter.c.value % _MOST_PRIORITY + 1).returning(job_counter.c.value)
+)
+
+
+def create_queue_tables(engine: Engine) -> None:
+    DBOS.migrate(engine.url.render_as_string(hide_password=False))
+
+
+class Queue:
+    def __init__(self, engine: Engine) -> None:
+        if engine.dialect.name == "sqlite":
+            create_queue_tables(engine)
+        self._engine = engine
+        self._client = DBOSClient(
+            system_database_engine=engine,
+            serializer=DBOSPortableJSONSerializer(),
+            application_name=_APPLICATION,
+        )
+        self._working = False
+        self._running: set[int] = set()
+
+    def add(self, *jobs: Job) -> None:
+        """When this returns, the jobs will run, whatever happens to this process."""
+        with self._engine.begin() as db:
+            for job in jobs:
+                self._client.enqueue_in_transaction(db, self._options(db, job), job.model_dump(mode="json"))
+        if self._working:
+            for lane in {job.lane for job in jobs}:
+                DBOS.wake_queue(lane)
+
+    @contextmanager
+    def working(self, run: Callable[[Job], None], worker: str, lanes: Sequence[Lane]) -> Iterator[None]:
+        """Runs jobs meanwhile, first those that the last process called `worker` left unfinished."""
+        DBOS(config=self._config(worker))
+        self._register(run)
+        for lane, (at_once, seconds) in _LANES.items():
+            self._client.register_queue(
+                lane, worker_concurrency=at_once, partition_concurrency=1, polling_interval_sec=seconds
+            )
+        DBOS.listen_queues(lanes)
+        DBOS.launch()
+        self._working = True
+        try:
+            yield
+        finally:
+            self._working = False
+            DBOS.destroy(
+                destroy_registry=True, workflow_completion_timeout_sec=_DRAIN_SECONDS if self.is_busy else 0
+            )
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._running)
+
+    def purge(self, finished_before: datetime) -> None:
+        """Takes what people wrote with it. A purged key would run again, so wait out Slack's redeliveries."""
+        while finished := self._client.list_workflows(
+            status=["SUCCESS", "ERROR"],
+            end_time=finished_before.isoformat(),
+            limit=_PURGED_AT_ONCE,
+            load_input=False,
+            load_output=False,
+        ):
+            self._client.delete_workflows([job.workflow_id for job in finished])
+
+    def _register(self, run: Callable[[Job], None]) -> None:
+        @DBOS.step(name="run")
+        def step(stored: dict[str, Any]) -> None:
+            self._running.add(threading.get_ident())
+            try:
+                run(job_from_json(stored))
+            finally:
+                self._running.discard(threading.get_ident())
+
+        @DBOS.workflow(name=_WORKFLOW)
+        def workflow(stored: dict[str, Any]) -> None:
+            step(stored)
+
+    def _options(self, db: Connection, job: Job) -> EnqueueOptions:
+        options: EnqueueOptions = {
+            "workflow_name": _WORKFLOW,
+            "workflow_id": job.key,
+            "queue_name": job.lane,
+            "queue_partition_key": job.partition,
+            "app_version": _VERSION,
+        }
+        # DBOS orders a partition by time of arrival, which SQLite before 3.42 gives only to the second.
+        if self._engine.dialect.name == "sqlite":
+            options["priority"] = db.scalar(_NEXT_NUMBER)
+        return options
+
+    def _config(self, worker: str) -> DBOSConfig:
+        return {
+            "name": _APPLICATION,
+            "application_version": _VERSION,
+            "executor_id": worker,
+            "system_database_url": self._engine.url.render_as_string(hide_password=False),
+            "system_database_engine": self._engine,
+            "serializer": DBOSPortableJSONSerializer(),
+            "run_migrations": False,
+            "use_listen_notify": False,
+            "enable_otlp": False,
+            "log_level": "WARNING",
+        }

@@ -1,0 +1,91 @@
+"""What `hrdesk doctor` looks at. Each check says what it found, or raises an error that holds the cure."""
+
+from collections.abc import Callable
+
+import yaml
+from slack_sdk.errors import SlackApiError
+
+from bot import services
+from bot.errors import SetupError
+from bot.manifest import manifest_text
+from bot.settings import Settings
+from bot.slack.client import check_slack_settings, connect
+from bot.slack.receiving import app_token_refused
+from hrms.people.directory import everyone
+from hrms.policy.versions import policy_history
+from hrms.record import Record
+from hrms.wording import counted, listed
+
+
+def _policy(_: Settings, record: Record) -> str:
+    with record.open() as sitting:
+        latest = policy_history(sitting).latest
+    return (
+        f"version {latest.number} for {latest.policy.company}, with {listed(list(latest.policy.leave_types))}"
+    )
+
+
+def _people(_: Settings, record: Record) -> str:
+    with record.open() as sitting:
+        people, fallback = everyone(sitting), policy_history(sitting).current.fallback_approver
+    if not any(person.may_operate for person in people):
+        raise SetupError(
+            "Nobody has the role hr or admin. Give one in people.csv, then `hrdesk import people`."
+        )
+    if fallback and fallback not in (person.email for person in people):
+        raise SetupError(f"The policy's fallback_approver, {fallback}, is not among the people. Import them.")
+    return f"{len(people):,} on record"
+
+
+def _slack(settings: Settings, _: Record) -> str:
+    check_slack_settings(settings, listening=True)
+    workspace = connect(settings)
+    needed = set(yaml.safe_load(manifest_text())["oauth_config"]["scopes"]["bot"])
+    if workspace.scopes is not None and (missing := sorted(needed - workspace.scopes)):
+        raise SetupError(f"The app lacks {listed(missing)}. Paste manifest.yml again, and reinstall the app.")
+    if settings.slack_app_token is None:
+        return f"{workspace.name}, by HTTP (only a real event can prove the signing secret)"
+    try:
+        workspace.client.apps_connections_open(app_token=settings.slack_app_token.get_secret_value())
+    except SlackApiError as error:
+        raise app_token_refused(error) from None
+    return f"{workspace.name}, by Socket Mode"
+
+
+def _checkpoints(settings: Settings, record: Record) -> str:
+    with services.open_checkpointer(settings, record.engine) as saver:
+        saver.get_tuple({"configurable": {"thread_id": "doctor"}})
+    return "in Redis" if settings.redis_url else f"in {record.engine.dialect.name}"
+
+
+def _handbook(settings: Settings, record: Record) -> str:
+    embedder = services.embedder(settings)
+    embedder.vector("doctor")
+    with services.open_handbook(settings, record.engine, embedder) as handbook:
+        if (summary := handbook.summary()) is None:
+            raise SetupError("Nothing is indexed. Run `hrdesk handbook index SOURCE`.")
+        handbook.warm_up()
+    return f"{counted(summary.documents, 'document')} from {summary.source}"
+
+
+def _model(settings: Settings, _: Record) -> str:
+    if (model := services.chat_model(settings)) is None:
+        return "none is set, so messages are read locally and answers are quotations"
+    try:
+        model.invoke("Reply with one word.")
+    except Exception as error:  # whatever the endpoint did, the cure is the same
+        raise SetupError(
+            f"{settings.hrdesk_model} did not answer ({type(error).__name__}). "
+            "Check HRDESK_MODEL, OPENAI_API_KEY and OPENAI_BASE_URL."
+        ) from None
+    return f"{settings.hrdesk_model} answers"
+
+
+CHECKS: dict[str, Callable[[Settings, Record], str]] = {
+    "policy": _policy,
+    "people": _people,
+    "slack": _slack,
+    "checkpoints": _checkpoints,
+    "handbook": _handbook,
+    "model": _model,
+}

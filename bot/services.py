@@ -1,0 +1,78 @@
+"""Opening the model, the handbook and the checkpointer from the settings. Each is imported when needed."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Engine
+
+from bot.database import home_folder
+from bot.errors import SetupError
+from bot.settings import Settings
+from handbook.embedding import LocalEmbeddings
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from graph.checkpoints.savers import Saver
+    from handbook.library import Handbook
+
+_MODEL_TIMEOUT_SECONDS = 15  # then the local reading, or the quotations, stand
+
+
+def chat_model(settings: Settings) -> "BaseChatModel | None":
+    if not settings.hrdesk_model:
+        return None
+    if not (settings.openai_api_key or settings.openai_base_url):
+        raise SetupError(
+            "HRDESK_MODEL is set, so set OPENAI_API_KEY too, or OPENAI_BASE_URL for a local server."
+        )
+    from langchain_openai import ChatOpenAI
+    from pydantic import SecretStr
+
+    return ChatOpenAI(
+        model=settings.hrdesk_model,
+        api_key=settings.openai_api_key or SecretStr("none"),
+        base_url=settings.openai_base_url,
+        timeout=_MODEL_TIMEOUT_SECONDS,
+        max_retries=0,
+    )
+
+
+def embedder(settings: Settings) -> LocalEmbeddings:
+    return LocalEmbeddings(settings.hrdesk_embedding_dir)
+
+
+def open_handbook(
+    settings: Settings, engine: Engine, vectors: LocalEmbeddings
+) -> "AbstractContextManager[Handbook]":
+    from handbook.library import Handbook
+
+    return closing(
+        Handbook(engine, vectors, folder=home_folder(settings) / "chroma", chroma_url=settings.chroma_url)
+    )
+
+
+@contextmanager
+def open_checkpointer(settings: Settings, engine: Engine, redis_prefix: str = "hrdesk") -> "Iterator[Saver]":
+    from redis import RedisError
+
+    from graph.checkpoints import savers
+
+    with ExitStack() as stack:
+        if settings.redis_url:
+            try:
+                saver = stack.enter_context(
+                    savers.redis_saver(settings.redis_url.get_secret_value(), redis_prefix)
+                )
+            except (RedisError, ValueError) as error:
+                raise SetupError(f"Can't use Redis: {error} Check REDIS_URL, or unset it.") from None
+        elif engine.dialect.name == "sqlite":
+            saver = stack.enter_context(savers.sqlite_saver(home_folder(settings) / "checkpoints.sqlite"))
+        else:
+            saver = stack.enter_context(savers.postgresql_saver(libpq_url(engine)))
+        yield saver
+
+
+def libpq_url(engine: Engine) -> str:
+    return engine.url.set(drivername="postgresql").render_as_string(hide_password=False)

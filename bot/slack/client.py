@@ -1,0 +1,76 @@
+"""Connecting to Slack's Web API, and telling its passing faults from the rest."""
+
+from dataclasses import dataclass
+from http.client import HTTPException
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+
+from bot.errors import SetupError
+from bot.settings import Settings
+
+_TIMEOUT_SECONDS = 10
+_PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited"}
+_WHERE = "It is on your app's page at api.slack.com/apps"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    client: WebClient
+    name: str
+    team_id: str
+    enterprise_id: str | None
+    scopes: frozenset[str] | None  # None when Slack didn't say
+
+
+def check_slack_settings(settings: Settings, *, listening: bool) -> None:
+    missing = []
+    if not settings.slack_bot_token:
+        missing.append(f"SLACK_BOT_TOKEN is not set. {_WHERE}, under OAuth & Permissions.")
+    if listening and not (settings.slack_app_token or settings.slack_signing_secret):
+        missing.append(
+            f"SLACK_APP_TOKEN (for Socket Mode) or SLACK_SIGNING_SECRET (for HTTP) is not set. {_WHERE}, "
+            "under Basic Information."
+        )
+    if missing:
+        raise SetupError("\n".join([*missing, "To try hrdesk without Slack, run `hrdesk demo`."]))
+
+
+def connect(settings: Settings) -> Workspace:
+    check_slack_settings(settings, listening=False)
+    assert settings.slack_bot_token
+    # The SDK's own retry would post twice after a lost reply.
+    token, url = settings.slack_bot_token.get_secret_value(), settings.slack_api_url
+    client = WebClient(token, base_url=url, timeout=_TIMEOUT_SECONDS, retry_handlers=[])
+    try:
+        us = client.auth_test()
+    except SlackApiError as error:
+        raise SetupError(f"Slack refused SLACK_BOT_TOKEN ({error_code(error)}). {_WHERE}.") from None
+    except (OSError, HTTPException) as error:
+        raise SetupError(f"Can't reach Slack at {url}: {error}") from None
+    granted = _header(us.headers, "x-oauth-scopes")
+    scopes = frozenset(granted.split(",")) if granted else None
+    return Workspace(client, us["team"], us["team_id"], us.get("enterprise_id"), scopes)
+
+
+def error_code(error: SlackApiError) -> str:
+    body = error.response if isinstance(error.response, dict) else error.response.data
+    return str(body.get("error") if isinstance(body, dict) else None)
+
+
+def seconds_to_wait(error: SlackApiError) -> int | None:
+    """None when trying again can't help."""
+    response = error.response
+    # A reply that isn't JSON, such as a gateway's error page, comes as a plain dict.
+    is_raw = isinstance(response, dict)
+    status, headers = (
+        (response["status"], response["headers"]) if is_raw else (response.status_code, response.headers)
+    )
+    if status < 500 and status != 429 and error_code(error) not in _PASSING:
+        return None
+    asked = _header(headers, "retry-after") or ""
+    return int(asked) if asked.isdigit() else 0
+
+
+def _header(headers: dict[str, str], name: str) -> str | None:
+    return next((value for key, value in headers.items() if key.lower() == name), None)

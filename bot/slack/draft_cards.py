@@ -1,0 +1,111 @@
+"""The employee's card until they confirm: a question, a refusal or a summary."""
+
+from fractions import Fraction
+
+from bot.slack import controls
+from bot.slack.blocks import (
+    Block,
+    Message,
+    bold,
+    bullets,
+    button,
+    buttons,
+    facts,
+    paragraph,
+    say,
+    small_print,
+)
+from bot.slack.controls import Target
+from graph.views import DraftView
+from hrms.leave.quotes import Quote
+from hrms.wording import counted, listed
+
+_MOST_TYPE_BUTTONS = 10  # the form lists them all
+_OVERTAKEN = "Nothing was sent: your record changed after I showed you the summary."
+
+
+def draft_card(view: DraftView | None) -> Message:
+    if view is None:
+        return say("This request was closed unconfirmed. Nothing was sent or booked.")
+    draft = view.draft
+    if draft.ending == "expired":
+        return say("This request expired unconfirmed. Nothing was sent. Ask again whenever you like.")
+    if draft.ending:
+        return say("Discarded. Nothing was sent or booked.")
+    if draft.quote:
+        return _summary(view, draft.quote)
+    return _refusal(view) if draft.problems else _question(view)
+
+
+def superseded_card() -> Message:
+    return Message("This request continues below.", [small_print("This request continues below.")])
+
+
+def _question(view: DraftView) -> Message:
+    draft = view.draft
+    if draft.leave_type:
+        question = f"{view.label}: which days do you {'mean' if draft.doubt else 'want'}?"
+    elif draft.days:
+        question = f"Which type of leave is this for {view.when}?"
+    else:
+        question = "Which type of leave, and which days?"
+    blocks = [paragraph(f"{draft.doubt} " if draft.doubt else "", bold(question))]
+    if not draft.leave_type:
+        blocks.append(buttons(*_type_buttons(view)))
+    if not draft.days:
+        blocks.append(small_print("Reply with the days, such as “tomorrow” or “3 to 5 March”, or pick them."))
+    form = button("Edit" if draft.days else "Pick dates", controls.EDIT, _target(view))
+    return Message("A question about your request", [*blocks, buttons(form, _discard(view))])
+
+
+def _refusal(view: DraftView) -> Message:
+    draft = view.draft
+    blocks = [
+        paragraph(f"{_OVERTAKEN}\n" if draft.overtaken else "", bold("I can't book that as it stands.")),
+        facts([("Leave", view.label), ("Days", view.when)]),
+        bullets([problem] for problem in draft.problems),
+        small_print("Reply with other days, or edit the request."),
+        buttons(button("Edit", controls.EDIT, _target(view)), _discard(view)),
+    ]
+    return Message("I can't book that as it stands", blocks)
+
+
+def _summary(view: DraftView, quote: Quote) -> Message:
+    draft = view.draft
+    free = f" (no charge for {listed(quote.holidays)})" if quote.holidays else ""
+    by_then = f" on {quote.left_after_on}" if quote.left_after_on else ""
+    lines = [
+        ("Leave", view.label),
+        ("Days", quote.when),
+        ("Cost", counted(Fraction(quote.cost), "working day") + free),
+        ("Balance after", counted(Fraction(quote.left_after)) + by_then),
+        ("Reason", draft.reason),
+        ("Who decides", ", then ".join(quote.deciders) or _nobody(quote)),
+    ]
+    question = "Shall I send this request?" if quote.deciders else "Shall I book this?"
+    choices = [
+        button("Confirm", controls.CONFIRM, _target(view), "primary"),
+        button("Edit", controls.EDIT, _target(view)),
+        _discard(view),
+    ]
+    opening = paragraph(f"{_OVERTAKEN}\n" if draft.overtaken else "", bold(question))
+    return Message(question, [opening, facts(lines), buttons(*choices)])
+
+
+def _nobody(quote: Quote) -> str:
+    return "no approval is needed" + (f". {quote.told} is told the type and days" if quote.told else "")
+
+
+def _type_buttons(view: DraftView) -> list[Block]:
+    return [
+        button(label, f"{controls.CHOOSE_TYPE}.{place}", _target(view, leave_type=key))
+        for place, (key, label) in enumerate(list(view.choices.items())[:_MOST_TYPE_BUTTONS])
+    ]
+
+
+def _discard(view: DraftView) -> Block:
+    return button("Discard", controls.DISCARD, _target(view))
+
+
+def _target(view: DraftView, leave_type: str | None = None) -> str:
+    return Target(request=view.draft.id, revision=view.draft.revision, leave_type=leave_type).packed()

@@ -1,0 +1,48 @@
+"""The Bolt app, and Socket Mode."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_sdk.errors import SlackApiError
+
+from bot.errors import SetupError
+from bot.settings import Settings
+from bot.slack.client import error_code
+from bot.slack.listeners import Listeners
+
+
+def bolt_app(settings: Settings, listeners: Listeners) -> App:
+    # With both of these set, Bolt would switch to OAuth and drop our token.
+    for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):
+        os.environ.pop(name, None)
+    secret = settings.slack_signing_secret
+    app = App(
+        client=listeners.client,
+        signing_secret=secret.get_secret_value() if secret else None,
+        process_before_response=True,  # by default an event is acknowledged before its listener has stored it
+    )
+    listeners.register(app)
+    return app
+
+
+def app_token_refused(error: SlackApiError) -> SetupError:
+    return SetupError(f"Slack refused SLACK_APP_TOKEN ({error_code(error)}). It needs connections:write.")
+
+
+@contextmanager
+def socket_mode(app: App, app_token: str) -> Iterator[None]:
+    handler = SocketModeHandler(app, app_token)
+    if urlsplit(app.client.base_url).hostname == "127.0.0.1":
+        handler.client.proxy = None  # the SDK ignores no_proxy
+    try:
+        try:
+            handler.connect()  # type: ignore[no-untyped-call]
+        except SlackApiError as error:
+            raise app_token_refused(error) from None
+        yield
+    finally:
+        handler.close()  # type: ignore[no-untyped-call]

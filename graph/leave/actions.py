@@ -1,0 +1,55 @@
+"""The values that a paused thread is resumed with. They are stored in jobs, so fields are only added."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from hrms.calendars.days import Days
+
+
+class Amend(BaseModel):
+    """None leaves a field as it is."""
+
+    kind: Literal["amend"] = "amend"
+    revision: int | None = None  # None for a typed message, which is about the draft as it then stands
+    leave_type: str | None = None
+    days: Days | None = None
+    doubt: str | None = None
+    reason: str | None = None
+
+
+class Confirm(BaseModel):
+    kind: Literal["confirm"] = "confirm"
+    revision: int
+
+
+class Discard(BaseModel):
+    kind: Literal["discard"] = "discard"
+    revision: int
+
+
+class Expire(BaseModel):
+    kind: Literal["expire"] = "expire"
+    revision: int
+
+
+class Decide(BaseModel):
+    kind: Literal["decide"] = "decide"
+    step: int
+    verdict: Literal["approved", "denied"]
+    note: str | None = None
+
+
+class Withdraw(BaseModel):
+    kind: Literal["withdraw"] = "withdraw"
+
+
+class Reassign(BaseModel):
+    kind: Literal["reassign"] = "reassign"
+
+
+DraftAction = Amend | Confirm | Discard | Expire
+RequestAction = Decide | Withdraw | Reassign
+Action = Annotated[DraftAction | RequestAction, Field(discriminator="kind")]
+
+action_from_json = TypeAdapter[Action](Action).validate_python

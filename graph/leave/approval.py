@@ -1,0 +1,73 @@
+"""The nodes from Confirm to a booking. Only these change a request."""
+
+from langgraph.types import interrupt
+
+from graph.leave.actions import Decide, Withdraw, action_from_json
+from graph.leave.drafting import revised
+from graph.leave.drafts import update_draft
+from graph.leave.state import Json, Run, State, Turn, draft_in, following, holding
+from graph.replies import ApprovalRefused, NotYours, Refusal, Stale
+from hrms.leave import transitions
+from hrms.leave.requests import Request, request_by_id
+from hrms.record import Sitting
+
+
+def submit(state: State, runtime: Run) -> State:
+    draft = draft_in(state)
+    assert draft.leave_type
+    assert draft.quote
+    try:
+        with runtime.context.services.record.open() as sitting:
+            request = transitions.submit(
+                sitting,
+                draft.id,
+                draft.person_id,
+                draft.leave_type,
+                draft.days,
+                draft.reason,
+                draft.quote.cost,
+            )
+            update_draft(sitting, draft.changed(cause=runtime.context.cause).closed("submitted"))
+    except transitions.OutOfDate:
+        return holding(revised(draft, runtime, overtaken=True))
+    return following(request)
+
+
+def pause_at_step(step: int | None) -> Json:
+    return {"at": "await_decision", "step": step}
+
+
+def await_decision(state: State) -> State:
+    return {"action": interrupt(pause_at_step(state["step"]))}
+
+
+def record_decision(state: State, runtime: Run) -> State:
+    """A refusal is a result, not an error: the thread goes back to waiting."""
+    turn = runtime.context
+    refusal: Refusal
+    try:
+        with turn.services.record.open() as sitting:
+            return following(_carry_out(sitting, turn, state["action"]))
+    except transitions.NotAllowed:
+        refusal = NotYours()
+    except transitions.OutOfDate:
+        refusal = Stale()
+    except transitions.CannotApprove as objection:
+        refusal = ApprovalRefused(objection.problems)
+    with turn.services.record.open() as sitting:
+        return {**following(request_by_id(sitting, turn.request_id)), "refusal": refusal}
+
+
+def book(state: State, runtime: Run) -> State:
+    with runtime.context.services.record.open() as sitting:
+        return following(transitions.book(sitting, runtime.context.request_id))
+
+
+def _carry_out(sitting: Sitting, turn: Turn, action: Json) -> Request:
+    match action_from_json(action):
+        case Decide(step=step, verdict=verdict, note=note):
+            return transitions.decide(sitting, turn.request_id, step, turn.actor, verdict, note)
+        case Withdraw():
+            return transitions.withdraw(sitting, turn.request_id, turn.actor)
+        case _:
+            return transitions.reassign(sitting, turn.request_id)

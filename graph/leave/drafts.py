@@ -1,0 +1,96 @@
+"""A request that the employee has not yet confirmed, and its row."""
+
+from datetime import timedelta
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from graph.tables import drafts
+from hrms.calendars.days import Days
+from hrms.leave.quotes import Quote
+from hrms.record import Sitting
+
+LIFETIME = timedelta(hours=24)
+_REMEMBERED_FOR = timedelta(days=7)  # once closed, so that a late click still gets a true answer
+
+Ending = Literal["submitted", "discarded", "expired"]
+
+_BY_ID = select(drafts.c.draft).where(drafts.c.id == bindparam("id"))
+_NEWEST = (
+    select(drafts.c.draft)
+    .where(drafts.c.person_id == bindparam("person_id"))
+    .order_by(drafts.c.number.desc())
+    .limit(1)
+)
+_ADD = insert(drafts)
+
+
+class Draft(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    person_id: int
+    revision: int = 0  # a button works only on the revision that it was drawn for
+    cause: str = ""  # the message or click that made this revision
+    leave_type: str | None = None
+    days: Days = {}
+    doubt: str | None = None
+    reason: str | None = None
+    problems: list[str] = []
+    quote: Quote | None = None
+    overtaken: bool = False  # the record changed between the last summary and its Confirm
+    ending: Ending | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.leave_type and self.days)
+
+    @property
+    def waits_at(self) -> Literal["ask", "explain_problem", "confirm"]:
+        if not self.is_complete:
+            return "ask"
+        return "explain_problem" if self.problems else "confirm"
+
+    def changed(self, **fields: object) -> "Draft":
+        return self.model_copy(update=fields)
+
+    def closed(self, ending: Ending) -> "Draft":
+        """What the employee wrote is not kept."""
+        return Draft(
+            id=self.id, person_id=self.person_id, revision=self.revision, cause=self.cause, ending=ending
+        )
+
+
+def find_draft(sitting: Sitting, draft_id: str) -> Draft | None:
+    stored = sitting.db.scalar(_BY_ID, {"id": draft_id})
+    return Draft.model_validate(stored) if stored else None
+
+
+def open_draft_of(sitting: Sitting, person_id: int) -> Draft | None:
+    """Only the newest: a typed "yes" must never reach back to a summary that was left behind."""
+    stored = sitting.db.scalar(_NEWEST, {"person_id": person_id})
+    return Draft.model_validate(stored) if stored and not stored["ending"] else None
+
+
+def add_draft(sitting: Sitting, draft: Draft) -> None:
+    sitting.db.execute(_ADD, {"id": draft.id, "person_id": draft.person_id, **_columns(sitting, draft)})
+
+
+def update_draft(sitting: Sitting, draft: Draft) -> None:
+    sitting.db.execute(update(drafts).where(drafts.c.id == draft.id, drafts.c.open), _columns(sitting, draft))
+
+
+def idle_drafts(sitting: Sitting) -> list[Draft]:
+    query = select(drafts.c.draft).where(drafts.c.open, drafts.c.updated_at < sitting.now - LIFETIME)
+    return [Draft.model_validate(stored) for stored in sitting.db.scalars(query)]
+
+
+def forget_closed_drafts(sitting: Sitting) -> None:
+    sitting.db.execute(
+        delete(drafts).where(~drafts.c.open, drafts.c.updated_at < sitting.now - _REMEMBERED_FOR)
+    )
+
+
+def _columns(sitting: Sitting, draft: Draft) -> dict[str, object]:
+    return {"open": draft.ending is None, "draft": draft.model_dump(mode="json"), "updated_at": sitting.now}

@@ -1,0 +1,75 @@
+"""What a thread remembers, and what its nodes are handed afresh on each run."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, TypedDict
+
+from langgraph.channels import UntrackedValue
+from langgraph.runtime import Runtime
+
+from graph.helpdesk.agent import Helpdesk
+from graph.leave.drafts import Draft
+from graph.reading.reader import Reader
+from graph.reading.reading import Reading
+from graph.replies import Refusal, Reply
+from hrms.leave.account import Account
+from hrms.leave.requests import Request
+from hrms.record import Record
+
+# Raise it when the stored fields or a paused node's name change. Older threads are then rebuilt.
+VERSION = 1
+
+Json = dict[str, Any]
+
+
+class State(TypedDict, total=False):
+    version: int
+    draft: Json | None  # until it is submitted
+    step: int | None  # after that: the approval that is awaited, or None when all are given
+    action: Json
+
+    # For one run only. These never reach a checkpoint.
+    reading: Annotated[Reading, UntrackedValue]
+    account: Annotated[Account, UntrackedValue]
+    reply: Annotated[Reply, UntrackedValue]
+    refusal: Annotated[Refusal, UntrackedValue]
+    closed: Annotated[bool, UntrackedValue]
+
+
+@dataclass(frozen=True)
+class Services:
+    record: Record
+    reader: Reader
+    helpdesk: Helpdesk
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Who is acting comes from here alone: never from a message, a button or a model."""
+
+    services: Services
+    request_id: str
+    person_id: int | None  # None when hrdesk itself acts
+    cause: str
+    text: str = ""
+
+    @property
+    def actor(self) -> int:
+        assert self.person_id is not None, "only a person can do this"
+        return self.person_id
+
+
+Run = Runtime[Turn]
+
+
+def draft_in(state: State) -> Draft:
+    return Draft.model_validate(state["draft"])
+
+
+def holding(draft: Draft) -> State:
+    return {"draft": draft.model_dump(mode="json")}
+
+
+def following(request: Request) -> State:
+    """From submission on, the record has the details and the thread only has its place."""
+    step = request.step if request.awaits_decision else None
+    return {"draft": None, "step": step, "closed": request.status != "pending"}

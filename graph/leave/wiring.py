@@ -1,0 +1,77 @@
+"""Which node follows which."""
+
+from typing import Literal
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from graph.checkpoints.savers import Saver
+from graph.leave import approval, drafting, understanding
+from graph.leave.state import State, Turn, draft_in
+
+LeaveGraph = CompiledStateGraph[State, Turn, State, State]
+
+_DRAFT_PAUSES = ("ask", "explain_problem", "confirm")
+PAUSES = (*_DRAFT_PAUSES, "await_decision")
+
+
+def build_graph(checkpointer: Saver | None) -> LeaveGraph:
+    graph = StateGraph(State, context_schema=Turn)
+    for node in (understanding.understand, understanding.look_up, understanding.helpdesk):
+        graph.add_node(node)
+    for node in (drafting.amend, drafting.discard, drafting.validate, drafting.check_balance):
+        graph.add_node(node)
+    for node in (approval.submit, approval.record_decision, approval.book):
+        graph.add_node(node)
+    for name in _DRAFT_PAUSES:
+        graph.add_node(name, drafting.wait_for_employee)
+    graph.add_node(approval.await_decision)
+
+    graph.add_edge(START, "understand")
+    graph.add_conditional_edges("understand", _by_intent)
+    graph.add_conditional_edges("ask", _amend_or_discard)
+    graph.add_conditional_edges("amend", _ask_or_check)
+    graph.add_edge("validate", "check_balance")
+    graph.add_conditional_edges("check_balance", _by_problems)
+    graph.add_conditional_edges("explain_problem", _amend_or_discard)
+    graph.add_conditional_edges("confirm", _by_answer)
+    graph.add_conditional_edges("submit", _after_submit)
+    graph.add_edge("await_decision", "record_decision")
+    graph.add_conditional_edges("record_decision", _after_decision)
+    return graph.compile(checkpointer, name="leave")
+
+
+def _by_intent(state: State) -> Literal["ask", "validate", "look_up", "helpdesk", "__end__"]:
+    if state["draft"]:
+        return _ask_or_check(state)
+    if "reply" in state:
+        return "__end__"
+    return "helpdesk" if state["reading"].intent in ("question", "payslip") else "look_up"
+
+
+def _ask_or_check(state: State) -> Literal["ask", "validate"]:
+    return "validate" if draft_in(state).is_complete else "ask"
+
+
+def _by_problems(state: State) -> Literal["explain_problem", "confirm"]:
+    return "explain_problem" if draft_in(state).problems else "confirm"
+
+
+def _amend_or_discard(state: State) -> Literal["amend", "discard"]:
+    return "amend" if state["action"]["kind"] == "amend" else "discard"
+
+
+def _by_answer(state: State) -> Literal["submit", "amend", "discard"]:
+    return "submit" if state["action"]["kind"] == "confirm" else _amend_or_discard(state)
+
+
+def _after_submit(state: State) -> Literal["validate", "await_decision", "book"]:
+    if state["draft"]:  # the record moved while the summary waited
+        return "validate"
+    return "book" if state["step"] is None else "await_decision"
+
+
+def _after_decision(state: State) -> Literal["await_decision", "book", "__end__"]:
+    if state["closed"]:
+        return "__end__"
+    return "book" if state["step"] is None else "await_decision"

@@ -1,0 +1,130 @@
+"""The two ways into the graph: `receive` begins a thread, and `advance` moves one on.
+
+The caller runs one `advance` at a time for each request. Either may be run again after a crash.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import Command
+
+from graph.checkpoints.savers import Saver
+from graph.leave.actions import Action, Amend, Confirm, Decide, DraftAction, Expire, RequestAction
+from graph.leave.approval import pause_at_step
+from graph.leave.drafting import pause_of
+from graph.leave.drafts import Draft, add_draft, find_draft, update_draft
+from graph.leave.state import VERSION, Json, Services, State, Turn, following, holding
+from graph.leave.wiring import build_graph
+from graph.replies import Drafted, NotYours, Refusal, Reply, Stale
+from graph.views import may_know_status
+from hrms.leave.requests import Request, find_request
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where a row says that its thread should be."""
+
+    pause: Json
+    state: State
+    after: str  # a node whose edges lead there
+
+
+class Threads:
+    def __init__(self, services: Services, checkpointer: Saver) -> None:
+        self._services = services
+        self._record = services.record
+        self._checkpointer = checkpointer
+        self._graph = build_graph(checkpointer)
+
+    def receive(self, message_id: str, person_id: int, text: str) -> Reply:
+        request_id = hashlib.sha256(message_id.encode()).hexdigest()[:24]
+        with self._record.open() as sitting:
+            if find_draft(sitting, request_id):
+                return Drafted(request_id)
+        turn = Turn(self._services, request_id, person_id, message_id, text)
+        # Nothing has been written before the first pause, so the steps up to it need no checkpoints.
+        start: State = {"version": VERSION, "draft": None}
+        state = self._graph.invoke(start, _config(turn), context=turn, durability="exit")
+        if not state["draft"]:
+            self._checkpointer.delete_thread(request_id)
+            reply: Reply = state["reply"]
+            return reply
+        with self._record.open() as sitting:
+            add_draft(sitting, Draft.model_validate(state["draft"]))
+        return Drafted(request_id)
+
+    def advance(self, request_id: str, action: Action, person_id: int | None, cause: str) -> Refusal | None:
+        """`cause` names the click or message, so that a second run of it changes nothing."""
+        turn = Turn(self._services, request_id, person_id, cause)
+        with self._record.open() as sitting:
+            draft, request = find_draft(sitting, request_id), find_request(sitting, request_id)
+        if request and request.awaits_booking:
+            self._rebuild(turn, _place_of_request(request))  # runs on to the end, as nothing is awaited
+            return self.advance(request_id, action, person_id, cause)
+        if (request and request.status != "pending") or (not request and draft and draft.ending):
+            self._checkpointer.delete_thread(request_id)  # in case a crash left it behind
+        if draft and draft.cause == cause:
+            return None
+        if request:
+            return self._advance_request(turn, request, action)
+        return self._advance_draft(turn, draft, action) if draft else Stale()
+
+    def _advance_draft(self, turn: Turn, draft: Draft, action: Action) -> Refusal | None:
+        if turn.person_id != draft.person_id and not isinstance(action, Expire):
+            return NotYours()
+        if draft.ending or not isinstance(action, DraftAction) or not _fits(draft, action):
+            return Stale()
+        after = "check_balance" if draft.is_complete else "amend"
+        return self._resume(turn, _Place(pause_of(draft), holding(draft), after), action)
+
+    def _advance_request(self, turn: Turn, request: Request, action: Action) -> Refusal | None:
+        other_step = isinstance(action, Decide) and action.step != request.step
+        if request.awaits_decision and isinstance(action, RequestAction) and not other_step:
+            return self._resume(turn, _place_of_request(request), action)
+        with self._record.open() as sitting:
+            may_know = turn.person_id is not None and may_know_status(sitting, request, turn.person_id)
+        return Stale(request.status if may_know else None)
+
+    def _resume(self, turn: Turn, place: _Place, action: Action) -> Refusal | None:
+        # By the interrupt's id: a bare resume would answer whichever question happened to be open.
+        interrupt_id = self._interrupt_at(turn, place) or self._rebuild(turn, place)["__interrupt__"][0].id
+        resume: Command[Any] = Command(resume={interrupt_id: action.model_dump(mode="json")})
+        state = self._graph.invoke(resume, _config(turn), context=turn, durability="sync")
+        if state["draft"]:
+            with self._record.open() as sitting:
+                update_draft(sitting, Draft.model_validate(state["draft"]))
+        if "__interrupt__" not in state:
+            self._checkpointer.delete_thread(turn.request_id)
+        refusal: Refusal | None = state.get("refusal")
+        return refusal
+
+    def _interrupt_at(self, turn: Turn, place: _Place) -> str | None:
+        """None if the thread is missing, half run, from another version, or anywhere but at its place."""
+        thread = self._graph.get_state(_config(turn))
+        waiting = [pause.id for task in thread.tasks if task.result is None for pause in task.interrupts]
+        in_place = [pause.value for pause in thread.interrupts] == [place.pause]
+        return waiting[0] if waiting and in_place and thread.values.get("version") == VERSION else None
+
+    def _rebuild(self, turn: Turn, place: _Place) -> dict[str, Any]:
+        self._checkpointer.delete_thread(turn.request_id)
+        self._graph.update_state(_config(turn), {"version": VERSION, **place.state}, as_node=place.after)
+        return self._graph.invoke(None, _config(turn), context=turn, durability="sync")
+
+
+def _config(turn: Turn) -> RunnableConfig:
+    return {"configurable": {"thread_id": turn.request_id}}
+
+
+def _place_of_request(request: Request) -> _Place:
+    state = following(request)
+    return _Place(pause_at_step(state["step"]), state, "submit")
+
+
+def _fits(draft: Draft, action: DraftAction) -> bool:
+    if isinstance(action, Amend) and action.revision is None:
+        return True
+    return action.revision == draft.revision and (
+        draft.waits_at == "confirm" or not isinstance(action, Confirm)
+    )
