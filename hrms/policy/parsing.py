@@ -1,6 +1,7 @@
 """From a policy file's text to a Policy, or to every mistake in it with its line."""
 
 import difflib
+import unicodedata
 from functools import lru_cache
 
 import yaml
@@ -24,7 +25,7 @@ def parse_policy(text: str) -> Policy:
         raise RecordError(f"The policy is longer than the limit of {MOST_CHARACTERS:,} characters.")
     lines: dict[_Path, int] = {}
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
+        root = yaml.compose(_as_typed(text), yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise RecordError("This is not a policy: it has no keys. `hrdesk init` writes one to start from.")
         return Policy.model_validate(_plain(root, (), lines))
@@ -34,6 +35,11 @@ def parse_policy(text: str) -> Policy:
         raise RecordError("The policy is nested too deeply, or an alias refers to itself.") from None
     except ValidationError as error:
         raise RecordError("\n".join(_mistake(detail, lines) for detail in error.errors())) from None
+
+
+def _as_typed(text: str) -> str:
+    """Text copied from a web page has no-break spaces, which look like indentation but aren't."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _plain(node: yaml.Node, path: _Path, lines: dict[_Path, int]) -> object:

@@ -18,7 +18,8 @@ _LONGEST_TEXT = 200
 _MOST_DAYS = 999  # under a thousand, so that 1,234 can only be a decimal
 _MOST_CHOICES_NAMED = 12
 _EMAIL = re.compile(r"[^@\s<>,;:]+@[^@\s<>,;:]+\.[^@\s<>,;:.]+")
-_AMOUNT = re.compile(r"(?P<sign>[-−–+(]?) ?(?P<figure>\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})\)?(?: ?days?)?")
+_FIGURE = r"(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?"
+_AMOUNT = re.compile(rf"(?P<sign>[-−–+(]?) ?(?P<figure>{_FIGURE})\)?(?: ?days?)?")
 
 
 def folded(name: str) -> str:
@@ -43,21 +44,21 @@ class Conventions:
         return {folded(name + ending): key for ending in ("leave", "") for name, key in names}
 
 
-def text(cell: str, _: Conventions) -> str:
+def text(cell: str, _: Conventions | None = None) -> str:
     if len(cell) > _LONGEST_TEXT:
         raise ValueError(f"is longer than the limit of {_LONGEST_TEXT} characters. Shorten it")
     return cell
 
 
-def email(cell: str, conventions: Conventions) -> str:
-    bare = re.sub(r"^mailto:|^[^<>@]*<(?=.*>$)|>$", "", text(cell, conventions).lower())
+def email(cell: str, _: Conventions | None = None) -> str:
+    bare = re.sub(r"^mailto:|^[^<>@]*<(?=.*>$)|>$", "", text(cell).lower())
     if not _EMAIL.fullmatch(bare):
         raise ValueError("is not an e-mail address. Write the one that this person has in Slack")
     return bare
 
 
 def day(cell: str, conventions: Conventions) -> date:
-    return read_date(text(cell, conventions), conventions.date_order)
+    return read_date(text(cell), conventions.date_order)
 
 
 def amount(cell: str, _: Conventions) -> Fraction:

@@ -2,6 +2,7 @@
 
 import codecs
 from contextlib import suppress
+from itertools import pairwise
 
 from hrms.errors import RecordError
 
@@ -15,6 +16,8 @@ _MARKS = (
 _WESTERN = "cp1252"
 _OLDER_ENCODINGS = [_WESTERN, "mac_roman", "cp1250", "cp1251", "cp850", "cp932", "gb18030"]
 _SAMPLE_LINES = 200
+_SAMPLE_LINE_BYTES = 2000
+_TYPOGRAPHY = "’“”–—…\xa0"
 
 
 def decode(data: bytes) -> tuple[str, str | None]:
@@ -45,10 +48,19 @@ def _older_encoding(data: bytes) -> str:
     """A few accented names fit many encodings equally well, and then the commonest wins."""
     from charset_normalizer import from_bytes
 
-    telling = [line for line in data.splitlines() if not line.isascii()][:_SAMPLE_LINES]
-    matches = from_bytes(b"\n".join(telling), cp_isolation=_OLDER_ENCODINGS)
-    least_chaos = min((match.chaos for match in matches), default=0)
-    fitting = {
-        name for match in matches if match.chaos == least_chaos for name in match.could_be_from_charset
+    telling = [line[:_SAMPLE_LINE_BYTES] for line in data.splitlines() if not line.isascii()][:_SAMPLE_LINES]
+    doubts = {
+        name: (sum(map(_is_garbled, pairwise(str(match)))), match.chaos, _OLDER_ENCODINGS.index(name))
+        for match in from_bytes(b"\n".join(telling), cp_isolation=_OLDER_ENCODINGS)
+        for name in match.could_be_from_charset
     }
-    return next((name for name in _OLDER_ENCODINGS if name in fitting), _WESTERN)
+    return min(doubts, key=doubts.__getitem__, default=_WESTERN)
+
+
+def _is_garbled(pair: tuple[str, str]) -> bool:
+    """As in JosŽ or Wa³êsa. The library weighs whole texts, and overlooks this in a list of names."""
+    first, second = pair
+    if first.islower() and second.isupper() and not second.isascii():
+        return True
+    symbols = [sign for sign in pair if not (sign.isascii() or sign.isalpha() or sign in _TYPOGRAPHY)]
+    return bool(symbols) and any(map(str.isalpha, pair))
