@@ -1,0 +1,79 @@
+"""`hrdesk init`."""
+
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from bot.errors import SetupError
+from bot.starter.files import starting_files
+from hrms.sheets import cells
+
+_GIT_WAIT_SECONDS = 5
+_NEXT_STEPS = (
+    ("hrdesk policy apply policy.yaml", "once it says what your policy says"),
+    ("hrdesk import people people.csv", "with your own start date, and your colleagues"),
+    ("hrdesk handbook index FOLDER", "the documents to answer questions from"),
+    ("hrdesk serve", "once .env has the tokens of a Slack app made from manifest.yml"),
+)
+
+
+@click.command("init")
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--email", help="The first admin's address in Slack.  [default: git's user.email]")
+@click.option("--name", help="The first admin's name.  [default: git's user.name]")
+def init_command(folder: Path, email: str | None, name: str | None) -> None:
+    """Write a policy, a people sheet, settings and the Slack manifest to start from.
+
+    You are the first admin. A file that is already there is left as it is.
+    """
+    email = _answer("email", email, "Your e-mail address in Slack", cells.email)
+    name = _answer("name", name, "Your name", cells.text)
+    for file_name, text in starting_files(email, name).items():
+        path = folder / file_name
+        admin = f", with {name} <{email}> as the first admin" if file_name == "people.csv" else ""
+        click.echo(f"Wrote {path}{admin}" if _create(path, text) else f"Kept {path}, which was already there")
+    click.echo("\nNext:")
+    if folder.resolve() != Path.cwd():
+        click.echo(f"  cd {shlex.quote(str(folder))}")
+    for command, hint in _NEXT_STEPS:
+        click.echo(f"  {command:<33}# {hint}")
+
+
+def _answer(option: str, given: str | None, question: str, read: Callable[[str], str]) -> str:
+    text = given or _from_git(f"user.{option}") or (click.prompt(question) if sys.stdin.isatty() else "")
+    if not (text := " ".join(text.split())):
+        raise SetupError(
+            f"The first admin's {option} is needed, and git has no user.{option}. Add --{option}."
+        )
+    try:
+        return read(text)
+    except ValueError as error:
+        raise SetupError(f'--{option}: "{text}" {error}.') from None
+
+
+def _from_git(key: str) -> str:
+    command = ["git", "config", "--get", key]
+    try:
+        found = subprocess.run(command, capture_output=True, timeout=_GIT_WAIT_SECONDS, check=False)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return found.stdout.decode(errors="replace").strip()
+
+
+def _create(path: Path, text: str) -> bool:
+    """False if something is already there."""
+    mode = 0o600 if path.name == ".env" else 0o666
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(text.encode())
+    except OSError as error:
+        if os.path.lexists(path):
+            return False
+        raise SetupError(f"Can't write {path}: {error.strerror}. Choose another folder.") from None
+    return True

@@ -1,0 +1,1 @@
+"""The files that `hrdesk init` starts a company with."""

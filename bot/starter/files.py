@@ -1,0 +1,49 @@
+"""The text of each starting file, filled in for the first admin and this machine."""
+
+import csv
+import io
+import json
+import os
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from string import Template
+from zoneinfo import ZoneInfo
+
+from bot.manifest import manifest_text
+from hrms.sheets.formulas import defused
+
+_FOLDER = Path(__file__).parent
+_PEOPLE_COLUMNS = ("email", "name", "manager_email", "location", "start_date", "work_days", "role")
+
+
+def starting_files(email: str, name: str) -> dict[str, str]:
+    """By file name."""
+    zone = _machine_zone()
+    policy = Template((_FOLDER / "policy.yaml").read_text(encoding="utf-8"))
+    return {
+        "policy.yaml": policy.substitute(timezone=zone.key, email=json.dumps(email, ensure_ascii=False)),
+        "people.csv": _people(email, name, datetime.now(zone).year),
+        ".env": (_FOLDER / "settings.env").read_text(encoding="utf-8"),
+        "manifest.yml": manifest_text(),
+    }
+
+
+def _people(email: str, name: str, year: int) -> str:
+    """Starting on 1 January gives the admin a whole year's leave to try things with."""
+    text = io.StringIO()
+    admin = (defused(email), defused(name), "", "main", f"{year}-01-01", "Mon-Fri", "hr")
+    csv.writer(text, lineterminator="\n").writerows([_PEOPLE_COLUMNS, admin])
+    return text.getvalue()
+
+
+def _machine_zone() -> ZoneInfo:
+    names = [os.environ.get("TZ", "").removeprefix(":")]
+    with suppress(OSError):
+        names.append(str(Path("/etc/localtime").readlink()))
+    with suppress(OSError, ValueError):
+        names.append(Path("/etc/timezone").read_text(encoding="utf-8").strip())
+    for name in names:
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(name.rpartition("zoneinfo/")[2])
+    return ZoneInfo("UTC")
