@@ -1,0 +1,83 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import create_engine
+
+from bot.cli.main import main
+from hrms.errors import RecordError
+from hrms.policy.applying import apply_policy
+from hrms.record import Record
+from hrms.sheets.exporting import export_sheet
+from hrms.sheets.importing import import_sheet
+from hrms.sheets.writing import as_json
+from hrms.tables import metadata
+
+POLICY = """
+company: Test Works
+timezone: Asia/Kolkata
+locations: {pune: {}, leeds: {holidays: GB-ENG}}
+leave_types:
+  vacation: {aliases: [PTO], days_per_year: 20, carry_over: {max_days: 5, expires: "03-31"}}
+  sick: {days_per_year: 10, approval: []}
+  study: {days_per_year: 10, accrual: monthly, approval: [manager, hr]}
+"""
+PEOPLE = """email,name,manager_email,location,start_date,work_days,role
+ben@example.com,Ben Roy,ana@example.com,pune,2022-05-02,Mon-Fri,
+ana@example.com,Ana Paul,,leeds,2020-01-06,Mon-Fri,hr
+"""
+
+
+class Office:
+    """A record with a policy, as someone with spreadsheets sees it."""
+
+    def __init__(self, record):
+        self.record = record
+        with record.open() as sitting:
+            apply_policy(sitting, POLICY)
+
+    def load(self, kind, *lines, **options):
+        """Returns how many were added, changed and unchanged."""
+        data = lines[0] if isinstance(lines[0], bytes) else "\n".join(lines).encode()
+        with self.record.open() as sitting:
+            summary = import_sheet(sitting, kind, data, **options)
+        return summary.added, summary.changed, summary.unchanged
+
+    def refusal(self, kind, *lines):
+        """Commits after the error, so that anything written before it would show."""
+        data = lines[0] if isinstance(lines[0], bytes) else "\n".join(lines).encode()
+        before = self.export("receipts"), self.export("people"), self.export("leave")
+        with self.record.open() as sitting, pytest.raises(RecordError) as raised:
+            import_sheet(sitting, kind, data)
+        assert (self.export("receipts"), self.export("people"), self.export("leave")) == before
+        return str(raised.value)
+
+    def file(self, kind, form=as_json, on=None):
+        with self.record.open() as sitting:
+            return form(export_sheet(sitting, kind, on))
+
+    def export(self, kind, fields=None, on=None, **wanted):
+        rows = [row for row in json.loads(self.file(kind, on=on)) if wanted.items() <= row.items()]
+        return [tuple(row[field] for field in fields.split()) for row in rows] if fields else rows
+
+
+@pytest.fixture
+def office(record):
+    office = Office(record)
+    office.load("people", PEOPLE)
+    return office
+
+
+@pytest.fixture
+def other_office(clock):
+    """A second record, with the same policy and nobody in it."""
+    engine = create_engine("sqlite://")
+    metadata.create_all(engine)
+    yield Office(Record(engine, clock))
+    engine.dispose()
+
+
+@pytest.fixture
+def hrdesk(database_url):
+    settings = {"DATABASE_URL": database_url, "HRDESK_NOW": "2026-11-07T10:00:00+05:30"}
+    return lambda *words: CliRunner().invoke(main, words, env=settings, catch_exceptions=False)

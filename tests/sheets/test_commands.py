@@ -1,0 +1,107 @@
+import json
+import stat
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+from bot.manifest import manifest_text
+from bot.settings import load_settings
+
+POLICY = (
+    "company: Café Ltd\ntimezone: UTC\nlocations: {main: {}}\nleave_types: {vacation: {days_per_year: 20}}"
+)
+ADMIN = ("--email", "Ana@Example.com", "--name", 'Ana "AP" Paul, Jr')
+
+
+def test_a_policy_says_from_when_it_holds(hrdesk):
+    Path("policy.yaml").write_text(POLICY, encoding="utf-16")
+    assert "nothing was stored" in hrdesk("policy", "apply", "policy.yaml", "--dry-run").stdout
+    assert (
+        "version 1 of the policy for Café Ltd. It holds for all dates"
+        in hrdesk("policy", "apply", "policy.yaml").stdout
+    )
+    assert "Nothing changed" in hrdesk("policy", "apply", "policy.yaml").stdout
+
+    Path("policy.yaml").write_text(POLICY.replace("20", "25"), encoding="cp1252")
+    assert (
+        "from Wed 1 Jul 2026" in hrdesk("policy", "apply", "policy.yaml", "--effective", "2026-07-01").stdout
+    )
+
+
+def test_a_policy_may_be_pasted_from_a_web_page(hrdesk):
+    Path("policy.yaml").write_text(POLICY.replace(" ", "\xa0"), encoding="utf-8")
+    assert "Café Ltd" in hrdesk("policy", "apply", "policy.yaml").stdout
+
+
+def test_a_dry_run_stores_nothing_and_names_unread_columns(office, hrdesk):
+    Path("cy.csv").write_text("email,name,location,start_date,manger\ncy@example.com,Cy,pune,3/4/2024,x")
+    tried = hrdesk("import", "people", "cy.csv", "--dry-run", "--date-order", "mdy")
+    assert tried.stdout == "People: 1 added, 0 changed, 0 unchanged. Dry run: nothing was stored.\n"
+    assert tried.stderr == "Columns that were not read: manger.\n"
+    assert office.export("people", name="Cy") == []
+
+    hrdesk("import", "people", "cy.csv", "--date-order", "MDY")
+    assert office.export("people", "start_date", name="Cy") == [("2024-03-04",)]
+
+
+def test_exports_go_to_standard_output_or_a_private_file(office, hrdesk):
+    assert "ben@example.com,vacation,days,20.00,0.00,0.00,2026-11-07" in hrdesk("export", "balances").stdout
+    later = json.loads(hrdesk("export", "balances", "--on", "2027-01-01", "--format", "json").stdout)
+    assert later[0]["balance"] == 25
+
+    hrdesk("export", "people", "--output", "people.xlsx")
+    assert load_workbook("people.xlsx").active["B2"].value == "Ben Roy"
+    assert stat.S_IMODE(Path("people.xlsx").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("import people missing.csv", "No such file"),
+        ("import people notes.txt", "no header"),
+        ("policy apply notes.txt", "not a policy"),
+        ("export balances --on 9999-12-31", "outside the years"),
+        ("export people --output missing/people.csv", "Can't write"),
+        ("init notes.txt/here --email a@example.com --name A", "Can't write"),
+        ("init --email ana --name Ana", "not an e-mail address"),
+    ],
+)
+def test_errors_go_to_standard_error(office, hrdesk, command, expected):
+    Path("notes.txt").write_text("hello")
+    result = hrdesk(*command.split())
+    assert (result.exit_code > 0, result.stdout) == (True, "")
+    assert expected in result.stderr
+
+
+def test_what_init_writes_works_as_it_is(hrdesk, monkeypatch):
+    monkeypatch.setenv("TZ", "Europe/Oslo")
+    assert "cd 'our hr'\n  hrdesk policy apply policy.yaml" in hrdesk("init", "our hr", *ADMIN).stdout
+    monkeypatch.chdir("our hr")
+    hrdesk("policy", "apply", "policy.yaml")
+    hrdesk("import", "people", "people.csv")
+
+    (admin,) = json.loads(hrdesk("export", "people", "--format", "json").stdout)
+    assert (admin["email"], admin["name"], admin["role"]) == ("ana@example.com", ADMIN[3], "hr")
+    assert "timezone: Europe/Oslo" in Path("policy.yaml").read_text()
+    assert Path("manifest.yml").read_text() == manifest_text()
+    assert stat.S_IMODE(Path(".env").stat().st_mode) == 0o600
+    assert load_settings().slack_bot_token is None
+
+
+def test_init_never_overwrites(hrdesk):
+    Path(".env").write_text("PORT=1")
+    assert "Kept .env" in hrdesk("init", *ADMIN).stdout
+    assert Path(".env").read_text() == "PORT=1"
+    assert Path("policy.yaml").exists()
+
+
+def test_init_asks_git_who_you_are(hrdesk, monkeypatch, tmp_path):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert "Add --email" in hrdesk("init").stderr
+    assert not Path("policy.yaml").exists()
+
+    Path("gitconfig").write_text("[user]\nemail = di@example.com\nname = Di Fox\n")
+    hrdesk("init")
+    assert "di@example.com,Di Fox," in Path("people.csv").read_text()

@@ -1,0 +1,144 @@
+"""Files as people and their spreadsheets save them."""
+
+import csv
+import io
+from datetime import date, datetime
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+from hrms.sheets.decoding import decode
+from hrms.sheets.grids import MOST_BYTES
+from hrms.sheets.writing import as_csv, as_xlsx
+
+HEADER = "email,name,location,start_date"
+ZOE = f"{HEADER}\nzoe@example.com,Zoë Müller,pune,2024-11-05\n"
+BALANCE = ["email", "leave_type", "days", "as_of"]
+
+
+def workbook(**sheets):
+    book, data = Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def starting_on(*dates):
+    return HEADER, *(f'p{number}@example.com,P,pune,"{text}"' for number, text in enumerate(dates))
+
+
+def vacation(office):
+    return office.export("balances", "balance", email="ben@example.com", leave_type="vacation")[0][0]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(ZOE.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        ("sep=;\n" + ZOE.replace(",", ";")).encode(),
+        ZOE.replace(",", "\t").replace("\n", "\r").encode(),
+        ("Staff list, November\n\n" + ZOE.replace("\n", ",,\r\n,,,\r\n")).encode(),
+        ZOE.replace(HEADER, "Work E-mail , FULL NAME,Office,Hire Date (ISO)").encode(),
+        ZOE.replace("zoe@example.com", " Zoe <Zoe@Example.com>\xa0").encode(),
+    ],
+)
+def test_the_same_person_however_the_file_was_saved(office, data):
+    office.load("people", data)
+    assert office.export("people", "email name start_date")[-1] == (
+        "zoe@example.com",
+        "Zoë Müller",
+        "2024-11-05",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("José Muñoz", "cp1252"),
+        ("Søren O’Brien", "cp1252"),
+        ("François Lefèvre", "cp1252"),
+        ("José Muñoz", "mac_roman"),
+        ("Zoë Müller", "mac_roman"),
+        ("Ольга Иванова", "cp1251"),
+        ("Łukasz Wałęsa", "cp1250"),
+        ("山田 さくら", "cp932"),
+    ],
+)
+def test_older_encodings_are_recognised_and_mentioned(name, encoding):
+    text = ZOE.replace("Zoë Müller", name)
+    assert decode(text.encode(encoding))[0] == text
+    assert "check any accents" in decode(text.encode(encoding))[1]
+
+
+def test_date_spellings(office):
+    spellings = ["2024/11/5", "5 Nov 2024", "05-Nov-24", "Tuesday, November 5th, 2024", "20241105", "45601"]
+    office.load("people", *starting_on(*spellings, "2024-11-05T00:00:00Z"))
+    assert office.export("people", "start_date", name="P") == [("2024-11-05",)] * 7
+
+
+def test_day_and_month_are_told_apart_by_the_file_or_the_option_only(office):
+    refusal = office.refusal("people", *starting_on("03/04/2024", "2024-11-25"))
+    assert '"03/04/2024" is ambiguous: Wed 3 Apr 2024 or Mon 4 Mar 2024' in refusal
+    assert "--date-order" in office.refusal("people", *starting_on("03/04/2024", "25/11/2024", "11/25/2024"))
+
+    office.load("people", *starting_on("03/04/2024", "11/25/2024"))
+    assert office.export("people", "start_date", name="P")[0] == ("2024-03-04",)
+    office.load("people", *starting_on("03.04.2024"), date_order="DMY")
+    assert office.export("people", "start_date", name="P")[0] == ("2024-04-03",)
+
+
+@pytest.mark.parametrize("text", ["2024-02-30", "Nov 2024", "2024", "2024-11-04T18:30:00Z"])
+def test_what_is_not_one_day_is_refused(office, text):
+    assert "is not a date" in office.refusal("people", *starting_on(text))
+
+
+@pytest.mark.parametrize(("text", "days"), [("7,5", 7.5), ("−2", -2), ("(1.25)", -1.25), ("7.5E+00", 7.5)])
+def test_amount_spellings(office, text, days):
+    office.load("balances", ";".join(BALANCE), f"ben@example.com;vacation;{text};2026-11-01")
+    assert vacation(office) == days
+
+
+def test_a_workbook_is_read_from_the_sheet_that_fits(office):
+    rows = [["Balances"], [], BALANCE, ["ben@example.com", "vacation", 0.1 + 0.2, date(2026, 11, 1)]]
+    office.load("balances", workbook(Notes=[["Ask Ana"]], Data=rows))
+    assert vacation(office) == 0.3
+    assert "Rename the one to import to balances" in office.refusal("balances", workbook(A=rows, B=rows))
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (b"", "no header"),
+        (b"email,days\n", "no column for leave_type and as_of"),
+        (b"email,leave_type,days,as_of,Days\n", "days heads 2 columns"),
+        (b'email,leave_type,as_of,days,note\nben@example.com,sick,2026-11-01,7,"oh\nmore', "quotation mark"),
+        (b"email,leave_type,as_of,days\nben@example.com,sick,2026-11-01,7,5", '"5" has no heading'),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
+        (b"PK\x03\x04 and no more", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
+        (b"x" * (MOST_BYTES + 1), "limit of 20 MB"),
+        (
+            workbook(A=[[*BALANCE, "carried"], ["ben@example.com", "sick", 2, "2026-11-01", "=1"]]),
+            "no result",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_files_that_cannot_be_read(office, data, expected):
+    assert expected in office.refusal("balances", data)
+
+
+def test_no_exported_cell_can_run_as_a_formula(office):
+    names = ["=1+1", "+1", "-1", "@SUM(1)", "a;=1"]
+    office.load(
+        "people", HEADER, *(f"p{n}@example.com,{name},pune,2024-11-05" for n, name in enumerate(names))
+    )
+    expected = ["'=1+1", "'+1", "'-1", "'@SUM(1)", "a;'=1"]
+
+    assert [row[1] for row in csv.reader(office.file("people", as_csv).decode().splitlines())][3:] == expected
+    sheet = load_workbook(io.BytesIO(office.file("people", as_xlsx))).active
+    assert [cell.value for cell in sheet["B"]][3:] == expected
+    assert isinstance(sheet["E2"].value, datetime)

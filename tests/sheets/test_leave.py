@@ -1,0 +1,129 @@
+from datetime import date
+
+import pytest
+
+from hrms.leave import transitions
+from hrms.leave.requests import every_request
+from hrms.receipts import unannounced
+from hrms.sheets.writing import as_csv, as_xlsx
+from tests.support.servers import on_both_databases
+
+HEADER = "email,leave_type,start,end,part,id,status"
+BEN, ANA = 1, 2
+
+
+def row(start, end, part="", name="", status="", leave_type="vacation"):
+    """Ben's leave in November 2026, whose 16th is a Monday."""
+    return f"ben@example.com,{leave_type},2026-11-{start},2026-11-{end},{part},{name},{status}"
+
+
+def ask(office, days, cost):
+    with office.record.open() as sitting:
+        return transitions.submit(sitting, f"slack-{min(days)}", BEN, "vacation", days, None, cost)
+
+
+def stored(office):
+    with office.record.open() as sitting:
+        return every_request(sitting)
+
+
+@on_both_databases
+def test_leave_is_charged_once_and_nobody_is_told(office):
+    rows = row(19, 24, leave_type="pto"), row(25, 25, "am"), row(25, 25, "Afternoon", leave_type="Sick Leave")
+    assert office.load("leave", HEADER, *rows) == (3, 0, 0)
+    assert office.load("leave", HEADER, *rows) == (0, 0, 3)
+
+    assert office.export("leave", "leave_type days") == [("vacation", 4), ("vacation", 0.5), ("sick", 0.5)]
+    assert len(stored(office)[0].days) == 6
+    assert office.export("receipts", "kind request")[-1] == ("imported", None)
+    with office.record.open() as sitting:
+        assert unannounced(sitting) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([row(17, 18)], 'Row 2, start: "2026-11-17" begins leave that overlaps A1 on Tue 17 Nov 2026'),
+        ([row(23, 25), row(25, 25, "pm")], "overlaps row 2 on Wed 25 Nov 2026"),
+        ([row(23, 23), row(23, 23)], "is a duplicate of row 2"),
+        ([row(23, 23, name="B"), row(24, 24, name="B")], 'Row 3, id: "B" is a duplicate of row 2'),
+        ([row(23, 23, name="A1")], "already names other leave"),
+        ([row(16, 17, name="A1", status="denied")], "A1 is approved"),
+        ([row(24, 23)], "is before the start"),
+        ([row(23, 24).replace("2026-11-24", "2027-11-24")], "limit of 366 days"),
+        ([row(23, 23, leave_type="nap")], "Write vacation, sick or study"),
+        ([row(23, 23).replace("ben@", "bob@")], "is nobody in the record"),
+    ],
+)
+def test_refusals(office, rows, expected):
+    office.load("leave", HEADER, row(16, 17, name="A1"))
+    assert expected in office.refusal("leave", HEADER, *rows)
+
+
+def test_hours_and_unplaced_half_days_are_not_taken_for_whole_days(office):
+    assert "hours, which are not supported" in office.refusal("leave", f"{HEADER},hours", row(16, 16) + ",4")
+    assert "with am or pm" in office.refusal("leave", f"{HEADER},days", row(16, 16) + ",0.5")
+
+
+def test_a_shared_weekend_is_no_overlap_and_is_never_charged_twice(office):
+    rows = row(19, 22), row(21, 24, name="B")
+    office.load("leave", HEADER, *rows)
+    assert office.load("leave", HEADER, *rows) == (0, 0, 2)
+
+    week = "ben@example.com,Ben Roy,pune,2022-05-02,Mon-Sun"
+    office.load("people", "email,name,location,start_date,work_days", week)
+    assert office.export("leave", "days") == [(4,), (2,)]
+
+
+def test_leave_that_holds_no_days_overlaps_nothing(office):
+    assert office.load("leave", HEADER, row(16, 17, status="Rejected"), row(16, 17)) == (2, 0, 0)
+
+
+def test_a_pending_row_waits_for_the_policys_steps(office):
+    pending = row(16, 16, status="pending", leave_type="study")
+    office.load("leave", HEADER, pending, row(17, 17, status="pending", leave_type="sick"))
+    study, sick = stored(office)
+    assert (study.steps, study.step, study.asked, sick.status) == (("manager", "hr"), 0, (), "approved")
+
+    with office.record.open() as sitting:
+        transitions.decide(sitting, study.id, 0, ANA, "approved", None)
+    assert office.export("leave", "status decided_by")[0] == ("pending", None)
+    with office.record.open() as sitting:
+        transitions.decide(sitting, study.id, 1, ANA, "denied", None)
+    assert office.load("leave", HEADER, pending) == (0, 0, 1)
+
+
+def test_imported_leave_is_corrected_by_cancelling_it(office):
+    office.load("leave", HEADER, row(16, 18))
+    assert office.load("leave", HEADER, row(17, 19), row(16, 18, name="L-1", status="cancelled")) == (1, 1, 0)
+    assert office.export("leave", "start status") == [("2026-11-16", "cancelled"), ("2026-11-17", "approved")]
+    assert office.export("receipts")[-1]["detail"]["cancelled"] == [stored(office)[0].id]
+
+
+@on_both_databases
+def test_an_imported_reference_never_collides_with_ours(office):
+    ask(office, {date(2026, 12, 1): "full"}, "1")
+    rows = row(23, 23), row(16, 16, name="L-2"), row(17, 17, name="L-1").replace("ben@", "ana@")
+    office.load("leave", HEADER, *rows)
+    ask(office, {date(2026, 12, 2): "full"}, "1")
+
+    references = [request.reference for request in stored(office)]
+    assert references[:2] == ["L-2", "imported-L-1"]
+    assert len(set(references)) == 5
+    assert office.load("leave", HEADER, *rows) == (0, 0, 3)
+
+
+@pytest.mark.parametrize("form", [as_csv, as_xlsx])
+def test_an_export_carries_separate_days_and_halves_to_another_record(office, other_office, form):
+    days = {date(2026, 12, 1): "pm", date(2026, 12, 2): "full", date(2026, 12, 9): "full"}
+    request = ask(office, days, "2.5")
+    with office.record.open() as sitting:
+        transitions.decide(sitting, request.id, 0, ANA, "approved", None)
+        transitions.book(sitting, request.id)
+    office.load("leave", HEADER, row(16, 18, "am", "=A1"), row(19, 23, status="pending"))
+
+    assert office.load("leave", office.file("leave", form)) == (0, 0, 3)
+    for kind in ("people", "leave"):
+        other_office.load(kind, office.file(kind, form))
+    assert other_office.export("leave") == office.export("leave")
+    assert (stored(other_office)[-1].days, stored(other_office)[-1].decided_by) == (days, ANA)

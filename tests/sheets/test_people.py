@@ -1,0 +1,116 @@
+import pytest
+from sqlalchemy import select
+
+from hrms.sheets.writing import as_csv, as_xlsx
+from hrms.tables import batches, terms
+from tests.support.servers import on_both_databases
+
+HEADER = "email,name,manager_email,location,start_date"
+BEN = "ben@example.com,Ben Roy,ana@example.com,pune,2022-05-02"
+CY = "cy@example.com,Cy Lal,ana@example.com,pune,2024-01-08"
+
+
+def ben(office, fields):
+    return office.export("people", fields, email="ben@example.com")
+
+
+@on_both_databases
+def test_a_second_import_leaves_no_trace(office):
+    assert office.load("people", HEADER, BEN, CY) == (1, 0, 1)
+    receipts = office.export("receipts")
+    assert receipts[-1]["detail"] == {"batch": 2, "added": 1, "changed": 0, "cancelled": []}
+
+    assert office.load("people", HEADER, BEN, CY) == (0, 0, 2)
+    assert office.export("receipts") == receipts
+    with office.record.open() as sitting:
+        assert len(sitting.db.execute(select(batches)).all()) == 2
+
+
+@on_both_databases
+def test_a_correction_voids_the_old_fact(office):
+    assert office.load("people", HEADER, BEN.replace("pune", "LEEDS")) == (0, 1, 0)
+    with office.record.open() as sitting:
+        facts = sitting.db.execute(select(*terms.c["location", "recorded_in", "voided_in"]).order_by("id"))
+        assert facts.all() == [("pune", 1, 2), ("leeds", 1, None), ("leeds", 2, None)]
+
+
+def test_a_dated_row_adds_terms_and_an_undated_one_corrects_them_all(office):
+    office.load("people", f"{HEADER},work_days,effective_from", f"{BEN},Sun-Thu,2027-03-01")
+    assert ben(office, "work_days effective_from") == [
+        ("Mon-Fri", None),
+        ("Mon Tue Wed Thu Sun", "2027-03-01"),
+    ]
+
+    office.load("people", f"{HEADER},work_days", f"{BEN},Mon to Wed")
+    assert ben(office, "work_days effective_from") == [("Mon-Wed", None)]
+
+
+def test_an_absent_column_changes_nothing_and_an_empty_cell_clears(office):
+    more = "role,employee_id,group,end_date,work_days,effective_from"
+    office.load("people", f"{HEADER},{more}", f"{BEN},admin,7,ops,2028-01-31,Mon-Wed,2027-03-01")
+    before = office.export("people")
+    office.load("people", "email,name,location,start_date", "ben@example.com,Ben Roy,pune,2022-05-02")
+    assert office.export("people") == before
+
+    office.load("people", f"{HEADER},{more}", f"{BEN},,,,,,")
+    assert ben(office, "role employee_id group end_date") == [(None, None, None, None)]
+
+
+def test_a_rehire_is_a_second_employment_and_a_new_start_date_is_not(office):
+    office.load("people", f"{HEADER},end_date", BEN.replace("05-02", "05-09") + ",2023-06-30")
+    office.load("people", HEADER, BEN.replace("2022-05-02", "2026-01-05"))
+    assert ben(office, "start_date end_date") == [("2022-05-09", "2023-06-30"), ("2026-01-05", None)]
+
+
+def test_an_employee_id_follows_someone_to_a_new_address(office):
+    office.load("people", f"{HEADER},employee_id", "ana@example.com,Ana Paul,,leeds,2020-01-06,A1")
+    moved = office.load("people", f"{HEADER},employee_id", "ana.roy@example.com,Ana Roy,,leeds,2020-01-06,A1")
+    assert moved == (0, 1, 0)
+    assert ben(office, "manager_email") == [("ana.roy@example.com",)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([CY.replace("ana@", "anna@")], 'Row 2, manager_email: "anna@example.com" is not in this file'),
+        ([CY.replace("ana@", "cy@")], "cycle: cy@example.com → cy@example.com"),
+        (["ana@example.com,Ana,ben@example.com,leeds,2020-01-06,,,2027-01-01"], "cycle from 2027-01-01"),
+        ([CY, CY.upper()], 'Row 3, email: "CY@EXAMPLE.COM" is a duplicate of row 2'),
+        ([CY, CY.replace("2024", "2025")], "employs this person twice at once"),
+        ([CY + ",,7", BEN + ",,7"], "belongs to someone with another employee_id"),
+        ([CY + ",,7", CY + ",,8,2027-01-01"], '"8" differs from this address\'s 7'),
+        ([CY + ",,7", CY.replace("cy@", "di@") + ",,7,2027-01-01"], "differs from row 2"),
+        ([CY + ",2023-01-01"], "is before the start_date"),
+        ([CY.replace("pune", "Goa")], '"Goa" is not a location in the policy. Write pune or leeds'),
+        ([CY.replace("2024", "0224")], "outside the years 1900 to 2200"),
+    ],
+)
+def test_refusals(office, rows, expected):
+    assert expected in office.refusal("people", f"{HEADER},end_date,employee_id,effective_from", *rows)
+
+
+def test_two_people_may_swap_places_on_a_date(office):
+    rows = "ana@example.com,Ana Paul,ben@example.com,leeds,2020-01-06", BEN.replace("ana@example.com", "")
+    assert office.load("people", f"{HEADER},effective_from", *(f"{row},2027-01-01" for row in rows))[1] == 2
+
+
+def test_every_mistake_is_named_once_up_to_a_limit(office):
+    rows = "di@example.com,Di,nobody@example.com,goa,soon", CY.replace("ana@", "di@")
+    places = [line.partition(":")[0] for line in office.refusal("people", HEADER, *rows).splitlines()[1:]]
+    assert places == ["Row 2, location", "Row 2, start_date", "Row 2, manager_email"]
+    assert office.refusal("people", HEADER, *[CY] * 101).endswith("… and 70 more.")
+
+
+@pytest.mark.parametrize("form", [as_csv, as_xlsx])
+def test_an_export_carries_whole_careers_to_another_record(office, other_office, form):
+    office.load(
+        "people",
+        f"{HEADER},end_date,employee_id,group,effective_from",
+        "cy@example.com,=Cy(),ana@example.com,pune,2019-01-07,2020-06-30,007,-ops,",
+        "cy@example.com,=Cy(),ana@example.com,pune,2024-01-08,,007,-ops,",
+        "cy@example.com,=Cy(),ben@example.com,leeds,2024-01-08,,007,,2025-04-01",
+    )
+    assert office.load("people", office.file("people", form)) == (0, 0, 3)
+    other_office.load("people", office.file("people", form))
+    assert other_office.export("people") == office.export("people")
+    assert office.export("people", "name", employee_id="007") == [("=Cy()",)] * 3
