@@ -1,0 +1,1 @@
+"""The invented company that the demo runs on."""

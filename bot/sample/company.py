@@ -1,0 +1,130 @@
+"""Larkspur Labs, its history dated from the present week, and messages for its staff to try."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import count
+from pathlib import Path
+
+from hrms.calendars.days import dates_between
+from hrms.calendars.public import public_holidays
+from hrms.policy.applying import apply_policy
+from hrms.policy.parsing import parse_policy
+from hrms.policy.versions import policy_history
+from hrms.record import Record
+from hrms.sheets.exporting import Export, Line
+from hrms.sheets.importing import import_sheet
+from hrms.sheets.writing import as_csv
+from hrms.wording import spoken_day
+
+_FOLDER = Path(__file__).parent
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri")
+_WEEKS_OF_HISTORY = 13
+_FIRST_FREE_WEEK = 3  # leave.csv keeps weeks 3 to 8 empty, for the bookings that are suggested
+_QUESTIONS = (
+    "Can I carry unused leave into next year?",
+    "What is the notice period if I resign?",
+    "How do I claim expenses?",
+    "Can I work from another country?",
+    "How long is parental leave?",
+    "What is the learning budget?",
+    "Do I need a doctor's note when I am sick?",
+)
+
+HANDBOOK = _FOLDER / "handbook"
+EMPLOYEE = "asha@example.com"
+MANAGER = "neha@example.com"
+ADMIN = "priya@example.com"
+
+
+@dataclass(frozen=True)
+class Colleague:
+    email: str
+    name: str
+    title: str
+    suggestions: tuple[str, ...]
+
+
+def load_company(record: Record) -> None:
+    """Into an empty record."""
+    with record.open() as sitting:
+        apply_policy(sitting, _text("policy.yaml"))
+        monday = _monday_of(policy_history(sitting).company_today(sitting.now))
+        for kind, columns, lines in (
+            ("people", "email name manager_email location start_date work_days role", _people(monday)),
+            ("balances", "email leave_type days as_of", _balances(monday)),
+            ("leave", "email leave_type start end part status decided_by", _leave(monday)),
+        ):
+            import_sheet(sitting, kind, as_csv(Export(kind, columns.split(), list(lines))))
+
+
+def staff(today: date) -> list[Colleague]:
+    """The employee, her manager and the admin come first."""
+    return [
+        Colleague(_address(row["handle"]), row["name"], row["title"], _suggestions(row, place, today))
+        for place, row in enumerate(_rows("staff.csv"))
+    ]
+
+
+def _text(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _rows(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(_text(name).splitlines()))
+
+
+def _address(handle: str) -> str:
+    return handle and f"{handle}@example.com"
+
+
+def _monday_of(day: date) -> date:
+    return day - timedelta(day.weekday())
+
+
+def _people(monday: date) -> Iterator[Line]:
+    for row in _rows("staff.csv"):
+        email, manager = _address(row["handle"]), _address(row["manager"])
+        start = monday - timedelta(weeks=int(row["weeks_employed"]))
+        yield email, row["name"], manager, row["location"], start, row["work_days"], row["role"]
+
+
+def _balances(monday: date) -> Iterator[Line]:
+    for row in _rows("staff.csv"):
+        if row["earned_days"]:
+            as_of = monday - timedelta(weeks=_WEEKS_OF_HISTORY)
+            yield _address(row["handle"]), "earned", row["earned_days"], as_of
+
+
+def _leave(monday: date) -> Iterator[Line]:
+    for row in _rows("leave.csv"):
+        week = monday + timedelta(weeks=int(row["week"]))
+        first, last = (week + timedelta(_WEEKDAYS.index(row[end])) for end in ("first", "last"))
+        email, decider = _address(row["handle"]), _address(row["decided_by"])
+        yield email, row["leave_type"], first, last, row["part"], row["status"], decider
+
+
+def _suggestions(row: dict[str, str], place: int, today: date) -> tuple[str, ...]:
+    first, last = _three_working_days(row["location"], today)
+    balance, question = "How much leave do I have?", _QUESTIONS[place % len(_QUESTIONS)]
+    if _address(row["handle"]) == EMPLOYEE:
+        start = str(first.day) if first.month == last.month else _day_and_month(first)
+        booking = f"Earned leave {start} to {_day_and_month(last)}, family trip"
+        return booking, balance, question, "What is the status of my requests?"
+    own = f"Casual leave on {_day_and_month(first)}", balance, question
+    return ("/hr reindex", *own) if row["role"] else own
+
+
+def _three_working_days(location: str, today: date) -> tuple[date, date]:
+    """A Monday and a Wednesday, since everyone works those, with no public holiday among them."""
+    code = parse_policy(_text("policy.yaml")).locations[location].holidays or ""
+    mondays = (_monday_of(today) + timedelta(weeks=weeks) for weeks in count(_FIRST_FREE_WEEK))
+    spans = ((monday, monday + timedelta(2)) for monday in mondays)
+    return next(
+        s for s in spans if not any(day in public_holidays(code, day.year) for day in dates_between(*s))
+    )
+
+
+def _day_and_month(day: date) -> str:
+    return " ".join(spoken_day(day).split()[1:3])

@@ -1,0 +1,33 @@
+company: Larkspur Labs
+timezone: Asia/Kolkata
+date_order: DMY
+leave_year_starts: "01-01"
+fallback_approver: priya@example.com
+
+locations:
+  bengaluru: {holidays: IN-KA}
+  london: {timezone: Europe/London, holidays: GB-ENG}
+  denver: {timezone: America/Denver, holidays: US-CO, date_order: MDY}
+
+leave_types:
+  earned:
+    aliases: [vacation, PTO, annual]
+    days_per_year: 24
+    carry_over: {max_days: 5, expires: "03-31"}
+    notice_days: 7
+    max_consecutive_days: 15
+    approval: [manager]
+  sick:
+    days_per_year: 12
+    past_days: 14
+    approval: []
+  casual:
+    aliases: [personal]
+    days_per_year: 6
+    max_consecutive_days: 2
+    approval: [manager]
+  study:
+    aliases: [exam]
+    days_per_year: 5
+    notice_days: 14
+    approval: [manager, hr]

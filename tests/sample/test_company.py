@@ -1,0 +1,116 @@
+import re
+from datetime import UTC, date, datetime, time, timedelta
+
+import pytest
+from sqlalchemy import create_engine
+
+from bot.sample.company import ADMIN, EMPLOYEE, HANDBOOK, MANAGER, load_company, staff
+from graph.reading.reader import Reader
+from graph.reading.reading import Writer
+from hrms.leave.account import every_account, load_account
+from hrms.leave.approvers import manager_of
+from hrms.leave.balances import available_on
+from hrms.leave.checks import balance_problems, rule_problems
+from hrms.leave.requests import pending_requests
+from hrms.people.directory import everyone, person_by_email, person_by_id
+from hrms.policy.parsing import parse_policy
+from hrms.record import Record
+from hrms.tables import metadata
+from tests.support.servers import on_both_databases
+
+POLICY = parse_policy((HANDBOOK.parent / "policy.yaml").read_text(encoding="utf-8"))
+MONDAYS = [date(2026, 12, 28) + timedelta(weeks=week) for week in range(53)]
+
+
+@pytest.fixture(scope="module")
+def read(embedder):
+    reader = Reader(embedder, None)
+    return lambda text, today: reader.read(text, Writer(today, "DMY", POLICY.type_names))
+
+
+@on_both_databases
+def test_the_company_is_as_the_demo_describes_it(record, clock):
+    load_company(record)
+    today = clock.now.date()
+    with record.open() as sitting:
+        assert [(p.email, p.name) for p in everyone(sitting)] == [(c.email, c.name) for c in staff(today)]
+        assert manager_of(sitting, person_by_email(sitting, EMPLOYEE), today).email == MANAGER
+        assert person_by_email(sitting, ADMIN).role == "hr"
+        waiting = [person_by_id(sitting, request.person_id) for request in pending_requests(sitting)]
+        assert [manager_of(sitting, person, today).name for person in waiting] == [
+            "Oliver Bankole",
+            "Marcus Bell",
+        ]
+
+
+def test_the_suggestions_mean_what_they_say(read, clock):
+    today = clock.now.date()
+    suggested = {colleague.email: colleague.suggestions for colleague in staff(today)}
+    assert [read(text, today).intent for text in suggested[EMPLOYEE]] == [
+        "book",
+        "balance",
+        "question",
+        "status",
+    ]
+    assert "/hr reindex" in suggested[ADMIN]
+    questions = {text for texts in suggested.values() for text in texts[-1:] if texts != suggested[EMPLOYEE]}
+    assert {text: read(text, today).intent for text in questions} == dict.fromkeys(questions, "question")
+
+
+@pytest.fixture
+def quick_record(clock):
+    engine = create_engine("sqlite://")
+    metadata.create_all(engine)
+    yield Record(engine, clock)
+    engine.dispose()
+
+
+@pytest.mark.parametrize("monday", MONDAYS, ids=str)
+def test_the_first_booking_passes_and_nobody_is_in_debt_on_any_day(quick_record, clock, read, monday):
+    clock.now = datetime.combine(monday, time(12), UTC)
+    load_company(quick_record)  # the history is the same on every day of a week
+    with quick_record.open() as sitting:
+        for account in every_account(sitting):
+            for leave_type in {request.leave_type for request in account.requests}:
+                assert available_on(account, leave_type, monday) >= 0
+    for today in (monday + timedelta(day) for day in range(7)):
+        clock.now = datetime.combine(today, time(12), UTC)
+        booking = read(staff(today)[0].suggestions[0], today)
+        with quick_record.open() as sitting:
+            asha = load_account(sitting, person_by_email(sitting, EMPLOYEE).id)
+        assert (booking.intent, booking.leave_type, asha.calendar.cost(booking.days)) == ("book", "earned", 3)
+        assert (
+            rule_problems(asha, "earned", booking.days) + balance_problems(asha, "earned", booking.days) == []
+        )
+
+
+def section(title):
+    pages = "\n".join(page.read_text(encoding="utf-8") for page in HANDBOOK.glob("*.md"))
+    return re.search(rf"^## {title}\n([^#]*)", pages, re.MULTILINE)[1]
+
+
+@pytest.mark.parametrize("leave_type", POLICY.leave_types)
+def test_the_handbook_states_the_policys_numbers_and_no_others(leave_type):
+    rule, text = POLICY.leave_types[leave_type], section(POLICY.label(leave_type))
+    phrases = {
+        f"{rule.days_per_year} days of {leave_type} leave a year": rule.days_per_year,
+        f"at least {rule.notice_days} days ahead": rule.notice_days,
+        f"no more than {rule.max_consecutive_days} working days in a row": rule.max_consecutive_days,
+        f"up to {rule.past_days} days afterwards": rule.past_days,
+    }
+    stated = [phrase for phrase, number in phrases.items() if number]
+    assert [phrase for phrase in stated if phrase not in text] == []
+    assert len(re.findall(r"\d+", text)) == len(stated)
+    approval = {
+        "": "no approval",
+        "manager": "manager approves it.",
+        "manager hr": "approves it, and then HR",
+    }
+    assert approval[" ".join(rule.approval)] in text
+
+
+def test_the_handbook_states_the_policys_carry_over():
+    (rule,) = [rule.carry_over for rule in POLICY.leave_types.values() if rule.carry_over]
+    last_day, text = date.fromisoformat(f"2027-{rule.expires}"), section("Carrying unused leave over")
+    assert f"up to {rule.max_days} days of unused earned leave" in text
+    assert f"lapse after {last_day.day} {last_day:%B}" in text
