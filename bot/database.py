@@ -1,16 +1,15 @@
 """Opening the database that holds the record, the index and the job queue."""
 
-import sqlite3
 from pathlib import Path
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import SetupError
 from bot.settings import Settings
+from bot.sqlite import sqlite_engine
 
 _SQLITE_FILE = "hrdesk.sqlite"
-_LOCK_WAIT_SECONDS = 30
 
 
 def home_folder(settings: Settings) -> Path:
@@ -27,7 +26,7 @@ def has_database(settings: Settings) -> bool:
 
 def open_database(settings: Settings) -> Engine:
     url = _url(settings)
-    engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
+    engine = sqlite_engine(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
     try:
         engine.connect().close()
     except DBAPIError as error:
@@ -51,18 +50,3 @@ def _postgresql(url: URL) -> Engine:
     return create_engine(
         url, hide_parameters=True, pool_pre_ping=True, pool_size=10, connect_args={"connect_timeout": 10}
     )
-
-
-def _sqlite(url: URL) -> Engine:
-    arguments = {"timeout": _LOCK_WAIT_SECONDS, "isolation_level": "IMMEDIATE"}
-    engine = create_engine(
-        url, hide_parameters=True, pool_size=64, pool_use_lifo=True, connect_args=arguments
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA synchronous=FULL")  # what was acknowledged must outlast a power cut
-        connection.execute("PRAGMA foreign_keys=ON")
-
-    return engine

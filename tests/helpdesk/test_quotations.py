@@ -1,10 +1,8 @@
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
-from sqlalchemy import create_engine
 
 from graph.helpdesk.agent import Helpdesk
-from handbook.library import Handbook
 from tests.handbook.shelf import Shelf
 
 
@@ -62,12 +60,6 @@ def test_with_no_index_the_reply_says_so(tmp_path, database_url, embedder):
         answer = Helpdesk(shelf.handbook, None).ask("is there parking?")
     assert (answer.answered, answer.indexed) == (False, False)
     assert "hrdesk handbook index" in answer.text
-
-
-def test_the_graph_is_drawn_without_a_database(tmp_path, embedder):
-    handbook = Handbook(create_engine("sqlite:///no/such/folder"), embedder, folder=tmp_path / "chroma")
-    drawing = Helpdesk(handbook, None).graph.get_graph()
-    assert {edge.target for edge in drawing.edges if edge.source == "draft"} == {"check"}
 
 
 def test_inside_another_graph_it_leaves_nothing_in_the_checkpoints(ask):

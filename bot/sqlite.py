@@ -1,0 +1,69 @@
+"""SQLite, set up for many threads."""
+
+import sqlite3
+import threading
+
+from sqlalchemy import URL, Engine, create_engine, event
+
+_LOCK_WAIT_SECONDS = 30
+_WRITES = ("INSERT", "UPDATE", "DELETE", "BEGIN")
+
+
+class _Connection(sqlite3.Connection):
+    """Waits its turn before it writes.
+
+    SQLite's own waiting is to sleep and try again, ever more slowly, so in a burst one writer can lose
+    for seconds on end. That is then left to settle only the rare contest with another process.
+    """
+
+    turns: threading.Lock
+    _has_turn = False
+
+    def take_turn(self) -> None:
+        if not (self._has_turn or self.turns.acquire(timeout=_LOCK_WAIT_SECONDS)):
+            raise TimeoutError("another thread has kept the database locked")
+        self._has_turn = True
+
+    def commit(self) -> None:
+        super().commit()  # if it fails, a rollback follows
+        self._end_turn()
+
+    def rollback(self) -> None:
+        try:
+            super().rollback()
+        finally:
+            self._end_turn()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        if self._has_turn:
+            self._has_turn = False
+            self.turns.release()
+
+
+def sqlite_engine(url: URL) -> Engine:
+    # With IMMEDIATE, a transaction takes the write lock at its first write, and reads never lock.
+    arguments = {"timeout": _LOCK_WAIT_SECONDS, "isolation_level": "IMMEDIATE", "factory": _Connection}
+    engine = create_engine(
+        url, hide_parameters=True, pool_size=100, pool_use_lifo=True, connect_args=arguments
+    )
+    turns = threading.Lock()
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: _Connection, _: object) -> None:
+        connection.turns = turns
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA synchronous=FULL")  # what was acknowledged must outlast a power cut
+        connection.execute("PRAGMA foreign_keys=ON")
+
+    @event.listens_for(engine, "before_cursor_execute")
+    def before_a_write(_: object, cursor: sqlite3.Cursor, statement: str, *__: object) -> None:
+        if statement.lstrip().startswith(_WRITES) and isinstance(cursor.connection, _Connection):
+            cursor.connection.take_turn()
+
+    return engine
