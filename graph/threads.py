@@ -101,8 +101,11 @@ class Threads:
         return refusal
 
     def _interrupt_at(self, turn: Turn, place: _Place) -> str | None:
-        """None if the thread is missing, half run, from another version, or anywhere but at its place."""
-        thread = self._graph.get_state(_config(turn))
+        """None if the thread is missing, damaged, half run, of another version, or not at its place."""
+        try:
+            thread = self._graph.get_state(_config(turn))
+        except ValueError:  # it can't be decoded
+            return None
         waiting = [pause.id for task in thread.tasks if task.result is None for pause in task.interrupts]
         in_place = [pause.value for pause in thread.interrupts] == [place.pause]
         return waiting[0] if waiting and in_place and thread.values.get("version") == VERSION else None

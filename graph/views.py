@@ -1,12 +1,12 @@
 """A request as it stands, with only what its reader may see. Cards are drawn from these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from graph.leave.drafts import Draft, find_draft
 from hrms.leave.account import Account, load_account
 from hrms.leave.approvers import approvers, manager_of
-from hrms.leave.balances import available_on
+from hrms.leave.quotes import balance_after
 from hrms.leave.requests import Request, Status, find_request, request_by_id
 from hrms.people.directory import person_by_id
 from hrms.policy.versions import policy_history
@@ -49,7 +49,7 @@ class DecisionView:
     """For someone who may decide now."""
 
     request: RequestView
-    left_after: Fraction
+    balance_after: str
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,8 @@ def approver_view(
         p.id for p in approvers(sitting, account.person, account.policy, request.steps[step])
     ]
     if entitled and request.awaits_decision and request.step == step:
-        return DecisionView(
-            view, available_on(account, request.leave_type, max(account.today, *request.days))
-        )
+        before = replace(account, requests=[other for other in account.requests if other.id != request.id])
+        return DecisionView(view, balance_after(before, request.leave_type, request.days))
     if entitled or approver_id in _deciders(sitting, request):
         return view
     return MovedOn(view.reference, view.employee)

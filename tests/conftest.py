@@ -1,3 +1,4 @@
+import functools
 import uuid
 from datetime import datetime
 
@@ -11,6 +12,7 @@ from bot.migrations.schema import upgrade
 from bot.settings import Settings
 from handbook.embedding import LocalEmbeddings
 from hrms.record import Record
+from tests.support.company import Company
 from tests.support.scripted_model import ScriptedModel
 from tests.support.servers import postgresql_server, redis_server
 
@@ -28,7 +30,10 @@ def _no_outside_settings(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def embedder():
-    return LocalEmbeddings(Settings(_env_file=None).hrdesk_embedding_dir)
+    """It remembers its vectors, so that each bot need not embed the intent examples again."""
+    embedder = LocalEmbeddings(Settings(_env_file=None).hrdesk_embedding_dir)
+    embedder.vector = functools.cache(embedder.vector)
+    return embedder
 
 
 @pytest.fixture
@@ -92,3 +97,8 @@ def record(database_url, clock):
     upgrade(engine)
     yield Record(engine, clock)
     engine.dispose()
+
+
+@pytest.fixture
+def company(record):
+    return Company(record).founded()

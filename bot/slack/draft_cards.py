@@ -73,12 +73,11 @@ def _refusal(view: DraftView) -> Message:
 def _summary(view: DraftView, quote: Quote) -> Message:
     draft = view.draft
     free = f" (no charge for {listed(quote.holidays)})" if quote.holidays else ""
-    by_then = f" on {quote.left_after_on}" if quote.left_after_on else ""
     lines = [
         ("Leave", view.label),
         ("Days", quote.when),
         ("Cost", counted(Fraction(quote.cost), "working day") + free),
-        ("Balance after", counted(Fraction(quote.left_after)) + by_then),
+        ("Balance after", quote.balance_after),
         ("Reason", draft.reason),
         ("Who decides", ", then ".join(quote.deciders) or _nobody(quote)),
     ]

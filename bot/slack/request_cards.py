@@ -83,7 +83,7 @@ def _decision_card(decision: DecisionView) -> Message:
     view = decision.request
     target = Target(request=view.id, step=view.step).packed()
     more = [
-        ("Balance after", counted(decision.left_after)),
+        ("Balance after", decision.balance_after),
         ("Reason", view.reason),
         ("Already agreed by", listed(view.approved_by)),
     ]

@@ -7,7 +7,7 @@ from hrms.leave.account import Account
 from hrms.leave.approvers import approvers, manager_of
 from hrms.leave.balances import available_on
 from hrms.record import Sitting
-from hrms.wording import figure, listed, spoken_day, spoken_days
+from hrms.wording import counted, figure, listed, spoken_day, spoken_days
 
 
 @dataclass(frozen=True)
@@ -16,8 +16,7 @@ class Quote:
 
     when: str
     cost: str
-    left_after: str
-    left_after_on: str | None  # the day that `left_after` holds for, where today's figure would differ
+    balance_after: str
     holidays: list[str]  # those that the leave spans, and that cost nothing
     deciders: list[str]  # for each step, the names of those who may decide
     told: str | None  # the manager, when there is no step
@@ -32,20 +31,24 @@ def approver_problems(sitting: Sitting, account: Account, leave_type: str) -> li
     return ["Nobody can approve this: you have no manager on record, and there is no fallback approver."]
 
 
+def balance_after(account: Account, leave_type: str, days: Days) -> str:
+    """What is left to book once `days` are held too. It is dated if a grant or a lapse comes in between."""
+    day = max(account.today, *days)
+    left = available_on(account, leave_type, day, days)
+    as_of_today = left + account.calendar.cost(days) == available_on(account, leave_type, account.today)
+    return counted(left) + ("" if as_of_today else f" on {spoken_day(day)}")
+
+
 def quote(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Quote:
     """For leave that has passed the checks."""
     calendar, policy = account.calendar, account.policy
     worked, steps = calendar.worked(days), policy.leave_types[leave_type].approval
-    cost, last = calendar.cost(worked), max(worked)
-    left = available_on(account, leave_type, max(last, account.today), worked)
-    as_today = left + cost == available_on(account, leave_type, account.today)
     manager = None if steps else manager_of(sitting, account.person, account.today)
     deciding = [approvers(sitting, account.person, policy, step) for step in steps]
     return Quote(
         when=spoken_days(worked, calendar.is_worked),
-        cost=figure(cost),
-        left_after=figure(left),
-        left_after_on=None if as_today else spoken_day(max(last, account.today)),
+        cost=figure(calendar.cost(worked)),
+        balance_after=balance_after(account, leave_type, worked),
         holidays=sorted({name for day in days if (name := calendar.holiday_on(day))}),
         deciders=[listed([person.name for person in people], "or") for people in deciding],
         told=manager.name if manager else None,

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from hrms.calendars.public import check_calendar_code
 
@@ -31,6 +31,7 @@ def _month_day(text: str) -> str:
 
 _Zone = Annotated[str, AfterValidator(_zone)]
 _MonthDay = Annotated[str, AfterValidator(_month_day)]
+_AnyCaseOrder = Annotated[DateOrder, BeforeValidator(lambda text: str(text).upper())]
 _Amount = Annotated[Decimal, Field(ge=0, le=3660, decimal_places=6)]
 _Count = Annotated[int, Field(ge=0, le=3660)]
 _Name = Annotated[str, Field(min_length=1, max_length=60)]  # short enough for a Slack button
@@ -60,7 +61,7 @@ class LeaveType(_Section):
 class Location(_Section):
     timezone: _Zone | None = None
     holidays: Annotated[str, AfterValidator(check_calendar_code)] | None = None
-    date_order: DateOrder | None = None
+    date_order: _AnyCaseOrder | None = None
 
 
 class Approvals(_Section):
@@ -71,7 +72,7 @@ class Approvals(_Section):
 class Policy(_Section):
     company: str
     timezone: _Zone
-    date_order: DateOrder = "DMY"
+    date_order: _AnyCaseOrder = "DMY"
     leave_year_starts: _MonthDay = "01-01"
     fallback_approver: Annotated[str, AfterValidator(str.lower)] | None = None
     approvals: Approvals = Approvals()

@@ -1,0 +1,78 @@
+import itertools
+from contextlib import closing
+
+import pytest
+
+from graph.checkpoints.savers import sqlite_saver
+from graph.helpdesk.agent import Helpdesk
+from graph.leave.actions import Confirm, Decide
+from graph.leave.state import Services
+from graph.reading.reader import Reader
+from graph.replies import Drafted, ForDraft
+from graph.threads import Threads
+from graph.views import employee_view
+from handbook.library import Handbook
+
+
+class Desk:
+    """The graph without Slack. `say` does what the bot's jobs do with a message."""
+
+    def __init__(self, company, services, saver):
+        self.company, self.services, self.saver = company, services, saver
+        self.threads = Threads(services, saver)
+        self._causes = map(str, itertools.count())
+
+    def say(self, name, text):
+        """Returns the request's id, if the message was about one, and else the reply."""
+        reply = self.threads.receive(next(self._causes), self.company.id_of(name), text)
+        if isinstance(reply, ForDraft):
+            assert self.act(name, reply.request_id, reply.action) is None
+        return reply.request_id if isinstance(reply, Drafted | ForDraft) else reply
+
+    def act(self, name, request_id, action, cause=None):
+        person_id = name and self.company.id_of(name)
+        return self.threads.advance(request_id, action, person_id, cause or next(self._causes))
+
+    def submit(self, name, text):
+        request_id = self.say(name, text)
+        assert self.act(name, request_id, Confirm(revision=0)) is None
+        return request_id
+
+    def approve(self, name, request_id, step=0):
+        return self.act(name, request_id, Decide(step=step, verdict="approved"))
+
+    def view(self, request_id):
+        with self.company.record.open() as sitting:
+            return employee_view(sitting, request_id)
+
+    def draft(self, request_id):
+        return self.view(request_id).draft
+
+    def paused_at(self, request_id):
+        """From the checkpoint itself. None when there is no thread."""
+        saved = self.saver.get_tuple({"configurable": {"thread_id": request_id}})
+        return saved and next(
+            value[0].value["at"] for _, channel, value in saved.pending_writes if channel == "__interrupt__"
+        )
+
+
+@pytest.fixture(scope="session")
+def reader(embedder):
+    return Reader(embedder, None)
+
+
+@pytest.fixture
+def handbook(record, embedder, tmp_path):
+    with closing(Handbook(record.engine, embedder, folder=tmp_path / "chroma")) as handbook:
+        yield handbook
+
+
+@pytest.fixture
+def saver(tmp_path):
+    with sqlite_saver(tmp_path / "checkpoints.sqlite") as saver:
+        yield saver
+
+
+@pytest.fixture
+def desk(company, reader, handbook, saver):
+    return Desk(company, Services(company.record, reader, Helpdesk(handbook, None)), saver)
