@@ -3,26 +3,28 @@
 from collections.abc import Iterator
 
 from langchain_core.runnables.graph import Graph
+from langgraph.graph import END, START
 
 from graph.helpdesk.agent import helpdesk_graph
 from graph.leave.wiring import PAUSES, build_graph
 
 
 def diagrams() -> str:
-    """A hexagon is a pause, and a dotted arrow is a choice."""
-    graphs = {"leave": build_graph(None).get_graph(), "helpdesk_agent": helpdesk_graph.get_graph()}
-    return "\n".join(
-        ["flowchart TD", *(line for name, graph in graphs.items() for line in _lines(name, graph))]
-    )
+    """A hexagon is a pause, and a dotted arrow is a choice. The arrows to the end are left out."""
+    lines = [
+        *(f"{name}{{{{{name}}}}}" for name in PAUSES),
+        *_arrows(build_graph(None).get_graph(), start="message([message])"),
+        *_arrows(helpdesk_graph.get_graph(), start="helpdesk"),
+    ]
+    return "\n  ".join(["flowchart TD", *lines])
 
 
-def _lines(name: str, graph: Graph) -> Iterator[str]:
-    def node(node_id: str) -> str:
-        if node_id.startswith("__"):
-            return f'{name}_{node_id.strip("_")}(["{node_id.strip("_")}"])'
-        return f"{node_id}{{{{{node_id}}}}}" if node_id in PAUSES else node_id
-
-    yield f"  subgraph {name}"
-    for edge in graph.edges:
-        yield f"    {node(edge.source)} {'-.->' if edge.conditional else '-->'} {node(edge.target)}"
-    yield "  end"
+def _arrows(graph: Graph, start: str) -> Iterator[str]:
+    reached = [START]
+    for source in reached:  # grows as it goes, so that the lines read in the order of the flow
+        edges = [edge for edge in graph.edges if edge.source == source and edge.target != END]
+        targets = [edge.target for edge in edges]
+        reached += [target for target in targets if target not in reached]
+        if edges:
+            arrow = "-.->" if edges[0].conditional else "-->"
+            yield f"{start if source == START else source} {arrow} {' & '.join(targets)}"

@@ -33,6 +33,11 @@ class TypeBalance:
     available: Fraction
     figures: Balance
 
+    @property
+    def covered_later(self) -> Fraction:
+        """How much of the leave that is held takes nothing from today's balance."""
+        return self.available - (self.figures.balance - self.figures.booked - self.figures.pending)
+
 
 @dataclass(frozen=True)
 class Balances:

@@ -130,7 +130,10 @@ def request_view(sitting: Sitting, account: Account, request: Request) -> Reques
 
 
 def may_know_status(sitting: Sitting, request: Request, person_id: int) -> bool:
-    return person_id in (request.person_id, *request.asked, *_deciders(sitting, request))
+    if person_id == request.person_id or not request.steps:
+        return person_id == request.person_id
+    step = min(request.step, len(request.steps) - 1)
+    return not isinstance(approver_view(sitting, request.id, person_id, step), MovedOn)
 
 
 def _draft_view(sitting: Sitting, draft: Draft) -> DraftView:

@@ -7,5 +7,5 @@ from graph.diagrams import diagrams
 
 @click.command("graph")
 def graph_command() -> None:
-    """Print the leave graph and the helpdesk graph as one Mermaid diagram."""
+    """Print the leave graph and the helpdesk graph as one Mermaid diagram. Hexagons are pauses."""
     click.echo(diagrams())

@@ -7,7 +7,7 @@ from bot.jobs.queue import create_queue_tables
 from bot.migrations.schema import upgrade
 from bot.services import libpq_url
 from bot.settings import load_settings
-from graph.checkpoints.savers import create_postgresql_tables
+from graph.checkpoints.savers import postgresql_saver
 
 
 @click.command("migrate")
@@ -17,6 +17,7 @@ def migrate_command() -> None:
     upgrade(engine)
     create_queue_tables(engine)
     if engine.dialect.name == "postgresql":
-        create_postgresql_tables(libpq_url(engine))
+        with postgresql_saver(libpq_url(engine)):
+            pass  # opening it makes its tables, which two processes starting together would race to do
     engine.dispose()
     click.echo("The database is up to date.")

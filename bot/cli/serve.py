@@ -24,8 +24,7 @@ def serve_command(no_worker: bool) -> None:
     check_slack_settings(settings, listening=True)
     start_logging(settings)
     # The port is taken first, so that a second copy stops before it has touched the first one's jobs.
-    listener = http.listen_on(settings.host, settings.port)
-    with then_exit(), ExitStack() as stack:
+    with http.listen_on(settings.host, settings.port) as listener, then_exit(), ExitStack() as stack:
         record = stack.enter_context(open_record(settings))
         name = settings.dyno or "web"
         bot = stack.enter_context(running_bot(settings, record, name=name, background_work=not no_worker))

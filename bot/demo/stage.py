@@ -57,6 +57,7 @@ def staged(outside: Settings, port: int | None) -> Iterator[Stage]:
         prefix = stack.enter_context(_own_redis_keys(settings, home.name))
         bot = stack.enter_context(running_bot(settings, record, name="demo", redis_prefix=prefix))
         stack.enter_context(socket_mode(bot.bolt, sandbox.app_token))
+        sandbox.wait_until_connected()
         yield Stage(sandbox, {member.email: member for member in members}, folder)
 
 

@@ -33,8 +33,7 @@ def create_queue_tables(engine: Engine) -> None:
 
 class Queue:
     def __init__(self, engine: Engine) -> None:
-        if engine.dialect.name == "sqlite":
-            create_queue_tables(engine)
+        create_queue_tables(engine)
         self._engine = engine
         self._client = DBOSClient(
             system_database_engine=engine,
@@ -56,26 +55,22 @@ class Queue:
     @contextmanager
     def working(self, run: Callable[[Job], None], worker: str, lanes: Sequence[Lane]) -> Iterator[None]:
         """Runs jobs meanwhile, first those that the last process called `worker` left unfinished."""
-        DBOS(config=self._config(worker))
-        self._register(run)
         for lane, (at_once, seconds) in _LANES.items():
             self._client.register_queue(
                 lane, worker_concurrency=at_once, partition_concurrency=1, polling_interval_sec=seconds
             )
-        DBOS.listen_queues(lanes)
-        DBOS.launch()
-        self._working = True
+        DBOS(config=self._config(worker))
         try:
+            self._register(run)
+            DBOS.listen_queues(lanes)
+            DBOS.launch()
+            self._working = True
             yield
         finally:
             self._working = False
             DBOS.destroy(
-                destroy_registry=True, workflow_completion_timeout_sec=_DRAIN_SECONDS if self.is_busy else 0
+                destroy_registry=True, workflow_completion_timeout_sec=_DRAIN_SECONDS if self._running else 0
             )
-
-    @property
-    def is_busy(self) -> bool:
-        return bool(self._running)
 
     def purge(self, finished_before: datetime) -> None:
         """Takes what people wrote with it. A purged key would run again, so wait out Slack's redeliveries."""

@@ -123,8 +123,8 @@ class Worker:
             self._whisper(job, notices.refusal_notice(refusal))
 
     def _whisper(self, job: Advance, message: Message) -> None:
-        if job.user and job.channel:
-            self.sender.whisper(job.channel, job.user, message)
+        if job.user:
+            self.sender.whisper(job.user, message)
 
     def _command(self, job: Command) -> None:
         person = self.identity.person_for(job.user)

@@ -88,6 +88,9 @@ def _balances(reply: Balances) -> list[Block]:
 def _balance(of: TypeBalance) -> list[Run]:
     held = {"booked ahead": of.figures.booked, "pending": of.figures.pending}
     details = [f"{figure(amount)} {name}" for name, amount in held.items() if amount]
+    if details and (later := of.covered_later) > 0:
+        which = "all" if later == sum(held.values()) else figure(later)
+        details[-1] += f", {which} from days still to be granted"
     why = f" (balance {figure(of.figures.balance)}, {listed(details)})" if details else ""
     return [f"{of.label}: ", bold(counted(of.available)), f" available{why}"]
 

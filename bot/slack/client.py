@@ -9,6 +9,8 @@ from slack_sdk.errors import SlackApiError
 from bot.errors import SetupError
 from bot.settings import Settings
 
+UNREACHABLE = {"users_not_found", "user_not_found", "user_disabled", "user_not_visible"}
+
 _TIMEOUT_SECONDS = 10
 _PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited"}
 _WHERE = "It is on your app's page at api.slack.com/apps"

@@ -92,7 +92,7 @@ def _summary(view: DraftView, quote: Quote) -> Message:
 
 
 def _nobody(quote: Quote) -> str:
-    return "no approval is needed" + (f". {quote.told} is told the type and days" if quote.told else "")
+    return "Nobody needs to" + (f"; {quote.told} is told the type and days" if quote.told else "")
 
 
 def _type_buttons(view: DraftView) -> list[Block]:

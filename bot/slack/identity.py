@@ -6,7 +6,7 @@ from typing import Any
 
 from slack_sdk.errors import SlackApiError
 
-from bot.slack.client import Workspace, error_code
+from bot.slack.client import UNREACHABLE, Workspace, error_code
 from hrms.calendars.work_calendar import today_for
 from hrms.people.directory import person_by_email
 from hrms.people.person import Person
@@ -50,12 +50,7 @@ class Identity:
                 return None
             return str(client.conversations_open(users=user["id"])["channel"]["id"])
         except SlackApiError as error:
-            if error_code(error) in (
-                "users_not_found",
-                "user_not_found",
-                "user_disabled",
-                "user_not_visible",
-            ):
+            if error_code(error) in UNREACHABLE:
                 return None
             raise
 
@@ -63,7 +58,7 @@ class Identity:
         try:
             user = self._workspace.client.users_info(user=user_id)["user"]
         except SlackApiError as error:
-            if error_code(error) in ("user_not_found", "user_not_visible"):
+            if error_code(error) in UNREACHABLE:
                 return Stranger.OUTSIDER
             raise
         if user.get("is_bot"):

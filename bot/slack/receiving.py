@@ -1,5 +1,6 @@
 """The Bolt app, and Socket Mode."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +36,9 @@ def app_token_refused(error: SlackApiError) -> SetupError:
 
 @contextmanager
 def socket_mode(app: App, app_token: str) -> Iterator[None]:
-    handler = SocketModeHandler(app, app_token)
+    log = logging.Logger("slack_socket", logging.WARNING)
+    log.parent = logging.getLogger()
+    handler = SocketModeHandler(app, app_token, logger=log)
     if urlsplit(app.client.base_url).hostname == "127.0.0.1":
         handler.client.proxy = None  # the SDK ignores no_proxy
     try:
@@ -45,4 +48,5 @@ def socket_mode(app: App, app_token: str) -> Iterator[None]:
             raise app_token_refused(error) from None
         yield
     finally:
+        log.disabled = True  # an acknowledgement that the close cuts off is no fault: Slack sends it again
         handler.close()  # type: ignore[no-untyped-call]

@@ -76,7 +76,7 @@ def unreachable_notice(view: RequestView) -> Message:
 
 
 def one_line(view: RequestView) -> str:
-    return f"{view.label}, {view.when} ({counted(view.cost)})"
+    return f"{view.label}, {view.when} · {counted(view.cost)}"
 
 
 def _decision_card(decision: DecisionView) -> Message:

@@ -19,7 +19,7 @@ from sqlalchemy import Engine, Row, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from bot.slack.blocks import Message
-from bot.slack.client import error_code
+from bot.slack.client import UNREACHABLE, error_code
 from bot.tables import posts
 
 _log = logging.getLogger(__name__)
@@ -77,12 +77,13 @@ class Sender:
             if row.digest != _digest(message) and (ts := self._ts_of(row)):
                 self._rewrite(row, ts, message)
 
-    def whisper(self, channel: str, user: str, message: Message) -> None:
-        """For a click that did nothing. Only the person who clicked sees it."""
+    def whisper(self, user: str, message: Message) -> None:
+        """For a click that did nothing. It goes to the clicker's own DM, wherever the button was."""
         try:
+            channel = self._client.conversations_open(users=user)["channel"]["id"]
             self._client.chat_postEphemeral(channel=channel, user=user, parse="none", **message.arguments())
         except SlackApiError as error:
-            if error_code(error) not in ("user_not_in_channel", *_GONE):
+            if error_code(error) not in UNREACHABLE:
                 raise
 
     def respond(self, response_url: str, message: Message) -> None:

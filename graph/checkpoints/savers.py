@@ -52,11 +52,6 @@ def postgresql_saver(url: str) -> Iterator[Saver]:
     with ConnectionPool[Connection[DictRow]](
         url, kwargs=options, min_size=1, max_size=4, check=ConnectionPool.check_connection, open=False
     ) as pool:
-        yield PostgresSaver(pool, serde=strict_serializer())
-
-
-def create_postgresql_tables(url: str) -> None:
-    from langgraph.checkpoint.postgres import PostgresSaver
-
-    with PostgresSaver.from_conn_string(url) as saver:
+        saver = PostgresSaver(pool, serde=strict_serializer())
         saver.setup()
+        yield saver

@@ -13,7 +13,7 @@ def understand(state: State, runtime: Run) -> State:
     turn = runtime.context
     with turn.services.record.open() as sitting:
         account, under_way = load_account(sitting, turn.actor), open_draft_of(sitting, turn.actor)
-    reading = turn.services.reader.read(turn.text, _writer(account))
+    reading = turn.services.reader.read(turn.text, _writer(account, under_way))
     if under_way and (action := _meant_for(under_way, reading)):
         return {"reply": ForDraft(under_way.id, action)}
     if reading.intent != "book":
@@ -55,10 +55,11 @@ def helpdesk(state: State, runtime: Run) -> State:
     return {"reply": runtime.context.services.helpdesk.ask(runtime.context.text)}
 
 
-def _writer(account: Account) -> Writer:
+def _writer(account: Account, under_way: Draft | None) -> Writer:
     terms = account.person.terms_on(account.today)
     date_order = account.policy.date_order_at(terms.location)
-    return Writer(account.today, date_order, account.policy.type_names, terms.weekdays)
+    draft_type = under_way.leave_type if under_way else None
+    return Writer(account.today, date_order, account.policy.type_names, terms.weekdays, draft_type)
 
 
 def _meant_for(draft: Draft, reading: Reading) -> DraftAction | None:

@@ -82,7 +82,8 @@ def _pointed_at(places: range, mentions: list[Mention]) -> list[Mention]:
 
 
 def _with_days(reading: Reading, message: Message, mentions: Sequence[Mention], writer: Writer) -> Reading:
-    outlook = cues.outlook_of(message, is_sick_leave(reading.leave_type, writer.leave_types))
+    leave_type = reading.leave_type or (writer.draft_type if reading.follow_up else None)
+    outlook = cues.outlook_of(message, is_sick_leave(leave_type, writer.leave_types))
     try:
         return replace(reading, days=days_named(mentions, Setting(message, writer, outlook)))
     except Doubt as doubt:

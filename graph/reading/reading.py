@@ -32,6 +32,7 @@ class Writer:
     date_order: Literal["DMY", "MDY"]
     leave_types: Mapping[str, Sequence[str]]  # each type's key in the policy, and its other names
     work_weekdays: frozenset[int] = frozenset(range(5))  # Monday is 0
+    draft_type: str | None = None  # of the request that they have under way
 
 
 @dataclass(frozen=True)

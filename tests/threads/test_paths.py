@@ -112,6 +112,12 @@ def test_what_is_missing_is_asked_for_and_the_rest_is_kept(desk):
     assert "wedding" in desk.draft(request).reason
 
 
+def test_a_reply_about_sick_leave_looks_back(desk):
+    request = desk.say("eli", "I need to book sick leave")
+    desk.say("eli", "Thursday")
+    assert desk.draft(request).days == days("2026-11-05")
+
+
 def test_dates_that_make_no_sense_are_asked_about(desk):
     request = desk.say("eli", "Earned leave from 2026-11-20 to 2026-11-18")
     assert (desk.paused_at(request), desk.draft(request).days) == ("ask", {})

@@ -1,0 +1,60 @@
+import os
+import re
+from pathlib import Path
+
+import redis
+from playwright.sync_api import expect
+
+from tests.support.browser import browser, page  # noqa: F401
+
+
+def test_the_tour_uses_redis_and_no_real_companys_data_or_slack(start, redis_url, tmp_path, monkeypatch):
+    real = "DATABASE_URL=sqlite:///real.sqlite\nHRDESK_HOME=real\nSLACK_BOT_TOKEN=xoxb-real\n"
+    (tmp_path / ".env").write_text(f"{real}REDIS_URL={redis_url}\n")
+    with redis.from_url(redis_url) as client:
+        client.set("hrdesk:checkpoints:real", "kept")
+        client.config_resetstat()
+        tour = start("demo", "--tour")
+        assert tour.wait(120) == 0, tour.output
+        assert client.info("commandstats")["cmdstat_hset"]["calls"] > 0
+        assert client.keys() == [b"hrdesk:checkpoints:real"]
+    for words in ("Neha Rao approved your leave", "(expenses.md)", "Added (1)", "$150"):
+        assert words in tour.output
+    assert not list(tmp_path.glob("real*"))
+
+
+def test_a_newcomer_books_and_approves_in_the_page(start, page, tmp_path):  # noqa: F811
+    """Set SCREENSHOTS to a folder to keep the pictures."""
+    pictures = Path(os.environ.get("SCREENSHOTS", tmp_path))
+    demo = start("demo", "--port", "0").once_it_says("Ctrl+C")
+    page.set_viewport_size({"width": 1280, "height": 860})
+    page.goto(re.search(r"http://\S+", demo.output)[0])
+    asha, neha = (page.get_by_role("region", name=name) for name in ("Asha Iyer", "Neha Rao"))
+
+    def press(pane, label):
+        pane.get_by_role("button", name=label, exact=True).click()
+
+    asha.get_by_role("button", name="family trip").click()
+    press(asha, "Edit")
+    asha.get_by_label("Reason").fill("My cousin's wedding")
+    page.screenshot(path=pictures / "form.png")
+    press(asha, "Save")
+    expect(asha.get_by_role("log")).to_contain_text("Reason: My cousin's wedding")
+    page.screenshot(path=pictures / "summary.png")
+
+    press(asha, "Confirm")
+    expect(neha.get_by_role("log")).to_contain_text("Asha Iyer is asking for leave")
+    asha.get_by_role("button", name="carry unused leave").click()
+    expect(asha.get_by_role("log")).to_contain_text("The handbook says")
+    page.screenshot(path=pictures / "waiting.png")
+
+    press(neha, "Approve")
+    expect(asha.get_by_role("log")).to_contain_text("Neha Rao approved your leave")
+    expect(neha.get_by_role("button", name="Approve", exact=True)).to_have_count(0)
+    page.screenshot(path=pictures / "approved.png")
+
+    asha.get_by_role("tab", name="Home").click()
+    expect(asha).to_contain_text("booked ahead")
+    page.screenshot(path=pictures / "home.png")
+    demo.terminate()
+    assert demo.wait(30) == 0

@@ -1,0 +1,43 @@
+import pytest
+from dbos import DBOS
+
+from bot import services
+from bot.app import running_bot
+from bot.settings import Settings
+from bot.slack.receiving import socket_mode
+from tests.support.office import Office
+from tests.support.servers import until
+
+
+@pytest.fixture
+def more_settings():
+    return {}
+
+
+@pytest.fixture
+def office():
+    with Office() as office:
+        yield office
+    assert office.refusals == []
+
+
+@pytest.fixture
+def settings(office, tmp_path, more_settings):
+    slack = {"slack_api_url": office.api_url, "slack_bot_token": office.bot_token}
+    return Settings(hrdesk_home=tmp_path / "home", **slack, **more_settings)
+
+
+@pytest.fixture
+def settled():
+    """Waits until no job is left, so that a test can assert that something did not happen."""
+    return lambda: until(lambda: not DBOS.list_workflows(status=["ENQUEUED", "PENDING"]), "an empty queue")
+
+
+@pytest.fixture(autouse=True)
+def bot(settings, company, office, embedder, settled, monkeypatch):
+    """The whole bot in this process, connected by Socket Mode."""
+    monkeypatch.setattr(services, "embedder", lambda _: embedder)
+    with running_bot(settings, company.record, name="test") as bot, socket_mode(bot.bolt, office.app_token):
+        office.wait_until_connected()
+        yield bot
+        settled()

@@ -1,0 +1,122 @@
+import threading
+
+import pytest
+
+import handbook.library
+from bot import services
+from tests.support.office import TRIP
+
+PARKING = "Is there free parking for staff?"
+
+
+@pytest.fixture
+def pages(tmp_path, settings, record, embedder):
+    (folder := tmp_path / "pages").mkdir()
+    (folder / "parking.md").write_text("# Parking\n\nStaff park for free behind the depot.\n")
+    (folder / "pets.md").write_text("# Pets\n\nDogs are welcome in the office on Fridays.\n")
+    with services.open_handbook(settings, record.engine, embedder) as library:
+        library.reindex(str(folder))
+    return folder
+
+
+def test_balance_and_status_come_from_the_record(office):
+    office.submit("eli")
+    balance = "Vacation: 7 days available (balance 10, 3 pending)"
+    assert balance in office.ask("eli", "how much leave do I have left?").text
+    assert balance in office.ask("eli", "/hr Balance").text
+    assert office.ask("eli", "/hr status", "Waiting for Mira Shah · L-1").ephemeral
+    assert balance in office["eli"].open_home().text
+    assert "L-1" not in office["tom"].open_home().text
+
+
+def test_leave_from_next_years_days_says_so(office):
+    office.submit("eli", "casual leave on 11 Jan")
+    office.ask(
+        "eli", "/hr balance", r"3 days available \(balance 3, 1 pending, all from days still to be granted"
+    )
+
+
+def test_other_messages_get_a_useful_reply(office):
+    office.ask("tom", "when is the next public holiday?", "Fri 25 Dec 2026: Christmas Day")
+    office.ask("tom", "can I talk to a real person", "Hana Roy")
+    office.ask("tom", "hello", "I book leave")
+    office.ask("tom", PARKING, "don't have the handbook yet")
+    assert "reindex" not in office.ask("tom", "/hr").text
+    assert "reindex" in office.ask("noa", "/hr whatever").text
+
+
+def test_an_answer_has_its_source_or_is_declined(office, pages):
+    answer = office.ask("eli", PARKING).text
+    assert "Staff park for free behind the depot.\nParking (parking.md)" in answer
+    assert "The handbook doesn't cover that." in office.ask("eli", "Do we get stock options?").text
+
+
+def test_a_reindex_reports_and_the_old_index_answers_until_it_is_done(office, pages, monkeypatch):
+    (pages / "parking.md").write_text("# Parking\n\nStaff park for free on the roof.\n")
+    (pages / "pets.md").rename(pages / "dogs.md")
+    (pages / "scan.pdf").write_bytes(b"not a PDF")
+    read, go_on, ingest = threading.Event(), threading.Event(), handbook.library.ingest
+
+    def pausing(*args):
+        unreadable = ingest(*args)
+        read.set()
+        go_on.wait(30)
+        return unreadable
+
+    monkeypatch.setattr(handbook.library, "ingest", pausing)
+    office.ask("noa", "/hr reindex", "Reindexing")
+    assert read.wait(30)
+    office.ask("eli", PARKING, "behind the depot")
+    go_on.set()
+    report = office["noa"].wait_for("is reindexed").text
+    for line in (
+        "Added (1)\n• dogs.md",
+        "Changed (1)\n• parking.md",
+        "Removed (1)\n• pets.md",
+        "• scan.pdf: ",
+    ):
+        assert line in report
+    office.ask("eli", PARKING, "on the roof")
+
+
+def test_only_admins_reindex_and_a_failure_keeps_the_index(office, pages, settled):
+    for page in pages.iterdir():
+        page.unlink()
+    office.ask("mira", "/hr reindex", "Only HR and admins")
+    office.ask("hana", "/hr reindex", "not reindexed.*no readable document")
+    settled()
+    assert len(office.heard("mira")) == 1
+    office.ask("eli", PARKING, "behind the depot")
+
+
+class TestWithAModel:
+    @pytest.fixture
+    def more_settings(self, model):
+        return {"hrdesk_model": "scripted", "openai_base_url": model.url}
+
+    @staticmethod
+    def reading(intent, **fields):
+        return {"intent": intent, "leave_type": None, "reason": None, "date_phrase": None, **fields}
+
+    def test_it_reads_the_message_and_code_works_out_the_days(self, office, model):
+        model.will_say(self.reading("book", leave_type="study", reason="my viva", date_phrase="1 to 2 Dec"))
+        summary = office.ask("eli", "my viva is coming, 1 to 2 Dec will be all revision").text
+        assert "Leave: Study leave\nDays: Tue 1 – Wed 2 Dec 2026\nCost: 2 working days" in summary
+        (request,) = model.requests
+        assert request["response_format"]["type"] == "json_schema"
+        assert "Eli" not in str(request)
+
+    def test_it_words_an_answer_and_a_made_up_figure_is_never_shown(self, office, model, pages):
+        cited = {
+            "covered": True,
+            "citations": [{"passage": 1, "quote": "Staff park for free behind the depot."}],
+        }
+        model.will_say(self.reading("question"), cited | {"answer": "Yes, it's free."})
+        assert office.ask("eli", PARKING).text.startswith("Yes, it's free.\nStaff park for free")
+        model.will_say(self.reading("question"), cited | {"answer": "Yes, for 90 minutes."})
+        assert office.ask("eli", PARKING).text.startswith("The handbook says:\nStaff park for free")
+
+    def test_when_it_is_down_the_bot_carries_on_without_it(self, office, model, pages):
+        office.ask("eli", TRIP, button="Confirm")
+        office.ask("eli", PARKING, "behind the depot")
+        assert len(model.requests) == 3
