@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
 
-.PHONY: demo test lint check install
+.PHONY: demo test lint packaged check install
 
 demo: install
 	$(BIN)/hrdesk demo
@@ -17,7 +17,16 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-check: lint test
+# The wheel must play the tour by itself, away from the checkout.
+packaged: $(UV)
+	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
+	$(UV) build --quiet --out-dir "$$away"; \
+	$(UV) export --quiet --locked --no-dev --no-emit-project --no-hashes --output-file "$$away/locked.txt"; \
+	$(UV) venv --quiet "$$away/venv"; \
+	$(UV) pip install --quiet --python "$$away/venv" --constraint "$$away/locked.txt" "$$away"/*.whl; \
+	cd "$$away"; venv/bin/hrdesk demo --tour >tour.txt; tail -n 3 tour.txt
+
+check: lint packaged test
 
 install: $(UV)
 	$(UV) sync --locked --compile-bytecode
