@@ -5,7 +5,7 @@ A collection holds only passage vectors, under their position in the version. Te
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import TYPE_CHECKING, cast
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     import chromadb
     from chromadb.api.client import Client
 
+    from handbook.chroma_server import ServerClient
+
 _VECTORS_PER_BATCH = 2000  # Chroma refuses more than 5,461
 
 
@@ -31,7 +33,7 @@ class ChromaFailure(HandbookError):
 
 
 class Collection:
-    def __init__(self, client: "Client", collection: "chromadb.Collection", cure: str) -> None:
+    def __init__(self, client: "Client | ServerClient", collection: "chromadb.Collection", cure: str) -> None:
         self._client = client
         self._collection = collection
         self._cure = cure
@@ -68,7 +70,7 @@ class Chroma:
         """On a server only named collections go: the others may belong to another installation."""
         for name in names if self._url else []:
             # It may never have been built, and one left behind only takes up space.
-            with suppress(Exception), self._client(name) as client:
+            with suppress(Exception), closing(self._client(name)) as client:
                 client.delete_collection(name)
 
     def sweep(self, wanted: Callable[[], set[str]]) -> None:
@@ -93,7 +95,7 @@ class Chroma:
         finally:
             self.discard_local(draft.name)
 
-    def _filled(self, client: "Client", name: str, embedded: list[Embedded]) -> Collection:
+    def _filled(self, client: "Client | ServerClient", name: str, embedded: list[Embedded]) -> Collection:
         with ExitStack() as on_failure:
             on_failure.callback(client.close)
             collection = client.get_or_create_collection(
@@ -104,18 +106,18 @@ class Chroma:
             on_failure.pop_all()
         return Collection(client, collection, self._cure)
 
-    def _client(self, folder_name: str) -> "Client":
+    def _client(self, folder_name: str) -> "Client | ServerClient":
         import chromadb  # takes a second, which most commands need not pay
         from chromadb.api.client import Client
         from chromadb.config import Settings
 
-        # Closing a client does not close its idle connections, so none are kept.
-        settings = Settings(anonymized_telemetry=False, chroma_http_max_keepalive_connections=0)
+        from handbook.chroma_server import ServerClient
+
         if self._url:
-            return cast(Client, chromadb.HttpClient(self._url.rstrip("/"), settings=settings))
+            return ServerClient(self._url)
         path = str(self._folder / folder_name)
         try:
-            return cast(Client, chromadb.PersistentClient(path, settings))
+            return cast(Client, chromadb.PersistentClient(path, Settings(anonymized_telemetry=False)))
         except Exception:
             # Chroma remembers a failed start, and would refuse this path until the process ends.
             Client._identifier_to_system.pop(path, None)
@@ -137,4 +139,5 @@ def _explained(collection: str, cure: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Chroma raises its own errors, httpx's, ValueError and bare Exception
-        raise ChromaFailure(f"Chroma failed ({type(error).__name__}). {cure}", collection) from error
+        # Not chained: httpx's messages hold the URL with its password.
+        raise ChromaFailure(f"Chroma failed ({type(error).__name__}). {cure}", collection) from None

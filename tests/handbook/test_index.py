@@ -1,7 +1,9 @@
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -202,3 +204,22 @@ def test_when_chroma_fails_the_old_index_stays(shelf, tmp_path):
     with pytest.raises(HandbookError, match="file can be written to"):
         shelf.another_handbook(folder=tmp_path / "file").reindex()
     assert parking(shelf.handbook) == "Parking is free."
+
+
+def test_a_silent_chroma_server_is_given_up_on(shelf, monkeypatch):
+    monkeypatch.setattr("handbook.chroma_server._TIMEOUT_SECONDS", 0.05)
+    shelf.index(OLD)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        handbook = shelf.another_handbook(chroma_url=f"http://127.0.0.1:{silent.getsockname()[1]}")
+        for use in (handbook.warm_up, handbook.reindex):
+            with pytest.raises(HandbookError, match="Check that a Chroma server answers"):
+                use()
+    assert parking(shelf.handbook) == "Parking is free."
+
+
+def test_the_password_of_a_chroma_server_is_in_no_traceback(shelf, chroma_url):
+    shelf.index(OLD)
+    url = chroma_url.replace("//", "//hr:s3cret@") + "/no/such/path"
+    with pytest.raises(HandbookError) as failure:
+        shelf.another_handbook(chroma_url=url).warm_up()
+    assert "s3cret" not in "".join(traceback.format_exception(failure.value))
