@@ -16,7 +16,7 @@ from handbook.report import Unreadable
 from handbook.sources import SourceFile
 from handbook.store import Embedded, Store, Version
 
-_READER_VERSION = 1  # raise it when the same bytes would give other passages or vectors
+_READER_VERSION = 2  # raise it when the same bytes would give other passages or vectors
 _MOST_PASSAGES_PER_FILE = 5000
 _MOST_THREADS = 4
 

@@ -9,6 +9,7 @@ BULLET = "• "  # starts a list item or a table row
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ def tidy(text: str) -> str:
     """One line with single spaces, and nothing that a reader cannot see."""
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def raised(text: str) -> str:
+    """Superscript text. Read flat, 25 with the footnote mark 1 would be 251."""
+    return text.translate(_SUPERSCRIPTS)
 
 
 def table_blocks(rows: Sequence[Sequence[str]], *, has_header: bool) -> list[Block]:

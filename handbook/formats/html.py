@@ -7,12 +7,13 @@ from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PageElement
 
-from handbook.formats.blocks import BULLET, Block, table_blocks, tidy
+from handbook.formats.blocks import BULLET, Block, raised, table_blocks, tidy
 from handbook.formats.decoding import decode
 
 _FURNITURE = (
-    "title, script, style, noscript, template, nav, footer, iframe, svg, button, select, del, s, "
-    "[hidden], [aria-hidden=true], [role=navigation], a.headerlink"
+    "title, script, style, noscript, template, nav, footer, iframe, svg, button, select, del, s, strike, "
+    "[hidden], [aria-hidden=true], [role=navigation], a.headerlink, "
+    "[style*='display:none' i], [style*='display: none' i], [style*='line-through' i]"
 )
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
@@ -35,6 +36,8 @@ def blocks_of_html(markup: str) -> list[Block]:
         tag.extract()
     for line_break in page.find_all("br"):
         line_break.replace_with(" ")
+    for superscript in page.find_all("sup"):
+        superscript.replace_with(raised(superscript.get_text()))
     return list(_blocks(page.select_one("main, [role=main]") or page))
 
 

@@ -15,7 +15,7 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]
 _SITE_TAG = re.compile(r"\{%[^\n]{0,200}?%\}|\{[#:][^\n{}]{0,200}\}")  # Liquid tags, heading anchors
 _REAL_TAG = re.compile(
     r"<!--|</?(?:a|b|br|code|del|div|em|font|i|iframe|img|ins|kbd"
-    r"|li|mark|ol|p|s|small|span|strong|sub|sup|u|ul)[\s/>]",
+    r"|li|mark|ol|p|s|small|span|strike|strong|sub|sup|u|ul)[\s/>]",
     re.IGNORECASE,
 )
 

@@ -17,7 +17,12 @@ with warnings.catch_warnings():
 def read_pdf(data: bytes) -> list[Block]:
     try:
         pages = PyPDFParser(mode="page").parse(Blob.from_data(data))
-    except (FileNotDecryptedError, DependencyError) as error:  # the latter: AES, with no cipher installed
+    except DependencyError as error:  # a PDF that only forbids editing is encrypted too
+        raise UnreadableFile(
+            "it is encrypted with AES; save a copy without its password or restrictions or, "
+            "if it opens without a password, install the Python package cryptography"
+        ) from error
+    except FileNotDecryptedError as error:
         raise UnreadableFile("it is encrypted; save a copy without the password") from error
     if not any(page.page_content for page in pages):
         raise UnreadableFile("it has no text, so it is probably scanned; run OCR on it")

@@ -1,9 +1,12 @@
 from io import BytesIO
+from unittest.mock import Mock
 
 import docx
 import pytest
 from docx.oxml import OxmlElement
+from pypdf.errors import DependencyError
 
+from handbook.errors import UnreadableFile
 from handbook.formats.readers import read_blocks
 from handbook.passages import split_into_passages
 from tests.handbook.shelf import pdf
@@ -116,3 +119,52 @@ def test_long_text_is_split_and_nothing_is_lost(text):
 def test_abbreviations_do_not_end_a_sentence():
     (passage,) = passages("a.txt", "Ask Dr. Rao or the U.S. Team. She said “yes.” Good.")
     assert passage.sentences == ["Ask Dr. Rao or the U.S. Team.", "She said “yes.”", "Good."]
+
+
+def test_a_docx_table_keeps_tracked_insertions_and_inner_tables():
+    document = docx.Document()
+    cell = document.add_table(1, 1).cell(0, 0)
+    paragraph = cell.paragraphs[0]
+    paragraph.add_run("Overtime is ")
+    paragraph._p.append(insertion := OxmlElement("w:ins"))
+    insertion.append(paragraph.add_run("not ")._r)
+    paragraph.add_run("paid,")
+    cell.add_table(1, 1).cell(0, 0).text = "except at night."
+    assert read("pay.docx", saved(document)) == [("Pay", "• Overtime is not paid, except at night.")]
+
+
+def test_a_docx_table_whose_first_row_has_figures_has_no_header():
+    document = docx.Document()
+    table = document.add_table(2, 2)
+    for position, text in enumerate(["Vacation", "25 days", "Sick leave", "10 days"]):
+        table.cell(*divmod(position, 2)).text = text
+    assert read("a.docx", saved(document))[0][1] == "• Vacation; 25 days\n• Sick leave; 10 days"
+
+
+def test_docx_is_read_as_it_is_seen():
+    document = docx.Document()
+    paragraph = document.add_paragraph("You get ")
+    paragraph.add_run("30 ").font.strike = True
+    paragraph.add_run("or 40 ").font.hidden = True
+    paragraph.add_run("25").font.strike = False
+    paragraph.add_run("1").font.superscript = True
+    paragraph.add_run(" days.")
+    paragraph._p.addnext(control := OxmlElement("w:sdt"))
+    control.append(content := OxmlElement("w:sdtContent"))
+    content.append(document.add_paragraph("Interns do not.")._p)
+    assert read("a.docx", saved(document))[0][1] == "You get 25¹ days.\nInterns do not."
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+def test_markup_is_read_as_it_is_seen(name):
+    page = (
+        'You get <strike>30</strike> <span style="text-decoration: line-through">35</span> '
+        '<span style="DISPLAY:none">40</span> 25<sup>1</sup> days from the 1<sup>st</sup>.'
+    )
+    assert read(name, page)[0][1] == "You get 25¹ days from the 1st."
+
+
+def test_a_pdf_that_needs_a_cipher_names_the_package(monkeypatch):
+    monkeypatch.setattr("pypdf.PdfReader", Mock(side_effect=DependencyError("AES")))
+    with pytest.raises(UnreadableFile, match="opens without a password, install the Python package"):
+        read("a.pdf", pdf(["Parking is free."]))
