@@ -20,11 +20,19 @@ _NUMBER_WORDS = {
 }
 _NUMBER = re.compile(rf"\d+(?:[.,:/]\d+)*|[¼½¾]|\b(?:{'|'.join(_NUMBER_WORDS)})\b")
 _THOUSANDS_MARK = re.compile(r",(?=\d{3}\b)")
-_ADDRESS = re.compile(r"\w+://\S*[\w/]|\bwww\.\S*[\w/]|[\w.+-]+@[\w.-]*\w")
+_MEASURE = re.compile(
+    r"\b(minute|hour|day|week|fortnight|month|quarter|year|percent|dollar|euro|pound|rupee"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|january|february|march|april|may(?= \d)|(?<=\d )may|june|july|august|september|october"
+    r"|november|december|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth)s?\b"
+)
+_SIGN = re.compile(r"[%$€£¥₹]")
+# Slack makes a link of a bare domain too.
+_ADDRESS = re.compile(r"\w+://\S*[\w/]|[\w.+-]*[@#][\w.-]*\w|\b[\w.-]+\.[a-z]{2,}(?:/\S*[\w/])?")
 
 
 def checked_answer(draft: Draft, passages: list[Passage]) -> Answer | None:
-    """None unless every quote is in its passage, and every number and address is in a quote."""
+    """None unless every quote is in its passage, and every fact in the wording is in a quote."""
     found = [_verified(citation, passages) for citation in draft.citations]
     quotes = list(dict.fromkeys(quote for quote in found if quote))
     wording = tidy(draft.answer)
@@ -58,9 +66,9 @@ def _plain(text: str) -> str:
 
 
 def _facts(text: str) -> set[str]:
-    """Numbers, in figures or in words, and web and e-mail addresses."""
+    """Numbers, in figures or in words; units, months and weekdays; addresses, mentions and channels."""
     text = _plain(text)
     numbers = {
         _NUMBER_WORDS.get(number) or _THOUSANDS_MARK.sub("", number) for number in _NUMBER.findall(text)
     }
-    return numbers | set(_ADDRESS.findall(text))
+    return {*numbers, *_MEASURE.findall(text), *_SIGN.findall(text), *_ADDRESS.findall(text)}

@@ -52,12 +52,25 @@ def test_amounts_are_compared_whole(ask, model, amount, is_kept):
     assert bool(ask("what's the conference budget").wording) == is_kept
 
 
+def test_units_and_dates_that_the_quote_has_are_kept(ask, model):
+    model.will_say(draft("You may keep 5 days a year, i.e. until March 31.", "probation. They lapse"))
+    assert ask(QUESTION).wording
+
+
 FAILURES = {
     "wrong number": draft("Yes, up to 10 days."),
     "wrong number in words": draft("Yes, up to fifteen days."),
     "number from another passage": draft("Yes, up to 24 days."),
     "number from an unquoted sentence": draft("Yes, up to 31 days."),
     "invented link": draft("Yes. Claim them at https://claims.example/days."),
+    "invented bare link": draft("Yes. Claim them at claims.example/days."),
+    "invented channel": draft("Yes. Tell #payroll."),
+    "invented mention": draft("Yes. Tell @maria."),
+    "wrong unit": draft("Yes, up to five weeks."),
+    "invented currency": draft("Yes, or you get €5."),
+    "invented month": draft("Yes, until December."),
+    "invented ordinal": draft("Yes, from your third year."),
+    "wrong month": draft("They lapse on 31 May.", "They lapse on 31 March."),
     "invented quote": draft("Yes.", "All unused days roll over."),
     "one invented quote of two": draft(more=[{"passage": 1, "quote": "They never lapse."}]),
     "wrong passage": draft(passage=2),
