@@ -24,6 +24,7 @@ class Summary:
 def lock_imports(sitting: Sitting) -> None:
     """Two imports at once could each pass and together make a duplicate or a cycle.
 
+    So could an import and a policy that drops a location, so whoever applies a policy takes it too.
     Any row that always exists will do as the lock, and an update that changes nothing takes it.
     """
     first = policy_versions.c.id == select(func.min(policy_versions.c.id)).scalar_subquery()

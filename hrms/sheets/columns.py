@@ -13,6 +13,9 @@ from hrms.wording import listed
 
 MOST_TITLE_ROWS = 50
 
+_HINT = re.compile(r"\([^()]*\)\W*$")
+_OTHER_UNIT = re.compile(r"\b(?:h|hrs?|hours?|mins?|minutes|wks|weeks|months)\b", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Column:
@@ -84,4 +87,4 @@ def _as_header(index: int, row: list[str], columns: Sequence[Column]) -> Header:
 
 def _heading(title: str) -> str:
     """A hint in brackets is dropped, unless it changes the unit."""
-    return folded(re.sub(r"\((?!hours|hrs|h\))[^()]*\)\W*$", "", title[:200], flags=re.IGNORECASE))
+    return folded(_HINT.sub(lambda hint: hint[0] if _OTHER_UNIT.search(hint[0]) else "", title[:200]))

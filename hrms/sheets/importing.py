@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from hrms import receipts
+from hrms.errors import RecordError
 from hrms.policy.schema import DateOrder
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
@@ -24,6 +25,8 @@ def import_sheet(sitting: Sitting, kind: str, data: bytes, date_order: DateOrder
     version = policy_history(sitting).latest
     sheet = read_sheet(data, kind, columns, version.policy, date_order)
     lock_imports(sitting)  # only now: on SQLite, Slack's events wait while this is held
+    if policy_history(sitting).latest.number != version.number:
+        raise RecordError("Nothing was imported: the policy changed while the file was read. Try again.")
     batch = Batch(sitting, kind)
     summary = store(batch, sheet)
     if summary.added or summary.changed:
@@ -36,4 +39,4 @@ def import_sheet(sitting: Sitting, kind: str, data: bytes, date_order: DateOrder
             changed=summary.changed,
             cancelled=summary.cancelled,
         )
-    return replace(summary, notes=tuple(sheet.notes))
+    return replace(summary, notes=sheet.notes)

@@ -14,10 +14,10 @@ from hrms.sheets.batches import Batch, Summary, Values
 from hrms.sheets.cells import Conventions
 from hrms.sheets.leave_rows import IMPORTED, Leave, leave_in
 from hrms.sheets.owners import person_ids
-from hrms.sheets.references import name_columns, request_called
+from hrms.sheets.references import check_renaming, name_columns, request_called
 from hrms.sheets.sheet import Sheet
 from hrms.tables import requests
-from hrms.wording import spoken_day
+from hrms.wording import counted, figure, spoken_day
 
 
 def store_leave(batch: Batch, sheet: Sheet) -> Summary:
@@ -27,9 +27,13 @@ def store_leave(batch: Batch, sheet: Sheet) -> Summary:
     for person_id in sorted({leave.person_id for leave in stated}):
         lock_person(sitting, person_id)
     accounts = {account.person.id: account for account in every_account(sitting)}
-    new, cancelled = _news(sheet, stated, accounts)
+    by_reference = {one.reference: one for account in accounts.values() for one in account.requests}
+    new, cancelled = _news(sheet, stated, accounts, by_reference)
     added = list(_without_overlaps(sheet, new, accounts, cancelled))
+    check_renaming(sheet, [leave.row for leave, _ in added], by_reference)
     sheet.raise_mistakes()
+    _point_out_other_charges(sheet, added, accounts)
+    _point_out_idle_cancellations(sheet, stated, new, accounts, cancelled)
     for request_id in cancelled:
         sitting.db.execute(update(requests).where(requests.c.id == request_id).values(status="cancelled"))
     _insert(batch, policy, added)
@@ -38,12 +42,12 @@ def store_leave(batch: Batch, sheet: Sheet) -> Summary:
 
 
 def _news(
-    sheet: Sheet, stated: Sequence[Leave], accounts: Mapping[int, Account]
+    sheet: Sheet,
+    stated: Sequence[Leave],
+    accounts: Mapping[int, Account],
+    by_reference: Mapping[str, Request],
 ) -> tuple[list[Leave], set[str]]:
     """The leave that the record lacks, and the ids of the requests that the file cancels."""
-    by_reference = {
-        request.reference: request for account in accounts.values() for request in account.requests
-    }
     new, cancelled = [], set()
     for leave in stated:
         name, account = leave.row["id"], accounts[leave.person_id]
@@ -103,6 +107,35 @@ def _without_overlaps(
         else:
             theirs[f"row {leave.row.number}"] = free
             yield leave, free
+
+
+def _point_out_other_charges(
+    sheet: Sheet, added: Sequence[tuple[Leave, Days]], accounts: Mapping[int, Account]
+) -> None:
+    for leave, days in added:
+        said, cost = leave.row["days"], accounts[leave.person_id].calendar.cost(days)
+        if leave.holds_days and said not in (None, cost):
+            cure = "Check its dates, the holidays and this person's work_days"
+            sheet.point_out(leave.row, f"says {counted(said)}, and is charged {figure(cost)}. {cure}")
+
+
+def _point_out_idle_cancellations(
+    sheet: Sheet,
+    stated: Sequence[Leave],
+    new: Sequence[Leave],
+    accounts: Mapping[int, Account],
+    cancelled: set[str],
+) -> None:
+    """Without the request's id, such a row is only history. It is, when the file lists the rebooking too."""
+    rebooked = {(leave.person_id, min(leave.days)) for leave in stated if leave.holds_days}
+    for leave in new:
+        if leave.holds_days or (leave.person_id, min(leave.days)) in rebooked:
+            continue
+        account = accounts[leave.person_id]
+        for request in account.requests:
+            if request.holds_days and request.id not in cancelled and _is_same_leave(leave, request, account):
+                doubt = f"is {leave.status}, but {request.reference} still holds the same days"
+                sheet.point_out(leave.row, f"{doubt}. Imported leave is cancelled by its id")
 
 
 def _insert(batch: Batch, policy: Policy, added: Sequence[tuple[Leave, Days]]) -> None:

@@ -114,6 +114,9 @@ def _days(sheet: Sheet, row: Row) -> Days:
     elif part == "full" and (row["days"] or Fraction(0)) % 1:
         cure = "Give a half day its own row, with am or pm under part"
         sheet.refuse(row, "days", f"has part of a day, but the row is for whole days. {cure}")
+    elif part != "full" and (row["days"] or 0) > Fraction((last - first).days + 1, 2):
+        cure = "Give a half day its own row"
+        sheet.refuse(row, "days", f"is too many, as {part} applies to every day of the row. {cure}")
     else:
         return dict.fromkeys(dates_between(first, last), part)
     return {}

@@ -52,6 +52,10 @@ def store_people(batch: Batch, sheet: Sheet) -> Summary:
     sheet.raise_mistakes()
     added = [person for person in wanted.values() if person.id not in stored]
     changed = [person for person in wanted.values() if stored.get(person.id, person) != person]
+    for person in changed:
+        if (old := stored[person.id].email) != person.email:
+            doubt = f"gives the record of {old} to {person.email}. If they are two people, check employee_id"
+            sheet.point_out(rows[person.id][0], doubt)
     _write(batch, added, changed)
     return Summary(len(added), len(changed), len(wanted) - len(added) - len(changed))
 

@@ -1,12 +1,13 @@
 """What imported leave is called. L-<number> names the request with that number, and never another."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from sqlalchemy import select, text
 
 from hrms.leave.requests import Request
 from hrms.record import Sitting
+from hrms.sheets.sheet import Row, Sheet
 from hrms.tables import requests
 
 _LIKE_OURS = re.compile(r"l-\d+", re.IGNORECASE)
@@ -22,8 +23,15 @@ def request_called(name: str, person_id: int, by_reference: Mapping[str, Request
     """Someone else's L-7 is a coincidence: the file comes from another record, which counts the same way."""
     if not _LIKE_OURS.fullmatch(name):
         return by_reference.get(name)
-    ours = by_reference.get(name)
-    return by_reference.get(_RENAMED.format(name)) or (ours if ours and ours.person_id == person_id else None)
+    renamed, ours = by_reference.get(_RENAMED.format(name)), by_reference.get(name)
+    return next((one for one in (renamed, ours) if one and one.person_id == person_id), renamed)
+
+
+def check_renaming(sheet: Sheet, rows: Sequence[Row], in_use: Container[str]) -> None:
+    names = {row["id"] for row in rows}
+    for row in rows:
+        if row["id"] in in_use and (renamed := _RENAMED.format(row["id"])) in names:
+            sheet.refuse(row, "id", f"is taken and would become {renamed}, another row's id. Change one")
 
 
 def name_columns(sitting: Sitting, names: Sequence[str | None]) -> list[dict[str, object]]:

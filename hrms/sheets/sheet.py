@@ -14,7 +14,7 @@ from hrms.sheets.dates import order_shown_by
 from hrms.sheets.decoding import decode
 from hrms.wording import counted, listed
 
-_MOST_MISTAKES_SHOWN = 30
+_MOST_LINES_SHOWN = 30
 _LONGEST_VALUE_SHOWN = 60
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
 _FAILED_FORMULA = re.compile(rf"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)|{grids.UNCALCULATED}")
@@ -33,10 +33,11 @@ class Row:
 
 @dataclass
 class Sheet:
-    notes: list[str]
+    how_read: list[str]
     rows: list[Row] = field(default_factory=list)  # those whose every cell could be read
     unreadable: list[Row] = field(default_factory=list)
     _mistakes: list[tuple[int, str]] = field(default_factory=list)
+    _doubts: list[str] = field(default_factory=list)
     _seen: dict[Hashable, int] = field(default_factory=dict)
 
     def refuse(self, row: Row, column: str, fault_and_cure: str) -> None:
@@ -44,6 +45,14 @@ class Sheet:
         shown = value if len(value) <= _LONGEST_VALUE_SHOWN else value[:_LONGEST_VALUE_SHOWN] + "…"
         subject = f'"{shown}"' if shown else "the empty cell"
         self._mistakes.append((row.number, f"Row {row.number}, {column}: {subject} {fault_and_cure}."))
+
+    def point_out(self, row: Row, doubt: str) -> None:
+        """For what may well be meant, and would do harm unseen if it is not."""
+        self._doubts.append(f"Row {row.number} {doubt}.")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.how_read, *_first_few(self._doubts))
 
     def is_repeat(self, row: Row, column: str, key: Hashable, cure: str = "Keep one of them") -> bool:
         """Refuses the row if an earlier one had the same key."""
@@ -55,10 +64,13 @@ class Sheet:
         if not self._mistakes:
             return
         lines = [line for _, line in sorted(self._mistakes, key=lambda mistake: mistake[0])]
-        more = len(lines) - _MOST_MISTAKES_SHOWN
         heading = f"Nothing was imported: the file has {counted(len(lines), 'mistake')}."
-        rest = [f"… and {more:,} more."] if more > 0 else []
-        raise RecordError("\n".join([heading, *lines[:_MOST_MISTAKES_SHOWN], *rest]))
+        raise RecordError("\n".join([heading, *_first_few(lines)]))
+
+
+def _first_few(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LINES_SHOWN
+    return [*lines[:_MOST_LINES_SHOWN], f"… and {more:,} more."] if more > 0 else lines
 
 
 def read_sheet(
@@ -108,7 +120,7 @@ def _checked_header(grid: grids.Grid, columns: Sequence[Column]) -> Header:
 
 
 def _rows(sheet: Sheet, grid: grids.Grid, header: Header) -> Iterator[Row]:
-    width = len(header.titles)
+    width = max(place for place, title in enumerate(header.titles, 1) if title.strip())
     for number, line in enumerate(grid[header.index + 1 :], header.index + 2):
         filled = [cell for cell in line if cell.strip()]
         if not filled or line == header.titles or (len(filled) == 1 and filled[0].startswith("# ")):

@@ -43,6 +43,10 @@ class Office:
             summary = import_sheet(sitting, kind, data, **options)
         return summary.added, summary.changed, summary.unchanged
 
+    def notes(self, kind, *lines):
+        with self.record.open() as sitting:
+            return import_sheet(sitting, kind, "\n".join(lines).encode()).notes
+
     def refusal(self, kind, *lines):
         """Commits after the error, so that anything written before it would show."""
         data = lines[0] if isinstance(lines[0], bytes) else "\n".join(lines).encode()

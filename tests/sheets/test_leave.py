@@ -1,3 +1,5 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
@@ -5,6 +7,8 @@ import pytest
 from hrms.leave import transitions
 from hrms.leave.requests import every_request
 from hrms.receipts import unannounced
+from hrms.sheets import importing
+from hrms.sheets.batches import lock_imports
 from hrms.sheets.writing import as_csv, as_xlsx
 from tests.support.servers import on_both_databases
 
@@ -127,3 +131,44 @@ def test_an_export_carries_separate_days_and_halves_to_another_record(office, ot
         other_office.load(kind, office.file(kind, form))
     assert other_office.export("leave") == office.export("leave")
     assert (stored(other_office)[-1].days, stored(other_office)[-1].decided_by) == (days, ANA)
+
+
+def test_a_half_day_at_one_end_is_not_taken_for_halves_throughout(office):
+    assert "every day of the row" in office.refusal("leave", f"{HEADER},days", row(16, 18, "pm") + ",2.5")
+    assert office.notes("leave", f"{HEADER},days", row(16, 18, "pm") + ",1.5") == ()
+
+
+def test_a_charge_that_differs_from_the_files_is_pointed_out(office):
+    (note,) = office.notes("leave", f"{HEADER},days", row(16, 17) + ",1", row(19, 23) + ",3")
+    assert note.startswith("Row 2 says 1 day, and is charged 2")
+
+
+def test_a_cancelled_row_that_cancels_nothing_is_pointed_out(office):
+    office.load("leave", HEADER, row(16, 17))
+    assert office.notes("leave", HEADER, row(16, 17), row(16, 17, status="denied")) == ()
+    (note,) = office.notes("leave", HEADER, row(16, 17, status="cancelled"))
+    assert note.startswith("Row 2 is cancelled, but L-1 still holds the same days")
+
+
+def test_an_export_imports_again_after_a_reference_was_renamed(office):
+    ask(office, {date(2026, 12, 1): "full"}, "1")
+    office.load("leave", HEADER, row(17, 17, name="L-1").replace("ben@", "ana@"))
+    assert office.load("leave", office.file("leave", as_csv)) == (0, 0, 2)
+
+
+def test_a_reference_is_not_renamed_to_that_of_another_row(office):
+    ask(office, {date(2026, 12, 1): "full"}, "1")
+    rows = row(17, 17, name="L-1").replace("ben@", "ana@"), row(18, 18, name="imported-L-1")
+    assert "would become imported-L-1" in office.refusal("leave", HEADER, *rows)
+
+
+@on_both_databases
+def test_an_import_waits_for_a_booking_of_the_same_day_and_then_refuses(office, monkeypatch):
+    about_to_lock = threading.Event()
+    monkeypatch.setattr(importing, "lock_imports", lambda at: about_to_lock.set() or lock_imports(at))
+    with ThreadPoolExecutor() as threads:
+        with office.record.open() as sitting:
+            transitions.submit(sitting, "slack", BEN, "vacation", {date(2026, 11, 16): "full"}, None, "1")
+            loading = threads.submit(office.load, "leave", HEADER, row(16, 17))
+            assert about_to_lock.wait(30)
+        assert "overlaps L-1" in str(loading.exception())

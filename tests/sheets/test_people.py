@@ -1,8 +1,13 @@
 import pytest
 from sqlalchemy import select
 
+from hrms.errors import RecordError
+from hrms.policy.applying import apply_policy
+from hrms.sheets import importing
+from hrms.sheets.sheet import read_sheet
 from hrms.sheets.writing import as_csv, as_xlsx
 from hrms.tables import batches, terms
+from tests.sheets.conftest import POLICY
 from tests.support.servers import on_both_databases
 
 HEADER = "email,name,manager_email,location,start_date"
@@ -114,3 +119,25 @@ def test_an_export_carries_whole_careers_to_another_record(office, other_office,
     other_office.load("people", office.file("people", form))
     assert other_office.export("people") == office.export("people")
     assert office.export("people", "name", employee_id="007") == [("=Cy()",)] * 3
+
+
+def test_a_new_address_is_pointed_out_since_a_mistyped_id_gives_one_too(office):
+    assert office.notes("people", f"{HEADER},employee_id", f"{BEN},7") == ()
+    (note,) = office.notes("people", f"{HEADER},employee_id", f"{CY},7")
+    assert "Row 2 gives the record of ben@example.com to cy@example.com" in note
+
+
+@on_both_databases
+def test_nobody_is_placed_at_a_location_that_was_removed_while_the_file_was_read(office, monkeypatch):
+    def apply(policy):
+        with office.record.open() as sitting:
+            apply_policy(sitting, policy)
+
+    def read_meanwhile(*arguments):
+        apply(POLICY)
+        return read_sheet(*arguments)
+
+    apply(POLICY.replace("pune: {}", "pune: {}, goa: {}"))
+    monkeypatch.setattr(importing, "read_sheet", read_meanwhile)
+    with pytest.raises(RecordError, match="policy changed"):
+        office.load("people", HEADER, CY.replace("pune", "goa"))
