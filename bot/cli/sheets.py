@@ -1,5 +1,6 @@
 """`hrdesk import` and `hrdesk export`."""
 
+import io
 import os
 import sys
 from datetime import date
@@ -59,6 +60,8 @@ def export_command(kind: str, on: date | None, form: str | None, output: Path | 
     """Write out a part of the record."""
     extension = output.suffix.lower().removeprefix(".") if output else ""
     form = form or (extension if extension in FORMATS else "csv")
+    if not output and sys.stdout is None:
+        raise click.UsageError("Standard output is closed. Add --output FILE.")
     if form == "xlsx" and not output and sys.stdout.isatty():
         raise click.UsageError(f"A workbook can't be shown here. Add --output {kind}.xlsx.")
     with open_record(load_settings()) as record, record.open() as sitting:
@@ -66,7 +69,17 @@ def export_command(kind: str, on: date | None, form: str | None, output: Path | 
     if output:
         _save(output, FORMATS[form](export))
     else:
-        click.echo(FORMATS[form](export), nl=False)
+        _show(FORMATS[form](export))
+
+
+def _show(data: bytes) -> None:
+    try:
+        click.echo(data, nl=False)
+    except BrokenPipeError:
+        raise  # as after `| head`; click ends quietly
+    except OSError as error:
+        sys.stdout = io.StringIO()  # or Python would try the same write again as it exits
+        raise click.ClickException(f"Can't write the export: {error.strerror}.") from None
 
 
 def _save(path: Path, data: bytes) -> None:

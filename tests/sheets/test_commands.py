@@ -1,5 +1,8 @@
 import json
+import os
 import stat
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -59,6 +62,8 @@ def test_exports_go_to_standard_output_or_a_private_file(office, hrdesk):
     ("command", "expected"),
     [
         ("import people missing.csv", "No such file"),
+        ("import people .", "Is a directory"),
+        ("export people --output .", "is a directory"),
         ("import people notes.txt", "no header"),
         ("policy apply notes.txt", "not a policy"),
         ("export balances --on 9999-12-31", "outside the years"),
@@ -72,6 +77,17 @@ def test_errors_go_to_standard_error(office, hrdesk, command, expected):
     result = hrdesk(*command.split())
     assert (result.exit_code > 0, result.stdout) == (True, "")
     assert expected in result.stderr
+
+
+@pytest.mark.parametrize(("redirection", "expected"), [("1<notes.txt", "Can't write"), (">&-", "is closed")])
+def test_an_unwritable_standard_output_is_explained(office, database_url, redirection, expected):
+    Path("notes.txt").touch()
+    command = ["sh", "-c", f'"$0" export people {redirection}', Path(sys.executable).with_name("hrdesk")]
+    run = subprocess.run(
+        command, env={**os.environ, "DATABASE_URL": database_url}, capture_output=True, text=True
+    )
+    assert run.returncode in (1, 2)
+    assert expected in run.stderr.splitlines()[-1]
 
 
 def test_what_init_writes_works_as_it_is(hrdesk, monkeypatch):
