@@ -17,14 +17,16 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The wheel must play the tour by itself, away from the checkout.
+# The wheel, and an install of the last commit from git, must each play the tour away from the checkout.
 packaged: $(UV)
 	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
 	$(UV) build --quiet --out-dir "$$away"; \
 	$(UV) export --quiet --locked --no-dev --no-emit-project --no-hashes --output-file "$$away/locked.txt"; \
 	$(UV) venv --quiet "$$away/venv"; \
 	$(UV) pip install --quiet --python "$$away/venv" --constraint "$$away/locked.txt" "$$away"/*.whl; \
-	cd "$$away"; venv/bin/hrdesk demo --tour >tour.txt; tail -n 3 tour.txt
+	(cd "$$away" && venv/bin/hrdesk demo --tour >tour.txt && tail -n 2 tour.txt); \
+	$(UV) pip install --quiet --python "$$away/venv" --no-deps --reinstall "git+file://$(CURDIR)"; \
+	(cd "$$away" && venv/bin/hrdesk demo --tour >tour.txt && tail -n 2 tour.txt)
 
 check: lint packaged test
 

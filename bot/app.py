@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from slack_bolt import App
 
-from bot import services
+from bot import resources
 from bot.jobs.announcing import Announcer
+from bot.jobs.commands import Commands
+from bot.jobs.conversing import Conversations
 from bot.jobs.kinds import Lane
 from bot.jobs.queue import Queue
 from bot.jobs.sweep import Sweeper
@@ -49,19 +51,23 @@ def running_bot(
     """Works through jobs while it is open. Connecting `Bot.bolt` to Slack is left to the caller."""
     with record.open() as sitting:
         policy_history(sitting)  # nothing works without one
-    workspace, model, embedder = connect(settings), services.chat_model(settings), services.embedder(settings)
+    workspace, model, embedder = (
+        connect(settings),
+        resources.chat_model(settings),
+        resources.embedder(settings),
+    )
     with ExitStack() as stack:
-        checkpointer = stack.enter_context(services.open_checkpointer(settings, record.engine, redis_prefix))
-        handbook = stack.enter_context(services.open_handbook(settings, record.engine, embedder))
+        checkpointer = stack.enter_context(resources.open_checkpointer(settings, record.engine, redis_prefix))
+        handbook = stack.enter_context(resources.open_handbook(settings, record.engine, embedder))
         reader = Reader(embedder, model)
         _warm_up(reader, handbook)
         threads = Threads(Services(record, reader, Helpdesk(handbook, model)), checkpointer)
 
         queue, identity = Queue(record.engine), Identity(workspace, record)
         sender = Sender(workspace.client, record.engine)
-        worker = Worker(
-            record, threads, handbook, queue, identity, sender, Announcer(record, identity, sender)
-        )
+        announcer = Announcer(record, identity, sender)
+        conversations = Conversations(record, threads, queue, identity, sender, announcer)
+        worker = Worker(conversations, Commands(record, handbook, queue, identity, sender), announcer, sender)
         sweeper = Sweeper(record, queue, sender)
         bolt = bolt_app(settings, Listeners(record, queue, identity, workspace.client))
 

@@ -31,17 +31,28 @@ def open_database(settings: Settings) -> Engine:
         engine.connect().close()
     except DBAPIError as error:
         cause = str(error.orig).splitlines()[0]
-        raise SetupError(f"Can't open the database at {url}: {cause}. Check DATABASE_URL.") from None
+        raise SetupError(f"Can't open {described(url)}: {cause}. Check DATABASE_URL.") from None
     return engine
+
+
+def described(url: URL) -> str:
+    """Without the user and the query, either of which may hold a password."""
+    return f"the database {url.database}" + (f" on {url.host}" if url.host else "")
 
 
 def _url(settings: Settings) -> URL:
     if settings.database_url is None:
+        if settings.dyno:
+            raise SetupError("DYNO is set, so set DATABASE_URL too: a Procfile host wipes its disks.")
         return URL.create("sqlite", database=str(home_folder(settings) / _SQLITE_FILE))
     try:
         url = make_url(settings.database_url.get_secret_value())
     except (ArgumentError, ValueError):
         raise SetupError("DATABASE_URL: write it as postgresql://user:password@host:5432/name.") from None
+    if "@" in (url.host or ""):
+        raise SetupError("DATABASE_URL: write an @ in the password as %40.")
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise SetupError("DATABASE_URL: name a file, as in sqlite:///hrdesk.sqlite.")
     return url if url.get_backend_name() == "sqlite" else url.set(drivername="postgresql+psycopg")
 
 

@@ -12,7 +12,7 @@ posts = Table(
     metadata,
     Column("number", Integer, primary_key=True),
     Column("key", Text, nullable=False, unique=True),
-    Column("channel", Text, nullable=False),
+    Column("channel", Text, nullable=False, index=True),
     Column("ts", Text),  # NULL until Slack's reply has been heard
     Column(
         "begun_at", Float, nullable=False, index=True

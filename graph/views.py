@@ -81,7 +81,8 @@ def approver_view(
         before = replace(account, requests=[other for other in account.requests if other.id != request.id])
         return DecisionView(view, balance_after(before, request.leave_type, request.days))
     if entitled or approver_id in _deciders(sitting, request):
-        return view
+        # The reason for a denial was written for the employee.
+        return view if approver_id == request.decided_by else replace(view, note=None)
     return MovedOn(view.reference, view.employee)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import click
 
 from bot.cli.opening import open_record
+from bot.database import described
 from bot.errors import SetupError
 from bot.ops import checks
 from bot.settings import load_settings
@@ -18,7 +19,7 @@ def doctor_command() -> None:
     """Check every setting and service, and say how to cure what is wrong."""
     settings = load_settings()
     with open_record(settings) as record:
-        click.echo(f"ok    database: {record.engine.url}")
+        click.echo(f"ok    record: {described(record.engine.url)}")
         results = [_run(name, partial(check, settings, record)) for name, check in checks.CHECKS.items()]
     if not all(results):
         raise click.ClickException(f"{results.count(False)} of the checks failed.")

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from pydantic import BaseModel
 
-from bot import services
+from bot import resources
 from bot.cli.json_lines import jsonl_option, read_cases, write_line
 from bot.cli.opening import open_record
 from bot.settings import Settings, load_settings
@@ -51,7 +51,7 @@ def ask(question: str | None, jsonl: Path | None) -> None:
     with _opened(settings) as handbook:
         if handbook.summary() is None:
             raise click.ClickException("No handbook is indexed yet. Run `hrdesk handbook index SOURCE`.")
-        helpdesk = Helpdesk(handbook, services.chat_model(settings))
+        helpdesk = Helpdesk(handbook, resources.chat_model(settings))
         if question is not None:
             click.echo(helpdesk.ask(question).text)
         for answer in (helpdesk.ask(case.question) for case in cases):
@@ -63,7 +63,7 @@ def ask(question: str | None, jsonl: Path | None) -> None:
 def _opened(settings: Settings) -> Iterator[Handbook]:
     with (
         open_record(settings) as record,
-        services.open_handbook(settings, record.engine, services.embedder(settings)) as handbook,
+        resources.open_handbook(settings, record.engine, resources.embedder(settings)) as handbook,
     ):
         yield handbook
 

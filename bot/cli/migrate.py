@@ -5,7 +5,7 @@ import click
 from bot.database import open_database
 from bot.jobs.queue import create_queue_tables
 from bot.migrations.schema import upgrade
-from bot.services import libpq_url
+from bot.resources import libpq_url
 from bot.settings import load_settings
 from graph.checkpoints.savers import postgresql_saver
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from pydantic import BaseModel
 
-from bot import services
+from bot import resources
 from bot.cli.json_lines import jsonl_option, read_cases, write_line
 from bot.cli.opening import open_record
 from bot.database import has_database
@@ -36,7 +36,7 @@ def read_command(text: str | None, jsonl: Path | None) -> None:
         raise click.ClickException(f"A message is over the limit of {MOST_CHARACTERS:,} characters.")
     settings = load_settings()
     reader, usual = (
-        Reader(services.embedder(settings), services.chat_model(settings)),
+        Reader(resources.embedder(settings), resources.chat_model(settings)),
         _usual_writer(settings),
     )
     for case in cases:

@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 from pydantic import SecretStr
 
-from bot import services
+from bot import resources
 from bot.app import running_bot
 from bot.cli.opening import open_record
 from bot.errors import SetupError
@@ -65,7 +65,7 @@ def _furnish(settings: Settings, record: Record) -> tuple[list[Member], Path]:
     company.load_company(record)
     folder = settings.hrdesk_home / "handbook"
     shutil.copytree(company.HANDBOOK, folder, copy_function=shutil.copyfile)  # a copy that may be edited
-    with services.open_handbook(settings, record.engine, services.embedder(settings)) as handbook:
+    with resources.open_handbook(settings, record.engine, resources.embedder(settings)) as handbook:
         handbook.reindex(str(folder))
     with record.open() as sitting:
         today = policy_history(sitting).company_today(sitting.now)

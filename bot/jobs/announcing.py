@@ -16,6 +16,7 @@ from bot.slack.request_cards import (
 )
 from bot.slack.sender import Card, Sender
 from graph.views import DecisionView, RequestView, approver_view, employee_view, manager_to_tell
+from hrms.leave.requests import request_by_id
 from hrms.people.directory import person_by_id
 from hrms.receipts import Receipt, mark_announced, receipts_of
 from hrms.record import Record
@@ -73,6 +74,8 @@ class Announcer:
                 person: approver_view(sitting, view.id, person, step)
                 for person in receipt.detail["approvers"]
             }
+            request = request_by_id(sitting, view.id)
+        passed_over = {person for person, theirs in views.items() if not isinstance(theirs, DecisionView)}
         reached = [
             self._send(receipt, person, approver_card(theirs), Card(view.id, person, step))
             for person, theirs in views.items()
@@ -80,7 +83,9 @@ class Announcer:
         ]
         if reached and not any(reached):
             self._send(receipt, receipt.person_id, unreachable_notice(view))
-        return all(reached)
+        # Someone who can't decide just now, but is still down as asked, may yet need the card.
+        owed = request.awaits_decision and request.step == step and set(request.asked) & passed_over
+        return all(reached) and not owed
 
     def _tell(self, receipt: Receipt, view: RequestView) -> bool:
         """Nobody waits on these, so someone who isn't in Slack goes without."""

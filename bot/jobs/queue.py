@@ -1,6 +1,7 @@
 """The durable queue: DBOS, in the record's own database."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -16,6 +17,7 @@ _APPLICATION = "hrdesk"
 _VERSION = "1"  # fixed, or DBOS would leave the last release's jobs unrun
 _WORKFLOW = "job"
 _DRAIN_SECONDS = 20  # hosts send SIGKILL 30 s after SIGTERM
+_WAIT_SECONDS = 10
 _MOST_PRIORITY = 2**31 - 1
 _PURGED_AT_ONCE = 500  # keeps each write short
 
@@ -51,6 +53,17 @@ class Queue:
         if self._working:
             for lane in {job.lane for job in jobs}:
                 DBOS.wake_queue(lane)
+
+    def has(self, key: str) -> bool:
+        return bool(self._client.list_workflows(workflow_ids=[key], load_input=False, load_output=False))
+
+    def wait_for(self, key: str) -> None:
+        """Until that job has run, but not for so long that one stuck job would hold up another lane."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while time.monotonic() < deadline and self._client.list_workflows(
+            workflow_ids=[key], status=["ENQUEUED", "PENDING"], load_input=False, load_output=False
+        ):
+            time.sleep(0.05)
 
     @contextmanager
     def working(self, run: Callable[[Job], None], worker: str, lanes: Sequence[Lane]) -> Iterator[None]:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 import yaml
 from slack_sdk.errors import SlackApiError
 
-from bot import services
+from bot import resources
 from bot.errors import SetupError
 from bot.manifest import manifest_text
 from bot.settings import Settings
 from bot.slack.client import check_slack_settings, connect
 from bot.slack.receiving import app_token_refused
+from hrms.calendars.public import public_holidays
 from hrms.people.directory import everyone
 from hrms.policy.versions import policy_history
 from hrms.record import Record
@@ -20,6 +21,8 @@ from hrms.wording import counted, listed
 def _policy(_: Settings, record: Record) -> str:
     with record.open() as sitting:
         latest = policy_history(sitting).latest
+    for code in filter(None, (location.holidays for location in latest.policy.locations.values())):
+        public_holidays(code, record.clock().year)  # an upgrade may have retired it
     return (
         f"version {latest.number} for {latest.policy.company}, with {listed(list(latest.policy.leave_types))}"
     )
@@ -53,15 +56,15 @@ def _slack(settings: Settings, _: Record) -> str:
 
 
 def _checkpoints(settings: Settings, record: Record) -> str:
-    with services.open_checkpointer(settings, record.engine) as saver:
+    with resources.open_checkpointer(settings, record.engine) as saver:
         saver.get_tuple({"configurable": {"thread_id": "doctor"}})
     return "in Redis" if settings.redis_url else f"in {record.engine.dialect.name}"
 
 
 def _handbook(settings: Settings, record: Record) -> str:
-    embedder = services.embedder(settings)
+    embedder = resources.embedder(settings)
     embedder.vector("doctor")
-    with services.open_handbook(settings, record.engine, embedder) as handbook:
+    with resources.open_handbook(settings, record.engine, embedder) as handbook:
         if (summary := handbook.summary()) is None:
             raise SetupError("Nothing is indexed. Run `hrdesk handbook index SOURCE`.")
         handbook.warm_up()
@@ -69,7 +72,7 @@ def _handbook(settings: Settings, record: Record) -> str:
 
 
 def _model(settings: Settings, _: Record) -> str:
-    if (model := services.chat_model(settings)) is None:
+    if (model := resources.chat_model(settings)) is None:
         return "none is set, so messages are read locally and answers are quotations"
     try:
         model.invoke("Reply with one word.")

@@ -13,6 +13,8 @@ UNREACHABLE = {"users_not_found", "user_not_found", "user_disabled", "user_not_v
 
 _TIMEOUT_SECONDS = 10
 _PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited"}
+# An admin must mend these, and the job can then go through.
+_LOCKED_OUT = {"invalid_auth", "token_revoked", "token_expired", "account_inactive", "missing_scope"}
 _WHERE = "It is on your app's page at api.slack.com/apps"
 
 
@@ -68,7 +70,7 @@ def seconds_to_wait(error: SlackApiError) -> int | None:
     status, headers = (
         (response["status"], response["headers"]) if is_raw else (response.status_code, response.headers)
     )
-    if status < 500 and status != 429 and error_code(error) not in _PASSING:
+    if status < 500 and status != 429 and error_code(error) not in _PASSING | _LOCKED_OUT:
         return None
     asked = _header(headers, "retry-after") or ""
     return int(asked) if asked.isdigit() else 0

@@ -88,7 +88,16 @@ def _summary(view: DraftView, quote: Quote) -> Message:
         _discard(view),
     ]
     opening = paragraph(f"{_OVERTAKEN}\n" if draft.overtaken else "", bold(question))
-    return Message(question, [opening, facts(lines), buttons(*choices)])
+    return Message(question, [opening, facts(lines), *_caveats(quote), buttons(*choices)])
+
+
+def _caveats(quote: Quote) -> list[Block]:
+    if not quote.uncharged_before:
+        return []
+    caveat = (
+        f"HR set your balance on {quote.uncharged_before}, so earlier days are recorded but don't lower it."
+    )
+    return [small_print(caveat)]
 
 
 def _nobody(quote: Quote) -> str:

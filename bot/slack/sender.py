@@ -70,12 +70,22 @@ class Sender:
             rows = db.execute(
                 select(posts).where(posts.c.request_id == request_id).order_by(posts.c.number)
             ).all()
-        newest = {Card(request_id, row.approver_id, row.step): row.key for row in rows}
+        in_use: set[Card] = set()
         for row in reversed(rows):
+            if (ts := self._ts_of(row)) is None:  # it never reached Slack
+                continue
             card = Card(request_id, row.approver_id, row.step)
-            message = draw(card) if newest[card] == row.key else superseded
-            if row.digest != _digest(message) and (ts := self._ts_of(row)):
+            message = superseded if card in in_use else draw(card)
+            in_use.add(card)
+            if row.digest != _digest(message):
                 self._rewrite(row, ts, message)
+
+    def last_card(self, channel: str) -> Card | None:
+        """None if the last message that the bot posted there is not a card."""
+        query = select(posts).where(posts.c.channel == channel).order_by(posts.c.number.desc()).limit(1)
+        with self._engine.connect() as db:
+            row = db.execute(query).first()
+        return Card(row.request_id, row.approver_id, row.step) if row and row.request_id else None
 
     def whisper(self, user: str, message: Message) -> None:
         """For a click that did nothing. It goes to the clicker's own DM, wherever the button was."""

@@ -25,7 +25,7 @@ def submit(state: State, runtime: Run) -> State:
                 draft.leave_type,
                 draft.days,
                 draft.reason,
-                draft.quote.cost,
+                draft.quote,
             )
             update_draft(sitting, draft.changed(cause=runtime.context.cause).closed("submitted"))
     except transitions.OutOfDate:

@@ -6,12 +6,17 @@ from functools import lru_cache
 
 import holidays
 
+from hrms.errors import RecordError
+
 
 @lru_cache(maxsize=4096)
 def public_holidays(code: str, year: int) -> Mapping[date, str]:
     """`code` is a country, such as DE, or a country and region, such as GB-ENG."""
     country, _, region = code.partition("-")
-    return dict(holidays.country_holidays(country, subdiv=region or None, years=year, language="en_US"))
+    try:
+        return dict(holidays.country_holidays(country, subdiv=region or None, years=year, language="en_US"))
+    except NotImplementedError:
+        raise RecordError(f"The public calendar {code} no longer exists. Correct it in the policy.") from None
 
 
 def check_calendar_code(code: str) -> str:

@@ -20,6 +20,12 @@ class Quote:
     holidays: list[str]  # those that the leave spans, and that cost nothing
     deciders: list[str]  # for each step, the names of those who may decide
     told: str | None  # the manager, when there is no step
+    uncharged_before: str | None  # an imported balance's date, if some of the days are earlier
+
+    @property
+    def terms(self) -> tuple[object, ...]:
+        """If any of these changes before Confirm, the employee is asked again."""
+        return self.when, self.cost, self.deciders, self.told
 
 
 def approver_problems(sitting: Sitting, account: Account, leave_type: str) -> list[str]:
@@ -35,7 +41,8 @@ def balance_after(account: Account, leave_type: str, days: Days) -> str:
     """What is left to book once `days` are held too. It is dated if a grant or a lapse comes in between."""
     day = max(account.today, *days)
     left = available_on(account, leave_type, day, days)
-    as_of_today = left + account.calendar.cost(days) == available_on(account, leave_type, account.today)
+    cost, now = account.calendar.cost(days), available_on(account, leave_type, account.today)
+    as_of_today = day == account.today or left + cost == now
     return counted(left) + ("" if as_of_today else f" on {spoken_day(day)}")
 
 
@@ -45,6 +52,8 @@ def quote(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Qu
     worked, steps = calendar.worked(days), policy.leave_types[leave_type].approval
     manager = None if steps else manager_of(sitting, account.person, account.today)
     deciding = [approvers(sitting, account.person, policy, step) for step in steps]
+    opened = (opening.as_of for opening in account.openings if opening.leave_type == leave_type)
+    later_openings = [day for day in opened if min(worked) < day <= account.today]
     return Quote(
         when=spoken_days(worked, calendar.is_worked),
         cost=figure(calendar.cost(worked)),
@@ -52,4 +61,5 @@ def quote(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Qu
         holidays=sorted({name for day in days if (name := calendar.holiday_on(day))}),
         deciders=[listed([person.name for person in people], "or") for people in deciding],
         told=manager.name if manager else None,
+        uncharged_before=spoken_day(max(later_openings)) if later_openings else None,
     )

@@ -10,12 +10,11 @@ from hrms.calendars.days import Days, shared_days
 from hrms.leave.account import Account, load_account
 from hrms.leave.approvers import approvers
 from hrms.leave.checks import balance_problems, employment_problems, rule_problems
-from hrms.leave.quotes import approver_problems
+from hrms.leave.quotes import Quote, approver_problems, quote
 from hrms.leave.requests import Request, day_columns, find_request, request_by_id
 from hrms.people.directory import lock_person
 from hrms.record import Sitting
 from hrms.tables import requests
-from hrms.wording import figure
 
 Verdict = Literal["approved", "denied"]
 
@@ -40,9 +39,9 @@ def submit(
     leave_type: str,
     days: Days,
     reason: str | None,
-    cost: str,
+    agreed: Quote,
 ) -> Request:
-    """Holds the days, provided that they still pass and still cost what the employee was shown."""
+    """Holds the days, provided that they still pass, on the terms that the employee was shown."""
     lock_person(sitting, person_id)
     if submitted := find_request(sitting, request_id):
         return submitted
@@ -51,7 +50,7 @@ def submit(
         rule_problems(account, leave_type, days)
         or balance_problems(account, leave_type, days)
         or approver_problems(sitting, account, leave_type)
-        or figure(account.calendar.cost(days)) != cost
+        or quote(sitting, account, leave_type, days).terms != agreed.terms
     ):
         raise OutOfDate
     sitting.db.execute(

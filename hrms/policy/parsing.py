@@ -20,7 +20,7 @@ _Path = tuple[str | int, ...]
 
 
 @lru_cache(maxsize=256)
-def parse_policy(text: str) -> Policy:
+def parse_policy(text: str, *, stored: bool = False) -> Policy:
     if len(text) > MOST_CHARACTERS:
         raise RecordError(f"The policy is longer than the limit of {MOST_CHARACTERS:,} characters.")
     lines: dict[_Path, int] = {}
@@ -28,7 +28,7 @@ def parse_policy(text: str) -> Policy:
         root = yaml.compose(_as_typed(text), yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise RecordError("This is not a policy: it has no keys. `hrdesk init` writes one to start from.")
-        return Policy.model_validate(_plain(root, (), lines))
+        return Policy.model_validate(_plain(root, (), lines), context={"stored": stored})
     except yaml.YAMLError as error:
         raise RecordError(_syntax_error(error)) from None
     except RecursionError:

@@ -1,16 +1,39 @@
 """What a policy file may say."""
 
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 
 from hrms.calendars.public import check_calendar_code
 
 Step = Literal["manager", "hr"]
 DateOrder = Literal["DMY", "MDY"]
+
+
+def _unless_stored(check: Callable[[str], str]) -> AfterValidator:
+    """Libraries retire zones and regions. A stored version must still open, or it could not be replaced."""
+
+    def checked(value: str, info: ValidationInfo) -> str:
+        try:
+            return check(value)
+        except ValueError:
+            if info.context and info.context["stored"]:
+                return value
+            raise
+
+    return AfterValidator(checked)
 
 
 def _zone(name: str) -> str:
@@ -29,7 +52,7 @@ def _month_day(text: str) -> str:
     return f"{day:%m-%d}"
 
 
-_Zone = Annotated[str, AfterValidator(_zone)]
+_Zone = Annotated[str, _unless_stored(_zone)]
 _MonthDay = Annotated[str, AfterValidator(_month_day)]
 _AnyCaseOrder = Annotated[DateOrder, BeforeValidator(lambda text: str(text).upper())]
 _Amount = Annotated[Decimal, Field(ge=0, le=3660, decimal_places=6)]
@@ -60,7 +83,7 @@ class LeaveType(_Section):
 
 class Location(_Section):
     timezone: _Zone | None = None
-    holidays: Annotated[str, AfterValidator(check_calendar_code)] | None = None
+    holidays: Annotated[str, _unless_stored(check_calendar_code)] | None = None
     date_order: _AnyCaseOrder | None = None
 
 

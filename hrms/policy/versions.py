@@ -56,7 +56,8 @@ class PolicyHistory:
 def find_history(sitting: Sitting) -> PolicyHistory | None:
     versions: list[Version] = []
     for row in sitting.db.execute(_EVERY_VERSION):
-        version = Version(row.id, row.effective_from or date.min, row.recorded_at, parse_policy(row.text))
+        policy = parse_policy(row.text, stored=True)
+        version = Version(row.id, row.effective_from or date.min, row.recorded_at, policy)
         versions = [*(kept for kept in versions if kept.effective_from < version.effective_from), version]
     return PolicyHistory(tuple(versions)) if versions else None
 

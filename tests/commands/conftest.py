@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from bot import services
+from bot import resources
 from bot.cli.main import main
 from tests.support.office import Office
 from tests.support.servers import free_port, until
@@ -17,7 +17,7 @@ HRDESK = str(Path(sys.executable).with_name("hrdesk"))
 @pytest.fixture
 def hrdesk(monkeypatch, embedder):
     """Runs a command in this process. A crash is raised, and a refusal is returned."""
-    monkeypatch.setattr(services, "embedder", lambda _: embedder)
+    monkeypatch.setattr(resources, "embedder", lambda _: embedder)
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
 
 

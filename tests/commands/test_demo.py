@@ -27,7 +27,7 @@ def test_a_newcomer_books_and_approves_in_the_page(start, page, tmp_path):  # no
     """Set SCREENSHOTS to a folder to keep the pictures."""
     pictures = Path(os.environ.get("SCREENSHOTS", tmp_path))
     demo = start("demo", "--port", "0").once_it_says("Ctrl+C")
-    page.set_viewport_size({"width": 1280, "height": 860})
+    page.set_viewport_size({"width": 1280, "height": 840})
     page.goto(re.search(r"http://\S+", demo.output)[0])
     asha, neha = (page.get_by_role("region", name=name) for name in ("Asha Iyer", "Neha Rao"))
 
@@ -36,10 +36,10 @@ def test_a_newcomer_books_and_approves_in_the_page(start, page, tmp_path):  # no
 
     asha.get_by_role("button", name="family trip").click()
     press(asha, "Edit")
-    asha.get_by_label("Reason").fill("My cousin's wedding")
+    asha.get_by_label("Reason").fill("Family trip to Goa")
     page.screenshot(path=pictures / "form.png")
     press(asha, "Save")
-    expect(asha.get_by_role("log")).to_contain_text("Reason: My cousin's wedding")
+    expect(asha.get_by_role("log")).to_contain_text("Reason: Family trip to Goa")
     page.screenshot(path=pictures / "summary.png")
 
     press(asha, "Confirm")

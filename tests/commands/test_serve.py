@@ -94,6 +94,9 @@ def test_the_procfile_runs_on_postgresql(company, office, start, by_http, hrdesk
         ("HRDESK_MODEL", "gpt", "set OPENAI_API_KEY too"),
         ("DATABASE_URL", "mysql://user:secret@127.0.0.1/hr", "DATABASE_URL: must start with postgres"),
         ("DATABASE_URL", "postgres://user:secret@127.0.0.1:{closed}/hr", "Can't open the database"),
+        ("DATABASE_URL", "postgres://user@127.0.0.1:{closed}/hr?password=secret", "Can't open the database"),
+        ("DATABASE_URL", "postgres://user:a@secret@127.0.0.1:{closed}/hr", "%40"),
+        ("DATABASE_URL", "sqlite:///:memory:", "name a file"),
         ("DATABASE_URL", "sqlite:///empty.sqlite", "Run `hrdesk policy apply"),
         ("REDIS_URL", "redis://:secret@127.0.0.1:{closed}", "Can't use Redis"),
         ("SLACK_API_URL", "http://127.0.0.1:{closed}/api/", "Can't reach Slack"),
@@ -108,3 +111,9 @@ def test_a_missing_or_wrong_setting_is_named(company, by_http, hrdesk, monkeypat
     assert result.exit_code == 1
     assert message in result.stderr
     assert "secret" not in result.stderr
+
+
+def test_a_procfile_host_may_not_keep_the_record_on_its_disk(hrdesk, monkeypatch):
+    monkeypatch.delenv("DATABASE_URL")
+    monkeypatch.setenv("DYNO", "release.1")
+    assert "set DATABASE_URL too" in hrdesk("migrate").stderr

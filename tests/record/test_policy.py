@@ -3,9 +3,11 @@ from datetime import date, timedelta
 from fractions import Fraction
 
 import pytest
+from sqlalchemy import update
 
 from hrms.errors import RecordError
 from hrms.policy.parsing import parse_policy
+from hrms.tables import policy_versions
 from tests.support.company import POLICY, days
 
 
@@ -86,3 +88,13 @@ def test_a_policy_that_would_strand_the_record_is_refused(company, changed, mess
     company.submit("eli", "casual", days("2026-11-16"))
     with pytest.raises(RecordError, match=message):
         company.apply(changed)
+
+
+def test_a_stored_policy_with_a_retired_calendar_can_be_replaced(company, record):
+    with record.engine.begin() as db:
+        db.execute(update(policy_versions).values(text=POLICY.replace("GB-ENG", "GB-OLD")))
+    assert company.available("eli", "casual") == 3
+    with pytest.raises(RecordError, match="GB-OLD no longer exists"):
+        company.problems("tom", "casual", days("2026-11-16"))
+    company.apply(POLICY)
+    assert company.problems("tom", "casual", days("2026-11-16")) == []

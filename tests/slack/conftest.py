@@ -1,7 +1,7 @@
 import pytest
 from dbos import DBOS
 
-from bot import services
+from bot import resources
 from bot.app import running_bot
 from bot.settings import Settings
 from bot.slack.receiving import socket_mode
@@ -36,7 +36,7 @@ def settled():
 @pytest.fixture(autouse=True)
 def bot(settings, company, office, embedder, settled, monkeypatch):
     """The whole bot in this process, connected by Socket Mode."""
-    monkeypatch.setattr(services, "embedder", lambda _: embedder)
+    monkeypatch.setattr(resources, "embedder", lambda _: embedder)
     with running_bot(settings, company.record, name="test") as bot, socket_mode(bot.bolt, office.app_token):
         office.wait_until_connected()
         yield bot

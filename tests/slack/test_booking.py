@@ -104,6 +104,29 @@ def test_every_hr_person_is_asked_and_every_copy_shows_the_outcome(office, compa
         assert office[name].wait_for("Approved by Mira Shah and Hana Roy").buttons == []
 
 
+def test_the_reason_for_a_denial_reaches_no_other_approver(office, settled):
+    office["mira"].click(office.submit("eli", "study leave on 1 Dec"), "Approve")
+    office["hana"].click(office["hana"].wait_for(button="Deny"), "Deny")
+    office["hana"].submit({"Reason": "Not during your grievance"})
+    settled()
+    assert ["grievance" in office.heard(name)[-1] for name in ("eli", "hana", "mira")] == [True, True, False]
+
+
+def test_a_yes_under_a_colleagues_request_does_not_confirm_your_own(office, company):
+    office.ask("mira", "sick leave yesterday")
+    office.submit("eli")
+    office.ask("mira", "yes", "Shall I book this")
+    assert company.leave("mira") == []
+    office.ask("mira", "yes", "Booked")
+
+
+def test_a_day_before_an_imported_balance_says_that_it_is_not_charged(office, company):
+    company.open_with("eli", "sick", 4, "2026-11-06")
+    summary = office.ask("eli", "sick leave 5 to 6 Nov").text
+    assert "Balance after: 3 days\n" in summary
+    assert "HR set your balance on Fri 6 Nov 2026" in summary
+
+
 def test_a_new_manager_gets_the_card_and_the_former_one_learns_no_more(office, company, bot, settled):
     old = office.submit("eli")
     company.hire("eli@example.com,Eli Menon,cleo@example.com,pune,2022-08-01,Mon-Fri,")

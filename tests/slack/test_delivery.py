@@ -1,16 +1,21 @@
 """Slack repeats itself, fails, and loses replies."""
 
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from slack_sdk import WebClient
 
+from bot.jobs.announcing import announcement
+from bot.slack.identity import Identity
 from graph.threads import Threads
+from hrms.receipts import unannounced
 from tests.support.office import TRIP, TRIP_DAYS
 
 
 @pytest.fixture(autouse=True)
 def _no_pauses(monkeypatch):
-    monkeypatch.setattr("bot.jobs.retrying._PAUSES_SECONDS", [0] * 5)
+    monkeypatch.setattr("bot.jobs.retrying._PAUSES_SECONDS", [0])
 
 
 def test_repeats_count_once(office, company, settled):
@@ -26,11 +31,13 @@ def test_repeats_count_once(office, company, settled):
     assert [method for method, _ in office.calls].count("chat.postMessage") == 3
 
 
-def test_messages_sent_in_a_rush_are_taken_in_order(office, company, settled):
-    for message in ("I want casual leave", "16 Nov", "make it 17 Nov", "earned, actually"):
+def test_each_message_of_a_rush_meets_the_draft_as_the_last_one_left_it(office, company, settled):
+    rush = ("I want casual leave", "casual leave 16 Nov", "casual leave 1 Dec", "make it 2 Dec", "yes")
+    for message in rush:
         office["eli"].say(message)
     settled()
-    assert "Leave: Vacation\nDays: Tue 17 Nov 2026" in office.heard("eli")[-1]
+    assert company.leave("eli") == [("2026-12-02", "2026-12-02", "pending")]
+    assert "Mon 16 Nov" in office["eli"].wait_for(button="Confirm").text
 
 
 @pytest.mark.parametrize(
@@ -60,25 +67,60 @@ def test_each_message_arrives_once_through_a_fault(office, company, settled, fau
     ]
 
 
-def test_news_that_outlasts_the_retries_is_sent_by_a_later_sweep(office, company, bot, settled, monkeypatch):
+def test_an_approval_outlasts_a_long_outage(office, company):
+    card = office.submit("eli")
+    for _ in range(100):
+        office.fail_next("users.info", status=503)
+    office["mira"].click(card, "Approve")
+    office["eli"].wait_for("approved your leave", timeout=30)
+
+
+@pytest.fixture
+def failing(monkeypatch, settled):
+    """While it is open, a method meets a bug."""
     monkeypatch.setattr("bot.jobs.announcing._TRY_AGAIN_SECONDS", 0.001)
+
+    @contextmanager
+    def failing(owner, method):
+        with monkeypatch.context() as patch:
+            patch.setattr(owner, method, lambda *args, **options: int(str(args[-1:])))
+            yield
+            settled()
+
+    return failing
+
+
+def test_news_that_could_not_be_sent_is_sent_by_a_later_sweep(office, company, bot, failing, settled):
     summary = office.ask("eli", TRIP)
-    for _ in range(6):
-        office.fail_next("users.lookupByEmail")
-    office["eli"].click(summary, "Confirm")
-    settled()
+    with failing(Identity, "channel_for"):
+        office["eli"].click(summary, "Confirm")
     assert (company.leave("eli"), office.heard("mira")) == ([(*TRIP_DAYS, "pending")], [])
+
+    # Even if, meanwhile, the manager is briefly someone else.
+    company.hire("eli@example.com,Eli Menon,cleo@example.com,pune,2022-08-01,Mon-Fri,")
+    with company.record.open() as sitting:
+        bot.sweeper.queue.add(*map(announcement, unannounced(sitting)))
+    settled()
+    company.hire("eli@example.com,Eli Menon,mira@example.com,pune,2022-08-01,Mon-Fri,")
     bot.sweeper.sweep()
     office["mira"].wait_for(button="Approve")
 
 
-def test_a_bug_gets_a_reference_and_holds_up_nothing(office, monkeypatch, caplog):
-    with monkeypatch.context() as patch:
-        patch.setattr(Threads, "receive", lambda *_: 1 / 0)
-        apology = office.ask("eli", TRIP, "Something went wrong")
+def test_a_card_stays_in_use_if_its_successor_was_never_posted(office, bot, failing, settled):
+    office.ask("eli", TRIP)
+    settled()
+    with failing(WebClient, "chat_postMessage"):
+        office["eli"].say("yes")
+    bot.sweeper.sweep()
+    office["eli"].wait_for(button="Withdraw")
+
+
+def test_a_bug_gets_a_reference_and_holds_up_nothing(office, failing, caplog):
+    with failing(Threads, "receive"):
+        apology = office.ask("eli", "my secret", "Something went wrong")
     assert apology.text.split()[-1] in caplog.text
-    assert "division" not in apology.text
-    assert "family trip" not in caplog.text
+    assert "ValueError" in caplog.text
+    assert "secret" not in caplog.text
     office.ask("eli", TRIP, button="Confirm")
 
 

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 import handbook.library
-from bot import services
+from bot import resources
 from tests.support.office import TRIP
 
 PARKING = "Is there free parking for staff?"
@@ -14,7 +14,7 @@ def pages(tmp_path, settings, record, embedder):
     (folder := tmp_path / "pages").mkdir()
     (folder / "parking.md").write_text("# Parking\n\nStaff park for free behind the depot.\n")
     (folder / "pets.md").write_text("# Pets\n\nDogs are welcome in the office on Fridays.\n")
-    with services.open_handbook(settings, record.engine, embedder) as library:
+    with resources.open_handbook(settings, record.engine, embedder) as library:
         library.reindex(str(folder))
     return folder
 

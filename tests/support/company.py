@@ -8,11 +8,11 @@ from hrms.leave import transitions
 from hrms.leave.account import load_account
 from hrms.leave.balances import available_on, balance_on
 from hrms.leave.checks import balance_problems, rule_problems
+from hrms.leave.quotes import quote
 from hrms.people.directory import person_by_email
 from hrms.policy.applying import apply_policy
 from hrms.receipts import every_receipt
 from hrms.sheets.importing import import_sheet
-from hrms.wording import figure
 
 POLICY = """\
 company: Tern & Co
@@ -101,10 +101,10 @@ class Company:
 
     def submit(self, name, leave_type, wanted):
         account = self.account(name)
-        cost = figure(account.calendar.cost(wanted))
         with self.record.open() as sitting:
+            agreed = account.calendar.worked(wanted) and quote(sitting, account, leave_type, wanted)
             return transitions.submit(
-                sitting, uuid.uuid4().hex, account.person.id, leave_type, wanted, None, cost
+                sitting, uuid.uuid4().hex, account.person.id, leave_type, wanted, None, agreed
             )
 
     def decide(self, name, request, verdict="approved", step=0):

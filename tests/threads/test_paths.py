@@ -55,7 +55,7 @@ def test_a_denial_gives_the_days_back(desk, company):
     assert desk.approve("mira", request) == Stale("denied")
 
 
-def test_two_steps_take_two_people_and_a_second_click_answers_neither(desk, company):
+def test_a_second_click_does_not_answer_the_second_step(desk, company):
     request = desk.submit("eli", "study leave on 1 Dec")
     assert desk.approve("hana", request, step=1) == Stale()
     desk.approve("mira", request)
@@ -192,6 +192,13 @@ def test_a_cost_that_changed_is_confirmed_again(desk, company):
     desk.act("eli", request, Confirm(revision=0))
     quote = desk.draft(request).quote
     assert (quote.cost, quote.holidays, company.leave("eli")) == ("2", ["Founders' Day"], [])
+
+
+def test_a_reason_is_not_sent_to_an_approver_whom_the_summary_did_not_name(desk, company):
+    request = desk.say("eli", "sick leave on Monday for a root canal")
+    company.apply(POLICY.replace("approval: []", "approval: [hr]"))
+    desk.act("eli", request, Confirm(revision=0))
+    assert (desk.draft(request).quote.deciders, company.leave("eli")) == (["Hana Roy"], [])
 
 
 def test_a_request_of_its_own_leaves_the_open_draft_alone(desk):

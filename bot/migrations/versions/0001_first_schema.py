@@ -240,5 +240,6 @@ def _bot() -> None:
         sa.UniqueConstraint("key", name="uq_slack_posts_key"),
     )
     op.create_index("ix_slack_posts_begun_at", "slack_posts", ["begun_at"])
+    op.create_index("ix_slack_posts_channel", "slack_posts", ["channel"])
     op.create_index("ix_slack_posts_request_id", "slack_posts", ["request_id"])
     op.execute("INSERT INTO job_counter (value) VALUES (0)")

@@ -1,0 +1,105 @@
+"""The jobs for a message and for a click: into the graph, and back out to Slack."""
+
+import logging
+from dataclasses import dataclass
+
+from bot.jobs.announcing import Announcer, announcement
+from bot.jobs.kinds import Advance, DirectMessage
+from bot.jobs.queue import Queue
+from bot.slack import notices
+from bot.slack.answers import answer_message
+from bot.slack.blocks import Message, say
+from bot.slack.identity import Identity, Stranger
+from bot.slack.sender import Card, Sender
+from graph.leave.actions import Amend
+from graph.replies import Drafted, ForDraft, Stale
+from graph.threads import Threads
+from handbook.errors import HandbookError
+from hrms.people.person import Person
+from hrms.receipts import receipts_of
+from hrms.record import Record
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Conversations:
+    record: Record
+    threads: Threads
+    queue: Queue
+    identity: Identity
+    sender: Sender
+    announcer: Announcer
+
+    def reply(self, job: DirectMessage) -> None:
+        person = self.identity.person_for(job.user)
+        if person is Stranger.BOT:
+            return
+        if isinstance(person, Stranger):
+            self.sender.post(job.key, job.channel, notices.stranger_notice(person))
+        elif job.unread:
+            self.sender.post(job.key, job.channel, notices.unread_notice(job.unread))
+        elif not self.queue.has(_handed_on(job)):  # read again, it would meet the draft that it changed
+            self._read(job, person)
+
+    def advance(self, job: Advance) -> None:
+        person = self.identity.person_for(job.user) if job.user else None
+        if isinstance(person, Stranger):
+            if person is not Stranger.BOT:
+                self._whisper(job, notices.stranger_notice(person))
+            return
+        person_id = person.id if person else None
+        refusal = (
+            self.threads.advance(job.request_id, job.action, person_id, job.key) if job.action else Stale()
+        )
+        with self.record.open() as sitting:
+            news = [receipt for receipt in receipts_of(sitting, job.request_id) if not receipt.announced]
+        self.queue.add(*map(announcement, news))
+        if job.typed and job.channel and not refusal:
+            self.announcer.post_card(job.key, job.channel, job.request_id)
+        self.announcer.redraw(job.request_id)
+        if refusal:
+            self._whisper(job, notices.refusal_notice(refusal))
+
+    def _read(self, job: DirectMessage, person: Person) -> None:
+        try:
+            reply = self.threads.receive(job.key, person.id, job.text)
+        except HandbookError as error:
+            _log.error("The handbook can't be searched: %s", error)
+            self.sender.post(job.key, job.channel, say("I can't search the handbook now. Please ask HR."))
+            return
+        match reply:
+            case Drafted():
+                self.announcer.post_card(job.key, job.channel, reply.request_id)
+            case ForDraft():
+                self._hand_on(job, reply)
+            case _:
+                self.sender.post(job.key, job.channel, answer_message(reply))
+
+    def _hand_on(self, job: DirectMessage, reply: ForDraft) -> None:
+        """To the request's own partition, where it can't meet a click."""
+        # A yes or no under some other message, such as a colleague's request, only brings the draft back.
+        is_meant = isinstance(reply.action, Amend) or self.sender.last_card(job.channel) == Card(
+            reply.request_id
+        )
+        key = _handed_on(job)
+        action = reply.action if is_meant else Amend()
+        self.queue.add(
+            Advance(
+                key=key,
+                user=job.user,
+                channel=job.channel,
+                request_id=reply.request_id,
+                action=action,
+                typed=True,
+            )
+        )
+        self.queue.wait_for(key)  # so that their next message is read against the draft as this one leaves it
+
+    def _whisper(self, job: Advance, message: Message) -> None:
+        if job.user:
+            self.sender.whisper(job.user, message)
+
+
+def _handed_on(job: DirectMessage) -> str:
+    return f"{job.key}:advance"
