@@ -1,12 +1,11 @@
 """Every setting, from the environment or a .env file in the working folder."""
 
-import os
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import SetupError
@@ -20,6 +19,12 @@ def _starts_with(*prefixes: str) -> AfterValidator:
         return value
 
     return AfterValidator(check)
+
+
+def _with_offset(instant: datetime) -> datetime:
+    if instant.tzinfo is None:
+        raise ValueError("give a time and an offset too, as in 2026-12-31T09:00:00+01:00")
+    return instant
 
 
 _WebAddress = Annotated[str, _starts_with("http://", "https://")]
@@ -54,7 +59,7 @@ class Settings(BaseSettings):
     openai_base_url: _WebAddress | None = None
     hrdesk_embedding_dir: _Folder | None = None
 
-    hrdesk_now: AwareDatetime | None = None
+    hrdesk_now: Annotated[datetime, AfterValidator(_with_offset)] | None = None
 
     def clock(self) -> Clock:
         """The business clock. With HRDESK_NOW it starts there, and runs on."""
@@ -65,7 +70,6 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         return Settings()
     except UnicodeDecodeError:

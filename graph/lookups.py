@@ -1,11 +1,12 @@
-"""Answers that come from the record, in code. Each is only ever about the person who asks."""
+"""Answers that come from the record, in code. Each holds only what the person who asks may see."""
 
 from datetime import timedelta
 
 from graph.replies import AskHr, Balances, Help, Holidays, Requests, TypeBalance
-from graph.views import request_view
+from graph.views import RequestView, decidable_request, request_view
 from hrms.leave.account import Account
 from hrms.leave.balances import available_on, balance_on
+from hrms.leave.requests import pending_requests
 from hrms.people.directory import hr_team
 from hrms.record import Sitting
 
@@ -29,7 +30,13 @@ def requests(sitting: Sitting, account: Account, *, wanted_to_change: bool = Fal
     recent = [r for r in account.requests if r.status == "pending" or max(r.days) >= account.today - _RECENT]
     recent.sort(key=lambda r: (r.status != "pending", max(r.days) < account.today, not r.holds_days))
     views = [request_view(sitting, account, request) for request in recent[:_MOST_REQUESTS]]
-    return Requests(views, len(recent) - len(views), wanted_to_change)
+    return Requests(views, len(recent) - len(views), _to_decide(sitting, account.person.id), wanted_to_change)
+
+
+def _to_decide(sitting: Sitting, person_id: int) -> list[RequestView]:
+    asked = [request for request in pending_requests(sitting) if person_id in request.asked]
+    views = (decidable_request(sitting, r.id, person_id, r.step) for r in asked[:_MOST_REQUESTS])
+    return [view for view in views if view]
 
 
 def holidays(account: Account) -> Holidays:

@@ -49,6 +49,7 @@ class Balances:
 class Requests:
     listed: list[RequestView]
     left_out: int
+    to_decide: list[RequestView]  # other people's
     wanted_to_change: bool = False
 
 

@@ -1,5 +1,6 @@
 """Sentence vectors from a small ONNX model that runs on this machine."""
 
+import os
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,6 +70,7 @@ class LocalEmbeddings(Embeddings):
 
 
 def _download(name: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(_REPOSITORY, name, revision=_REVISION), str):
@@ -82,10 +84,12 @@ def _download(name: str) -> Path:
 
 
 def _load(tokenizer_file: Path, weights_file: Path) -> "tuple[CompiledTokenizer, InferenceSession]":
+    os.environ.setdefault(
+        "ORT_DISABLE_TELEMETRY", "1"
+    )  # it is read on import, before any call could turn it off
     import onnxruntime
     from tokenizers import Tokenizer, Truncation
 
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # callers bring their own threads
     try:

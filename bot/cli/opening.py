@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.database import open_database
+from sqlalchemy.exc import OperationalError
+
+from bot.database import described, open_database
+from bot.errors import SetupError
 from bot.migrations.schema import ensure_current
 from bot.settings import Settings
 from hrms.record import Record
@@ -15,5 +18,7 @@ def open_record(settings: Settings) -> Iterator[Record]:
     try:
         ensure_current(engine)
         yield Record(engine, settings.clock())
+    except OperationalError as error:
+        raise SetupError(f"Can't use {described(engine.url)}: {str(error.orig).splitlines()[0]}.") from None
     finally:
         engine.dispose()

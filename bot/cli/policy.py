@@ -11,7 +11,6 @@ from bot.settings import load_settings
 from hrms.errors import RecordError
 from hrms.policy.applying import Applied, apply_policy
 from hrms.policy.parsing import MOST_CHARACTERS
-from hrms.sheets.batches import lock_imports
 from hrms.sheets.decoding import decode
 from hrms.wording import listed, spoken_day
 
@@ -41,7 +40,6 @@ def apply_command(file: BinaryIO, dry_run: bool, effective: date | None) -> None
         raise RecordError(f"The policy is longer than the limit of {MOST_CHARACTERS:,} characters.")
     text, note = decode(data)
     with open_record(load_settings()) as record, record.open() as sitting:
-        lock_imports(sitting)
         applied = apply_policy(sitting, text, effective)
         if dry_run:
             sitting.db.rollback()

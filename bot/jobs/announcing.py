@@ -81,6 +81,8 @@ class Announcer:
             for person, theirs in views.items()
             if isinstance(theirs, DecisionView)
         ]
+        if request.imported and request.awaits_decision and not self.sender.has_employee_card(view.id):
+            self._send(receipt, receipt.person_id, employee_card(view), Card(view.id))  # to withdraw it from
         if reached and not any(reached):
             self._send(receipt, receipt.person_id, unreachable_notice(view))
         # Someone who can't decide just now, but is still down as asked, may yet need the card.
@@ -105,6 +107,6 @@ class Announcer:
         with self.record.open() as sitting:
             person = person_by_id(sitting, person_id)
         if channel := self.identity.channel_for(person):
-            # The request's id is in the key since receipt ids start again in a restored or new database.
-            self.sender.post(f"receipt:{receipt.request_id}:{receipt.id}:{person_id}", channel, message, card)
+            key = f"receipt:{receipt.request_id}:{receipt.id}:{person_id}:{'card' if card else 'notice'}"
+            self.sender.post(key, channel, message, card)
         return bool(channel)

@@ -12,6 +12,7 @@ from bot.settings import Settings
 from bot.slack.client import check_slack_settings, connect
 from bot.slack.receiving import app_token_refused
 from hrms.calendars.public import public_holidays
+from hrms.leave.approvers import approvers
 from hrms.people.directory import everyone
 from hrms.policy.versions import policy_history
 from hrms.record import Record
@@ -30,14 +31,17 @@ def _policy(_: Settings, record: Record) -> str:
 
 def _people(_: Settings, record: Record) -> str:
     with record.open() as sitting:
-        people, fallback = everyone(sitting), policy_history(sitting).current.fallback_approver
-    if not any(person.may_operate for person in people):
-        raise SetupError(
-            "Nobody has the role hr or admin. Give one in people.csv, then `hrdesk import people`."
-        )
-    if fallback and fallback not in (person.email for person in people):
-        raise SetupError(f"The policy's fallback_approver, {fallback}, is not among the people. Import them.")
-    return f"{len(people):,} on record"
+        history = policy_history(sitting)
+        today, policy = history.company_today(sitting.now), history.current
+        staff = [person for person in everyone(sitting) if not person.has_left_by(today)]
+        top = [person for person in staff if person.terms_on(today).manager_id is None]
+        stranded = [person.email for person in top if not approvers(sitting, person, policy, "manager")]
+    if not any(person.may_operate for person in staff):
+        raise SetupError("Nobody has the role hr or admin. Give one in people.csv, and import it.")
+    if policy.fallback_approver not in (None, *(person.email for person in staff)):
+        raise SetupError(f"The fallback_approver, {policy.fallback_approver}, doesn't work here. Change it.")
+    alone = f"; nobody can approve leave for {listed(stranded)} until they have a manager" if stranded else ""
+    return f"{len(staff):,} on record{alone}"
 
 
 def _slack(settings: Settings, _: Record) -> str:

@@ -86,20 +86,28 @@ def _balances(reply: Balances) -> list[Block]:
 
 
 def _balance(of: TypeBalance) -> list[Run]:
-    held = {"booked ahead": of.figures.booked, "pending": of.figures.pending}
-    details = [f"{figure(amount)} {name}" for name, amount in held.items() if amount]
-    if details and (later := of.covered_later) > 0:
-        which = "all" if later == sum(held.values()) else figure(later)
-        details[-1] += f", {which} from days still to be granted"
-    why = f" (balance {figure(of.figures.balance)}, {listed(details)})" if details else ""
-    return [f"{of.label}: ", bold(counted(of.available)), f" available{why}"]
+    amounts = {"booked ahead": of.figures.booked, "pending": of.figures.pending}
+    held = listed([f"{figure(amount)} {name}" for name, amount in amounts.items() if amount])
+    if not held:
+        why = ""
+    elif of.covered_later <= 0:
+        why = f" ({figure(of.figures.balance)}, less {held})"
+    elif of.covered_later == sum(amounts.values()):
+        why = f" (the {held} will come out of a later grant)"
+    else:
+        why = f" ({held}, of which {figure(of.covered_later)} will come out of a later grant)"
+    return [f"{of.label}: ", bold(counted(of.available)), f" available today{why}"]
 
 
 def _requests(reply: Requests) -> list[Block]:
-    if not reply.listed:
-        return [paragraph("You have nothing waiting, coming up or recent.")]
-    lines = bullets([f"{one_line(view)}\n{standing(view)} · {view.reference}"] for view in reply.listed)
-    return [lines, *([small_print(f"And {reply.left_out} more.")] if reply.left_out else [])]
+    own = bullets([f"{one_line(view)}\n{standing(view)} · {view.reference}"] for view in reply.listed)
+    blocks = [own if reply.listed else paragraph("You have no leave waiting, coming up or recent.")]
+    if reply.left_out:
+        blocks.append(small_print(f"And {reply.left_out} more."))
+    if reply.to_decide:
+        blocks.append(paragraph(bold("Waiting for your decision"), " (each has a card in our messages)"))
+        blocks.append(bullets([f"{v.employee}: {one_line(v)} · {v.reference}"] for v in reply.to_decide))
+    return blocks
 
 
 def _holidays(reply: Holidays) -> Message:

@@ -80,6 +80,11 @@ class Sender:
             if row.digest != _digest(message):
                 self._rewrite(row, ts, message)
 
+    def has_employee_card(self, request_id: str) -> bool:
+        query = select(posts.c.key).where(posts.c.request_id == request_id, posts.c.approver_id.is_(None))
+        with self._engine.connect() as db:
+            return db.scalar(query.where(posts.c.ts.is_not(None)).limit(1)) is not None
+
     def last_card(self, channel: str) -> Card | None:
         """None if the last message that the bot posted there is not a card."""
         query = select(posts).where(posts.c.channel == channel).order_by(posts.c.number.desc()).limit(1)

@@ -1,9 +1,10 @@
 """PDF. The only module that imports langchain-community, which is being sunset."""
 
+import logging
 import warnings
 
 from langchain_core.documents.base import Blob
-from pypdf.errors import DependencyError, FileNotDecryptedError
+from pypdf.errors import FileNotDecryptedError
 
 from handbook.errors import UnreadableFile
 from handbook.formats.blocks import Block
@@ -13,15 +14,12 @@ with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "`langchain-community` is being sunset", DeprecationWarning)
     from langchain_community.document_loaders.parsers.pdf import PyPDFParser
 
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # the report names the file and the cause
+
 
 def read_pdf(data: bytes) -> list[Block]:
     try:
         pages = PyPDFParser(mode="page").parse(Blob.from_data(data))
-    except DependencyError as error:  # a PDF that only forbids editing is encrypted too
-        raise UnreadableFile(
-            "it is encrypted with AES; save a copy without its password or restrictions or, "
-            "if it opens without a password, install the Python package cryptography"
-        ) from error
     except FileNotDecryptedError as error:
         raise UnreadableFile("it is encrypted; save a copy without the password") from error
     if not any(page.page_content for page in pages):

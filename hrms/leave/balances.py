@@ -45,6 +45,15 @@ def available_on(account: Account, leave_type: str, day: date, also: Days | None
     return lowest
 
 
+def changes_by(account: Account, leave_type: str, day: date, also: Days) -> tuple[Fraction, Fraction]:
+    """The days that are granted, and those that lapse, after today and up to `day`."""
+    held = [*_leave(account, leave_type, "approved", "pending"), also]
+    coming = [e for e in statement(account, leave_type, held, account.today, day) if e.day > account.today]
+    granted = sum((entry.change for entry in coming if entry.kind is Kind.GRANT), _NONE)
+    lapsed = -sum((entry.change for entry in coming if entry.kind in (Kind.YEAR_END, Kind.EXPIRY)), _NONE)
+    return granted, lapsed
+
+
 def shortfall(account: Account, leave_type: str, days: Days) -> Fraction:
     """The deepest debt that `days` would cause or add to, on their own dates or on later leave's."""
     held = _leave(account, leave_type, "approved", "pending")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hrms.calendars.days import Days
 from hrms.leave.account import Account
 from hrms.leave.approvers import approvers, manager_of
-from hrms.leave.balances import available_on
+from hrms.leave.balances import available_on, changes_by
 from hrms.record import Sitting
 from hrms.wording import counted, figure, listed, spoken_day, spoken_days
 
@@ -34,16 +34,18 @@ def approver_problems(sitting: Sitting, account: Account, leave_type: str) -> li
         approvers(sitting, account.person, account.policy, step) for step in rule.approval
     ):
         return []
-    return ["Nobody can approve this: you have no manager on record, and there is no fallback approver."]
+    return ["Nobody can approve this: you have no manager on record, and nobody stands in. Tell HR."]
 
 
 def balance_after(account: Account, leave_type: str, days: Days) -> str:
-    """What is left to book once `days` are held too. It is dated if a grant or a lapse comes in between."""
+    """What is left to book once `days` are held too, and why, if that isn't simply today's less the cost."""
     day = max(account.today, *days)
-    left = available_on(account, leave_type, day, days)
-    cost, now = account.calendar.cost(days), available_on(account, leave_type, account.today)
-    as_of_today = day == account.today or left + cost == now
-    return counted(left) + ("" if as_of_today else f" on {spoken_day(day)}")
+    left = counted(available_on(account, leave_type, day, days))
+    granted, lapsed = changes_by(account, leave_type, day, days)
+    changes = [
+        f"{figure(amount)} {word}" for word, amount in (("granted", granted), ("lapsed", lapsed)) if amount
+    ]
+    return f"{left} (with {listed(changes)} by then)" if changes else left
 
 
 def quote(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Quote:

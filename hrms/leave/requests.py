@@ -32,6 +32,7 @@ class Request:
     asked: tuple[int, ...]
     decided_by: int | None
     decision_note: str | None
+    imported: bool
 
     @property
     def holds_days(self) -> bool:
@@ -87,4 +88,5 @@ def _request(row: Row[Any]) -> Request:
         asked=tuple(row.asked),
         decided_by=row.decided_by,
         decision_note=row.decision_note,
+        imported=row.recorded_in is not None,
     )

@@ -9,7 +9,7 @@ from hrms import receipts
 from hrms.errors import RecordError
 from hrms.policy.parsing import parse_policy
 from hrms.policy.schema import Policy
-from hrms.policy.versions import PolicyHistory, find_history
+from hrms.policy.versions import PolicyHistory, find_history, lock_imports
 from hrms.record import Sitting
 from hrms.tables import policy_versions, requests, terms
 
@@ -26,7 +26,9 @@ class Applied:
 
 
 def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None) -> Applied:
-    policy, history = parse_policy(text), find_history(sitting)
+    policy = parse_policy(text)
+    lock_imports(sitting)
+    history = find_history(sitting)
     if history is None:
         return _store(sitting, text, None)
     latest = history.latest

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import select
+from sqlalchemy import func, select, update
 
 from hrms.calendars.days import ONE_DAY
 from hrms.errors import RecordError
@@ -66,3 +66,13 @@ def policy_history(sitting: Sitting) -> PolicyHistory:
     if history := find_history(sitting):
         return history
     raise RecordError("There is no leave policy yet. Run `hrdesk policy apply policy.yaml` first.")
+
+
+def lock_imports(sitting: Sitting) -> None:
+    """Two imports at once could each pass and together make a duplicate or a cycle.
+
+    So could an import and a policy that drops a location, so applying a policy takes it too.
+    Any row that always exists will do as the lock, and an update that changes nothing takes it.
+    """
+    first = policy_versions.c.id == select(func.min(policy_versions.c.id)).scalar_subquery()
+    sitting.db.execute(update(policy_versions).where(first).values(text=policy_versions.c.text))

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlalchemy import Table, bindparam, func, insert, select, update
+from sqlalchemy import Table, bindparam, insert, select, update
 
 from hrms.record import Sitting
-from hrms.tables import batches, policy_versions
+from hrms.tables import batches
 
 Values = Mapping[str, object]
 
@@ -19,16 +19,6 @@ class Summary:
     unchanged: int
     cancelled: tuple[str, ...] = ()  # ids of requests, which have no voided row to show it
     notes: tuple[str, ...] = ()  # how the file was read, where that is worth a look
-
-
-def lock_imports(sitting: Sitting) -> None:
-    """Two imports at once could each pass and together make a duplicate or a cycle.
-
-    So could an import and a policy that drops a location, so whoever applies a policy takes it too.
-    Any row that always exists will do as the lock, and an update that changes nothing takes it.
-    """
-    first = policy_versions.c.id == select(func.min(policy_versions.c.id)).scalar_subquery()
-    sitting.db.execute(update(policy_versions).where(first).values(text=policy_versions.c.text))
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from hrms import receipts
 from hrms.errors import RecordError
 from hrms.policy.schema import DateOrder
-from hrms.policy.versions import policy_history
+from hrms.policy.versions import lock_imports, policy_history
 from hrms.record import Sitting
 from hrms.sheets import balances, holidays, leave, leave_rows, people
-from hrms.sheets.batches import Batch, Summary, lock_imports
+from hrms.sheets.batches import Batch, Summary
 from hrms.sheets.sheet import read_sheet
 
 IMPORTS = {

@@ -11,6 +11,9 @@ from tests.support.browser import browser, page  # noqa: F401
 def test_the_tour_uses_redis_and_no_real_companys_data_or_slack(start, redis_url, tmp_path, monkeypatch):
     real = "DATABASE_URL=sqlite:///real.sqlite\nHRDESK_HOME=real\nSLACK_BOT_TOKEN=xoxb-real\n"
     (tmp_path / ".env").write_text(f"{real}REDIS_URL={redis_url}\n")
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
     with redis.from_url(redis_url) as client:
         client.set("hrdesk:checkpoints:real", "kept")
         client.config_resetstat()
@@ -21,6 +24,7 @@ def test_the_tour_uses_redis_and_no_real_companys_data_or_slack(start, redis_url
     for words in ("Neha Rao approved your leave", "(expenses.md)", "Added (1)", "$150"):
         assert words in tour.output
     assert not list(tmp_path.glob("real*"))
+    assert list(scratch.iterdir()) == []  # where ONNX Runtime's telemetry would leave its id
 
 
 def test_a_newcomer_books_and_approves_in_the_page(start, page, tmp_path):  # noqa: F811
@@ -54,7 +58,7 @@ def test_a_newcomer_books_and_approves_in_the_page(start, page, tmp_path):  # no
     page.screenshot(path=pictures / "approved.png")
 
     asha.get_by_role("tab", name="Home").click()
-    expect(asha).to_contain_text("booked ahead")
+    expect(asha).to_contain_text("3 booked ahead")
     page.screenshot(path=pictures / "home.png")
     demo.terminate()
     assert demo.wait(30) == 0

@@ -90,7 +90,7 @@ def test_the_procfile_runs_on_postgresql(company, office, start, by_http, hrdesk
         ("SLACK_BOT_TOKEN", "xapp-1-secret", "SLACK_BOT_TOKEN: must start with xoxb-"),
         ("SLACK_SIGNING_SECRET", "", "SLACK_APP_TOKEN (for Socket Mode) or SLACK_SIGNING_SECRET"),
         ("PORT", "eighty", "PORT: Input should be a valid integer"),
-        ("HRDESK_NOW", "2026-12-31", "HRDESK_NOW: Input should have timezone info"),
+        ("HRDESK_NOW", "2026-12-31", "HRDESK_NOW: give a time and an offset"),
         ("HRDESK_MODEL", "gpt", "set OPENAI_API_KEY too"),
         ("DATABASE_URL", "mysql://user:secret@127.0.0.1/hr", "DATABASE_URL: must start with postgres"),
         ("DATABASE_URL", "postgres://user:secret@127.0.0.1:{closed}/hr", "Can't open the database"),

@@ -6,6 +6,7 @@ import pytest
 
 from bot.cli.main import main
 from bot.settings import Settings
+from tests.support.company import POLICY
 
 ROOT = Path(__file__).parents[2]
 
@@ -26,6 +27,7 @@ def test_from_init_to_a_clean_bill_of_health(hrdesk, office, tmp_path, monkeypat
     )
     after = hrdesk("doctor")
     assert (after.exit_code, "by Socket Mode" in after.stdout) == (0, True)
+    assert "nobody can approve leave for hana@example.com" in after.stdout
 
 
 def test_read_needs_no_company_and_leaves_no_files(hrdesk, tmp_path):
@@ -44,6 +46,15 @@ def test_read_needs_no_company_and_leaves_no_files(hrdesk, tmp_path):
         {"intent": "book", "leave_type": None, "days": {}, "ask": True},
     ]
     assert list(tmp_path.iterdir()) == [cases]
+
+
+def test_a_database_that_stays_locked_is_named(hrdesk, company, database_url, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", database_url)
+    monkeypatch.setattr("bot.sqlite._LOCK_WAIT_SECONDS", 0)
+    (policy := tmp_path / "policy.yaml").write_text(POLICY)
+    with company.record.engine.connect() as other:
+        other.exec_driver_sql("BEGIN IMMEDIATE")
+        assert "database is locked" in hrdesk("policy", "apply", policy).stderr
 
 
 def test_read_knows_the_companys_own_types(hrdesk, company, database_url, monkeypatch):

@@ -67,8 +67,8 @@ def pdf(*pages, password=None):
             f"BT /F1 12 Tf 14 TL 72 720 Td {''.join(f'({line}) Tj T* ' for line in lines)}ET".encode()
         )
         page.replace_contents(drawing)
-    if password:
-        writer.encrypt(password)
+    if password is not None:
+        writer.encrypt(password, "the owner's", algorithm="AES-256")
     writer.write(file := BytesIO())
     return file.getvalue()
 

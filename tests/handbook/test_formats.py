@@ -1,12 +1,9 @@
 from io import BytesIO
-from unittest.mock import Mock
 
 import docx
 import pytest
 from docx.oxml import OxmlElement
-from pypdf.errors import DependencyError
 
-from handbook.errors import UnreadableFile
 from handbook.formats.readers import read_blocks
 from handbook.passages import split_into_passages
 from tests.handbook.shelf import pdf
@@ -162,9 +159,3 @@ def test_markup_is_read_as_it_is_seen(name):
         '<span style="DISPLAY:none">40</span> 25<sup>1</sup> days from the 1<sup>st</sup>.'
     )
     assert read(name, page)[0][1] == "You get 25¹ days from the 1st."
-
-
-def test_a_pdf_that_needs_a_cipher_names_the_package(monkeypatch):
-    monkeypatch.setattr("pypdf.PdfReader", Mock(side_effect=DependencyError("AES")))
-    with pytest.raises(UnreadableFile, match="opens without a password, install the Python package"):
-        read("a.pdf", pdf(["Parking is free."]))

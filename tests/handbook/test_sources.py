@@ -16,6 +16,11 @@ def commit(repository):
         subprocess.run([*git, *command], check=True, capture_output=True)
 
 
+def test_a_pdf_that_only_restricts_editing_is_read(shelf):
+    report = shelf.index({"restricted.pdf": pdf(["Lockers are on the second floor."], password="")})
+    assert (report.added, report.unreadable) == (["restricted.pdf"], [])
+
+
 def test_each_bad_file_is_named_with_its_cause_and_the_rest_is_indexed(shelf):
     bad = {
         "broken.pdf": (b"%PDF-1.7 and no more", "damaged"),

@@ -5,10 +5,12 @@ from datetime import date
 import pytest
 
 from hrms.leave import transitions
+from hrms.leave.account import load_account
+from hrms.leave.quotes import quote
 from hrms.leave.requests import every_request
+from hrms.policy.versions import lock_imports
 from hrms.receipts import unannounced
 from hrms.sheets import importing
-from hrms.sheets.batches import lock_imports
 from hrms.sheets.writing import as_csv, as_xlsx
 from tests.support.servers import on_both_databases
 
@@ -21,9 +23,14 @@ def row(start, end, part="", name="", status="", leave_type="vacation"):
     return f"ben@example.com,{leave_type},2026-11-{start},2026-11-{end},{part},{name},{status}"
 
 
-def ask(office, days, cost):
+def submit(sitting, days):
+    agreed = quote(sitting, load_account(sitting, BEN), "vacation", days)
+    return transitions.submit(sitting, f"slack-{min(days)}", BEN, "vacation", days, None, agreed)
+
+
+def ask(office, days):
     with office.record.open() as sitting:
-        return transitions.submit(sitting, f"slack-{min(days)}", BEN, "vacation", days, None, cost)
+        return submit(sitting, days)
 
 
 def stored(office):
@@ -106,10 +113,10 @@ def test_imported_leave_is_corrected_by_cancelling_it(office):
 
 @on_both_databases
 def test_an_imported_reference_never_collides_with_ours(office):
-    ask(office, {date(2026, 12, 1): "full"}, "1")
+    ask(office, {date(2026, 12, 1): "full"})
     rows = row(23, 23), row(16, 16, name="L-2"), row(17, 17, name="L-1").replace("ben@", "ana@")
     office.load("leave", HEADER, *rows)
-    ask(office, {date(2026, 12, 2): "full"}, "1")
+    ask(office, {date(2026, 12, 2): "full"})
 
     references = [request.reference for request in stored(office)]
     assert references[:2] == ["L-2", "imported-L-1"]
@@ -120,7 +127,7 @@ def test_an_imported_reference_never_collides_with_ours(office):
 @pytest.mark.parametrize("form", [as_csv, as_xlsx])
 def test_an_export_carries_separate_days_and_halves_to_another_record(office, other_office, form):
     days = {date(2026, 12, 1): "pm", date(2026, 12, 2): "full", date(2026, 12, 9): "full"}
-    request = ask(office, days, "2.5")
+    request = ask(office, days)
     with office.record.open() as sitting:
         transitions.decide(sitting, request.id, 0, ANA, "approved", None)
         transitions.book(sitting, request.id)
@@ -151,13 +158,13 @@ def test_a_cancelled_row_that_cancels_nothing_is_pointed_out(office):
 
 
 def test_an_export_imports_again_after_a_reference_was_renamed(office):
-    ask(office, {date(2026, 12, 1): "full"}, "1")
+    ask(office, {date(2026, 12, 1): "full"})
     office.load("leave", HEADER, row(17, 17, name="L-1").replace("ben@", "ana@"))
     assert office.load("leave", office.file("leave", as_csv)) == (0, 0, 2)
 
 
 def test_a_reference_is_not_renamed_to_that_of_another_row(office):
-    ask(office, {date(2026, 12, 1): "full"}, "1")
+    ask(office, {date(2026, 12, 1): "full"})
     rows = row(17, 17, name="L-1").replace("ben@", "ana@"), row(18, 18, name="imported-L-1")
     assert "would become imported-L-1" in office.refusal("leave", HEADER, *rows)
 
@@ -168,7 +175,7 @@ def test_an_import_waits_for_a_booking_of_the_same_day_and_then_refuses(office, 
     monkeypatch.setattr(importing, "lock_imports", lambda at: about_to_lock.set() or lock_imports(at))
     with ThreadPoolExecutor() as threads:
         with office.record.open() as sitting:
-            transitions.submit(sitting, "slack", BEN, "vacation", {date(2026, 11, 16): "full"}, None, "1")
+            submit(sitting, {date(2026, 11, 16): "full"})
             loading = threads.submit(office.load, "leave", HEADER, row(16, 17))
             assert about_to_lock.wait(30)
         assert "overlaps L-1" in str(loading.exception())

@@ -158,6 +158,16 @@ def test_an_approver_who_is_not_in_slack_gets_the_card_once_they_are(
     assert len(office.heard("eli")) == 2
 
 
+def test_imported_leave_that_is_pending_gets_both_cards(office, company, bot):
+    company.load(
+        "leave", "email,leave_type,start,end,status", "eli@example.com,casual,2026-12-01,2026-12-01,pending"
+    )
+    bot.sweeper.sweep()
+    office["mira"].wait_for(button="Approve")
+    office["eli"].click(office["eli"].wait_for(button="Withdraw"), "Withdraw")
+    office["mira"].wait_for("Withdrawn")
+
+
 def test_a_summary_left_for_a_day_expires(office, bot, clock):
     office.ask("eli", TRIP)
     clock.now += timedelta(hours=25)

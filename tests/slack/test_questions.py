@@ -21,19 +21,18 @@ def pages(tmp_path, settings, record, embedder):
 
 def test_balance_and_status_come_from_the_record(office):
     office.submit("eli")
-    balance = "Vacation: 7 days available (balance 10, 3 pending)"
+    balance = "Vacation: 7 days available today (10, less 3 pending)"
     assert balance in office.ask("eli", "how much leave do I have left?").text
     assert balance in office.ask("eli", "/hr Balance").text
     assert office.ask("eli", "/hr status", "Waiting for Mira Shah · L-1").ephemeral
     assert balance in office["eli"].open_home().text
+    assert "Eli Menon: Vacation" in office.ask("mira", "/hr status", "Waiting for your decision").text
     assert "L-1" not in office["tom"].open_home().text
 
 
 def test_leave_from_next_years_days_says_so(office):
     office.submit("eli", "casual leave on 11 Jan")
-    office.ask(
-        "eli", "/hr balance", r"3 days available \(balance 3, 1 pending, all from days still to be granted"
-    )
+    office.ask("eli", "/hr balance", r"3 days available today \(the 1 pending will come out of a later grant")
 
 
 def test_other_messages_get_a_useful_reply(office):

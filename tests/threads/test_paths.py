@@ -34,10 +34,10 @@ def test_a_request_is_summed_up_held_and_booked(desk, company):
     assert (desk.view(request).reason, desk.paused_at(request)) == ("family trip", None)
 
 
-def test_a_balance_on_the_far_side_of_a_grant_is_dated(desk):
+def test_a_balance_on_the_far_side_of_a_grant_says_why(desk):
     assert (
         desk.draft(desk.say("eli", "Earned leave on 11 Jan")).quote.balance_after
-        == "28 days on Mon 11 Jan 2027"
+        == "28 days (with 24 granted and 5 lapsed by then)"
     )
 
 

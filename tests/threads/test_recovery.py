@@ -134,7 +134,7 @@ class Crash(BaseException):
     pass
 
 
-@pytest.mark.parametrize("write", range(1, 22))
+@pytest.mark.parametrize("write", range(1, 24))  # a run without a crash makes 23
 def test_a_crash_at_any_write_to_redis_loses_and_doubles_nothing(desk, company, saver, monkeypatch, write):
     writes = []
 
