@@ -16,12 +16,16 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.controls import Target
+from graph.leave.drafts import Draft
 from graph.views import DraftView
 from hrms.leave.quotes import Quote
-from hrms.wording import counted, listed
+from hrms.wording import counted, listed, spoken_days
 
 _MOST_TYPE_BUTTONS = 10  # the form lists them all
 _OVERTAKEN = "Nothing was sent: your record changed after I showed you the summary."
+_HOW_TO_CHANGE = (
+    "Nothing has been sent. Tell me what to change, such as the days, the type or “reason: …”, or press Edit."
+)
 
 
 def draft_card(view: DraftView | None) -> Message:
@@ -43,25 +47,49 @@ def superseded_card() -> Message:
 
 def _question(view: DraftView) -> Message:
     draft = view.draft
-    if draft.leave_type:
-        question = f"{view.label}: which days do you {'mean' if draft.doubt else 'want'}?"
-    elif draft.days:
-        question = f"Which type of leave is this for {view.when}?"
-    else:
-        question = "Which type of leave, and which days?"
-    blocks = [paragraph(f"{draft.doubt} " if draft.doubt else "", bold(question))]
+    lacking = f"There is no leave type called “{draft.unknown_type}”. " if draft.unknown_type else ""
+    blocks = [
+        paragraph(_preface(draft), lacking, f"{draft.doubt} " if draft.doubt else "", bold(_asked(view)))
+    ]
     if not draft.leave_type:
         blocks.append(buttons(*_type_buttons(view)))
-    if not draft.days:
-        blocks.append(small_print("Reply with the days, such as “tomorrow” or “3 to 5 March”, or pick them."))
+    if draft.doubt or not draft.days:
+        blocks.append(small_print(_how_to_give_days(view)))
     form = button("Edit" if draft.days else "Pick dates", controls.EDIT, _target(view))
     return Message("A question about your request", [*blocks, buttons(form, _discard(view))])
+
+
+def _asked(view: DraftView) -> str:
+    draft = view.draft
+    if draft.gap and draft.gap.lacks == "half":
+        question = f"{spoken_days(draft.gap.days)}: morning or afternoon?"
+        return question if draft.leave_type else f"{question} And which type of leave?"
+    if draft.leave_type:
+        return f"{view.label}: which days do you {'mean' if draft.doubt else 'want'}?"
+    if draft.days and not draft.doubt:
+        return f"Which type of leave is this for {view.when}?"
+    return "Which type of leave, and which days?"
+
+
+def _how_to_give_days(view: DraftView) -> str:
+    draft = view.draft
+    if draft.gap and draft.gap.lacks == "half":
+        return "Reply “morning”, “afternoon” or “full day”."
+    if draft.days:
+        return f"So far I have {view.when}. Reply with all the days that you want, or “keep it”."
+    return "Reply with the days, such as “tomorrow” or “3 to 5 March”, or pick them."
+
+
+def _preface(draft: Draft) -> str:
+    if draft.disputed:
+        return f"{_HOW_TO_CHANGE}\n"
+    return f"{_OVERTAKEN}\n" if draft.overtaken else ""
 
 
 def _refusal(view: DraftView) -> Message:
     draft = view.draft
     blocks = [
-        paragraph(f"{_OVERTAKEN}\n" if draft.overtaken else "", bold("I can't book that as it stands.")),
+        paragraph(_preface(draft), bold("I can't book that as it stands.")),
         facts([("Leave", view.label), ("Days", view.when)]),
         bullets([problem] for problem in draft.problems),
         small_print("Reply with other days, or edit the request."),
@@ -87,7 +115,7 @@ def _summary(view: DraftView, quote: Quote) -> Message:
         button("Edit", controls.EDIT, _target(view)),
         _discard(view),
     ]
-    opening = paragraph(f"{_OVERTAKEN}\n" if draft.overtaken else "", bold(question))
+    opening = paragraph(_preface(draft), bold(question))
     return Message(question, [opening, facts(lines), *_caveats(quote), buttons(*choices)])
 
 

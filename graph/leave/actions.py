@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from graph.reading.reading import Gap
 from hrms.calendars.days import Days
 
 
@@ -14,7 +15,10 @@ class Amend(BaseModel):
     revision: int | None = None  # None for a typed message, which is about the draft as it then stands
     leave_type: str | None = None
     days: Days | None = None
-    doubt: str | None = None
+    doubt: str | None = None  # without `days`, the draft keeps its own until the doubt is settled
+    gap: Gap | None = None
+    unknown_type: str | None = None
+    disputed: bool = False
     reason: str | None = None
 
 

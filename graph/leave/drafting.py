@@ -20,19 +20,21 @@ def wait_for_employee(state: State) -> State:
 
 def amend(state: State, runtime: Run) -> State:
     draft, change = draft_in(state), Amend.model_validate(state["action"])
-    if change.leave_type is not None:
-        draft = draft.changed(leave_type=change.leave_type)
+    if change.leave_type or change.unknown_type:
+        draft = draft.changed(leave_type=change.leave_type, unknown_type=change.unknown_type)
     if change.days is not None:
-        draft = draft.changed(days=change.days, doubt=change.doubt)
+        draft = draft.changed(days=change.days)
+    if change.days is not None or change.doubt:
+        draft = draft.changed(doubt=change.doubt, gap=change.gap)
     if change.reason is not None:
         draft = draft.changed(reason=change.reason or None)
-    return holding(revised(draft, runtime))
+    return holding(revised(draft, runtime).changed(disputed=change.disputed))
 
 
 def revised(draft: Draft, runtime: Run, *, overtaken: bool = False) -> Draft:
     cause = runtime.context.cause
     return draft.changed(
-        revision=draft.revision + 1, cause=cause, problems=[], quote=None, overtaken=overtaken
+        revision=draft.revision + 1, cause=cause, problems=[], quote=None, overtaken=overtaken, disputed=False
     )
 
 

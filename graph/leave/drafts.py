@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import bindparam, delete, insert, select, update
 
+from graph.reading.reading import Gap
 from graph.tables import drafts
 from hrms.calendars.days import Days
 from hrms.leave.quotes import Quote
@@ -35,16 +36,19 @@ class Draft(BaseModel):
     cause: str = ""  # the message or click that made this revision
     leave_type: str | None = None
     days: Days = {}
-    doubt: str | None = None
+    doubt: str | None = None  # about the days last named; `days` is what the draft had before them
+    gap: Gap | None = None
+    unknown_type: str | None = None  # what they asked for, while the policy's own type is still to be chosen
     reason: str | None = None
     problems: list[str] = []
     quote: Quote | None = None
     overtaken: bool = False  # the record changed between the last summary and its Confirm
+    disputed: bool = False  # they said that the last card was wrong, but not how
     ending: Ending | None = None
 
     @property
     def is_complete(self) -> bool:
-        return bool(self.leave_type and self.days)
+        return bool(self.leave_type and self.days and not self.doubt)
 
     @property
     def waits_at(self) -> Literal["ask", "explain_problem", "confirm"]:

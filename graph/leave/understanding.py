@@ -4,7 +4,7 @@ from graph import lookups
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
 from graph.leave.drafts import Draft, open_draft_of
 from graph.leave.state import Run, State, holding
-from graph.reading.reading import Reading, Writer
+from graph.reading.reading import OpenDraft, Reading, Writer
 from graph.replies import ForDraft, SmallTalk
 from hrms.leave.account import Account, load_account
 
@@ -23,9 +23,11 @@ def understand(state: State, runtime: Run) -> State:
         id=turn.request_id,
         person_id=turn.actor,
         cause=turn.cause,
-        leave_type=reading.leave_type or (None if others else only_type),
+        leave_type=reading.leave_type or (None if others or reading.unknown_type else only_type),
         days=reading.days,
         doubt=reading.doubt,
+        gap=reading.gap,
+        unknown_type=reading.unknown_type,
         reason=reading.reason,
     )
     return {**holding(draft), "account": account}
@@ -58,8 +60,12 @@ def helpdesk(state: State, runtime: Run) -> State:
 def _writer(account: Account, under_way: Draft | None) -> Writer:
     terms = account.person.terms_on(account.today)
     date_order = account.policy.date_order_at(terms.location)
-    draft_type = under_way.leave_type if under_way else None
-    return Writer(account.today, date_order, account.policy.type_names, terms.weekdays, draft_type)
+    draft = _as_open(under_way) if under_way else None
+    return Writer(account.today, date_order, account.policy.type_names, terms.weekdays, draft)
+
+
+def _as_open(draft: Draft) -> OpenDraft:
+    return OpenDraft(draft.leave_type, draft.days, bool(draft.doubt), draft.gap)
 
 
 def _meant_for(draft: Draft, reading: Reading) -> DraftAction | None:
@@ -68,15 +74,24 @@ def _meant_for(draft: Draft, reading: Reading) -> DraftAction | None:
     if reading.answer == "yes":
         # Where there is nothing to confirm yet, an empty amendment shows what is still needed.
         return Confirm(revision=draft.revision) if draft.waits_at == "confirm" else Amend()
-    corrects = reading.intent == "book" and reading.follow_up
-    if corrects or (reading.intent == "book" and _fills_in(draft, reading)):
-        days = reading.days if reading.days or reading.doubt else None
-        return Amend(leave_type=reading.leave_type, days=days, doubt=reading.doubt, reason=reading.reason)
+    if reading.remark == "keep" and draft.days:
+        return Amend(days=draft.days)
+    if reading.remark:
+        return Amend(disputed=reading.remark == "wrong")
+    if reading.intent == "book" and (reading.follow_up or _fills_in(draft, reading)):
+        return Amend(
+            leave_type=reading.leave_type,
+            unknown_type=reading.unknown_type,
+            days=reading.days or None,
+            doubt=reading.doubt,
+            gap=reading.gap,
+            reason=reading.reason,
+        )
     return None
 
 
 def _fills_in(draft: Draft, reading: Reading) -> bool:
-    """A message that contradicts the draft is a request of its own, and must not inherit its reason."""
-    same_type = None in (draft.leave_type, reading.leave_type) or draft.leave_type == reading.leave_type
-    same_days = not draft.days or not reading.days or draft.days == reading.days
+    """A full request inherits no type, as the draft may be long abandoned, and no reason if they differ."""
+    same_type = draft.leave_type in (None, reading.leave_type)
+    same_days = not draft.days or (not reading.doubt and reading.days in ({}, draft.days))
     return not draft.is_complete and same_type and same_days

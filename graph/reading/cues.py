@@ -1,7 +1,7 @@
 """Set phrases that settle something about a message, whatever a classifier or a model makes of it."""
 
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import pairwise, product, takewhile
 from typing import Literal
 
 from graph.reading.placing import Outlook
@@ -18,8 +18,9 @@ _NO = phrases("""no, nope, never mind, nevermind, nvm, discard, discard it, disc
 _AROUND_AN_ANSWER = COURTESIES | word_set("ok okay oh actually just you and sure sorry then")
 
 _CORRECTING = word_set("actually instead make then rather sorry meant mean no oops wait change about ok okay")
-_AROUND_DAYS = COURTESIES | word_set("""leave day days time off on the of in for from to and as a it its is
-    that i just only use be should lets say how what yes inclusive both not than you""")
+_PADDING = word_set("""leave day days time off on the of in for from to and as a it its is that i just only
+    use be should lets say how what yes inclusive both not than you but""")
+AROUND_DAYS = COURTESIES | _CORRECTING | _PADDING
 
 _SUPPOSING = phrases("""what if, what happens, if i were, if i took, suppose, supposing, hypothetically,
     how do i, how can i, how would i, how to, how does, not yet, thinking about, thinking of, no longer,
@@ -35,17 +36,42 @@ _PAST = phrases("""was off, was out, was away, was absent, was on, was sick, was
     was not, wasn't, was suffering, was home, took, i missed, been off, been sick, been ill, backdate,
     retroactively, regularise, regularize, couldn't come, called in""")
 _MAYBE_PAST = phrases("forgot to, never logged")
-_PLANNED = phrases("""will be off, will be out, will be on, i'll be off, i'll be out, i'll be on, will need,
-    i'll need, appointment, surgery, operation, procedure, scheduled, planned""")
+_PLANNED = phrases("appointment, surgery, operation, procedure, scheduled, planned")
+_WILL_BE_AWAY = frozenset(
+    (*future, *absence)
+    for futures, absences in (
+        (
+            "won't, will not, can't, cannot, can not, won't be able to, not be able to, unable to, "
+            "not able to, not going to, not gonna, don't think i can, don't think i'll, may not, might not",
+            "be in, be at, be there, be coming, be working, be available, come, make it, work, attend, join",
+        ),
+        (
+            "will, i'll, going to, gonna",
+            "be off, be out, be on, be away, be absent, be home, need, take, stay, miss, rest",
+        ),
+        ("not", "coming"),
+    )
+    for future, absence in product(phrases(futures), phrases(absences))
+)
+_MAYBE_COMING = phrases("""will, i'll, won't, can't, cannot, going to, gonna, taking, staying, can i take,
+    can i have, need""")
+
+_AT_WORK = phrases("""i'm back, i am back, back from, returned from, was never, never been sick, never took,
+    wasn't sick, wasn't ill, wasn't off, was not sick, was not ill, was not off, i'm not sick, am not sick,
+    not sick anymore, feel fine, feeling fine, i've recovered, have recovered,
+    back at work today, back to work today, back in the office today""")
+_AWAY = word_set("off out away leave vacation sick ill unwell")
+_STILL_A_REQUEST = phrases("""book, log, record, mark, put, add, apply, need, want, like, take, taking,
+    was sick, was ill, was off, was out, i'm back on, i am back on, off until, don't feel, not feeling""")
 
 
 def answer_in(message: Message) -> Literal["yes", "no"] | None:
     words = tuple(word for word in message.texts if word.isalnum() and word not in _AROUND_AN_ANSWER)
     if not words or "?" in message.texts:
         return None
-    if _is_made_of(words, _YES):
+    if is_made_of(words, _YES):
         return "yes"
-    return "no" if _is_made_of(words, _NO) else None
+    return "no" if is_made_of(words, _NO) else None
 
 
 def gives_thanks(message: Message) -> bool:
@@ -55,9 +81,17 @@ def gives_thanks(message: Message) -> bool:
 def is_bare(message: Message, understood: Collection[int]) -> bool:
     """Whether the message is nothing but the words at `understood`, which name days or a type."""
     others = {word for n, word in enumerate(message.texts) if n not in understood and word[-1].isalnum()}
-    is_a_question = _opening(message) in _ASKING and not message.has_any(_ASKING_NICELY)
-    is_negated = _opening(message) == "not" or message.texts[:2] in (("no", "leave"), ("no", "time"))
-    return bool(understood) and others <= _AROUND_DAYS | _CORRECTING and not is_a_question and not is_negated
+    is_negated = opening(message) == "not" or message.texts[:2] in (("no", "leave"), ("no", "time"))
+    return bool(understood) and others <= AROUND_DAYS and not is_negated
+
+
+def is_a_question(message: Message) -> bool:
+    return opening(message) in _ASKING and not message.has_any(_ASKING_NICELY)
+
+
+def ends_in_a_question(message: Message) -> bool:
+    """As in "I start on Monday, when do I get a laptop", which has no question mark."""
+    return any(mark in ",.-" and word in _ASKING | {"can"} for mark, word in pairwise(message.texts))
 
 
 def is_correcting(message: Message) -> bool:
@@ -65,22 +99,27 @@ def is_correcting(message: Message) -> bool:
 
 
 def forbids_booking(message: Message) -> bool:
-    """Whether the writer is supposing, declining, asking how, or talking about somebody else."""
-    opening = _opening(message)
-    is_asking = opening in _ASKING and not message.has_any(_ASKING_NICELY) and not _is_clipped(message)
-    is_about_another = opening in _OTHER_PEOPLE and not {"i", "im", "me", "my"} & set(message.texts)
-    return is_asking or is_about_another or message.has_any(_SUPPOSING) or _declines(message)
+    """Whether the writer is supposing, declining, asking how, back at work, or speaking of another."""
+    is_asking = is_a_question(message) and not _is_clipped(message)
+    is_about_another = opening(message) in _OTHER_PEOPLE and not {"i", "im", "me", "my"} & set(message.texts)
+    is_unwanted = message.has_any(_SUPPOSING) or _declines(message) or _is_at_work(message)
+    return is_asking or is_about_another or is_unwanted
 
 
 def outlook_of(message: Message, is_sick: bool) -> Outlook:
+    is_coming = message.has_any(_WILL_BE_AWAY)
     if message.has_any(_PAST) or (is_sick and "had" in message.texts):
-        return "past"
-    if message.has_any(_MAYBE_PAST) or (is_sick and not message.has_any(_PLANNED)):
-        return "behind"
-    return "ahead"
+        return "either" if is_coming else "past"
+    if message.has_any(_MAYBE_PAST):
+        return "either" if is_coming else "behind"
+    if not is_sick or message.has_any(_PLANNED):
+        return "ahead"
+    if is_coming:
+        return "soon"
+    return "either" if message.has_any(_MAYBE_COMING) else "behind"
 
 
-def _is_made_of(words: tuple[str, ...], known: frozenset[tuple[str, ...]]) -> bool:
+def is_made_of(words: tuple[str, ...], known: frozenset[tuple[str, ...]]) -> bool:
     reached = {0}
     for start in range(len(words)):
         if start in reached:
@@ -88,13 +127,21 @@ def _is_made_of(words: tuple[str, ...], known: frozenset[tuple[str, ...]]) -> bo
     return len(words) in reached
 
 
-def _opening(message: Message) -> str:
+def opening(message: Message) -> str:
     return next((word for word in message.texts if word[-1].isalnum() and word not in COURTESIES), "")
 
 
 def _is_clipped(message: Message) -> bool:
     """ "Was sick on Monday" has lost its "I" and is no question."""
-    return _opening(message) == "was" and message.has_any(_PAST)
+    return opening(message) == "was" and message.has_any(_PAST)
+
+
+def _is_at_work(message: Message) -> bool:
+    """Only when the message leads with it: in "off Friday, I'm back Monday" it is an afterthought."""
+    first_clause = takewhile(lambda word: word not in _AWAY, message.texts)
+    reach = len(list(first_clause))
+    leads = any(places.start < reach for phrase in _AT_WORK for places in message.find(phrase))
+    return leads and not message.has_any(_STILL_A_REQUEST)
 
 
 def _declines(message: Message) -> bool:

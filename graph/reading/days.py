@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import islice
 
-from graph.reading.doubt import Doubt, date_name, unclear
+from graph.reading.doubt import Doubt, date_name, no_end, unclear, which_half
 from graph.reading.grammar import Mention
 from graph.reading.listings import (
     MOST_DAYS,
@@ -26,7 +26,11 @@ ANCHORS = ("listing", "period", "opening", "lasting", "since", "next_days")
 
 def days_named(mentions: Sequence[Mention], setting: Setting) -> Days:
     """Empty when no day is named. Raises Doubt."""
+    if all(mention.get("SOME") for mention in mentions):  # "some time off" is just a way to say leave
+        return {}
     for unread in _of(mentions, "unread"):
+        if setting.words(unread).lower() == "some time" and _has_a_firm_range(mentions):
+            continue
         if unread.get("TIME"):
             raise Doubt("I can read whole days, mornings and afternoons, but not hours or times of day.")
         raise unclear(setting.words(unread))
@@ -44,6 +48,11 @@ def days_named(mentions: Sequence[Mention], setting: Setting) -> Days:
 
 def _of(mentions: Sequence[Mention], *rules: str) -> list[Mention]:
     return [mention for mention in mentions if mention.rule in rules]
+
+
+def _has_a_firm_range(mentions: Sequence[Mention]) -> bool:
+    stretches = [stretch for listing in _of(mentions, "listing") for stretch in listing.children]
+    return any(stretch.get("FROM") for stretch in stretches)
 
 
 def _check_nothing_is_begun(mentions: Sequence[Mention], setting: Setting) -> None:
@@ -76,12 +85,12 @@ def _anchored_days(anchor: Mention, mentions: Sequence[Mention], setting: Settin
         case "opening":
             return _from_opening(anchor, mentions, setting)
         case "lasting":
-            return _lasting(setting.placed(anchor), anchor, setting)
+            return _lasting_from(setting.placed(anchor), anchor, setting)
         case "next_days" if anchor.value("SHIFT") == 1:
             return _working_days(today + ONE_DAY, anchor.value("DAYS") or 0, setting)
         case "since" if setting.outlook != "ahead":
             return whole_days(place(setting.placed(anchor)[0], today, "past"), today)
-        case "until" if setting.outlook == "behind":
+        case "until" if setting.outlook in ("behind", "either"):
             point, last = setting.placed(anchor, today)
             return whole_days(today, last) | {last: "am" if point.part == "am" else "full"}
     raise unclear(setting.words(anchor))
@@ -93,16 +102,20 @@ def _from_opening(opening: Mention, mentions: Sequence[Mention], setting: Settin
         case [end], _:
             return days_between(start, setting.placed(end, first))
         case [], [length, *_]:
-            return _lasting(start, length, setting)
+            return _lasting_from(start, length, setting)
         case [], [] if _of(mentions, "back"):
             return {first: "pm" if point.part == "pm" else "full"}
-    raise Doubt(f"I see that it starts on {date_name(first)}, but not when it ends.")
+    raise no_end(first, point.part)
 
 
-def _lasting(start: Placed, length: Mention, setting: Setting) -> Days:
+def _lasting_from(start: Placed, length: Mention, setting: Setting) -> Days:
     point, first = start
     if point.part != "full":
         raise unclear(point.words)
+    return lasting(first, length, setting)
+
+
+def lasting(first: date, length: Mention, setting: Setting) -> Days:
     if weeks := length.value("WEEKS"):
         return whole_days(first, first + WEEK * weeks - ONE_DAY)
     return _working_days(first, length.value("DAYS") or 0, setting)
@@ -139,7 +152,7 @@ def _halved(days: Days, mentions: Sequence[Mention], setting: Setting) -> Days:
     parts = {PARTS[part.value("PART") or 0] for part in loose}
     if halves and is_whole:
         if len(parts) != 1:
-            raise Doubt("For a half day I need to know which half, as in “Friday morning”.")
+            raise which_half(days)
         return dict.fromkeys(days, parts.pop())
     if loose and parts != set(days.values()):
         raise unclear(setting.words(loose[0]))

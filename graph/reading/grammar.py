@@ -8,7 +8,7 @@ from importlib.resources import files
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from graph.reading.symbols import Symbol, symbols_in
-from graph.reading.words import Message
+from graph.reading.words import Message, word_set
 
 _MOST_SYMBOLS_IN_A_MENTION = 60  # keeps the time linear in the message's length
 
@@ -16,6 +16,11 @@ _MOST_SYMBOLS_IN_A_MENTION = 60  # keeps the time linear in the message's length
 _HARMLESS = frozenset(
     {"WORD", "AND", "TO", "FOR", "FROM", "SINCE", "BETWEEN", "BACK", "WHOLE", "COMING", "UNTIL", "BLUR"}
 )
+
+# After "16 Nov to", any other word may be the name of the last day.
+_PURPOSES = word_set("""attend visit see go take look care help move do get be have make meet pick drop sort
+    deal handle finish prepare study sit write celebrate travel fly drive rest relax recover recharge spend
+    renew collect run watch bring stay accompany complete pack vote fix catch enjoy support settle""")
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,11 @@ class Mention:
         symbol = self.get(*kinds)
         return symbol.value if symbol else None
 
+    @property
+    def is_one_day(self) -> bool:
+        is_plain_listing = self.rule == "listing" and not self.symbols
+        return is_plain_listing and [len(stretch.children) for stretch in self.children] == [1]
+
 
 class Grammar:
     def __init__(self) -> None:
@@ -46,6 +56,7 @@ class Grammar:
             mention, count = self._longest(symbols[start : start + _MOST_SYMBOLS_IN_A_MENTION])
             if mention:
                 found += [mention, *_blurs(symbols, start, start + count, mention)]
+                found += _unread_ends(symbols, start, start + count, mention, message)
             elif _is_date_like(symbols[start]):
                 found.append(_unread(symbols[start], symbols[start].places))
             start += count
@@ -89,6 +100,23 @@ def _blurs(symbols: Sequence[Symbol], start: int, stop: int, mention: Mention) -
         is_continued = len(follows) == 2 and follows[0].kind == "UNTIL" and follows[1].kind == "WORD"
         beside += [symbol for symbol in follows[:1] if symbol.kind == "BLUR" or is_continued]
     return [_unread(symbol, _covering(symbol.places, mention.places)) for symbol in beside]
+
+
+def _unread_ends(
+    symbols: Sequence[Symbol], start: int, stop: int, mention: Mention, message: Message
+) -> list[Mention]:
+    """The other end of a range, where it is a name that the grammar doesn't know: "16 Nov to Lohri"."""
+    if mention.rule not in ("listing", "opening") or len(mention.children[-1].children) > 1:
+        return []
+    before, after = symbols[max(start - 3, 0) : start], symbols[stop : stop + 2]
+    kinds = [symbol.kind for symbol in before]
+    if kinds[-1:] == ["BETWEEN"] or kinds == ["FROM", "WORD", "TO"]:
+        first = before[-1] if kinds[-1] == "BETWEEN" else before[0]
+        return [_unread(first, _covering(first.places, mention.places))]
+    if message.at(mention.places.stop) == "to" and [symbol.kind for symbol in after] == ["TO", "WORD"]:
+        is_a_purpose = message.at(mention.places.stop + 1) in _PURPOSES
+        return [] if is_a_purpose else [_unread(after[1], _covering(mention.places, after[1].places))]
+    return []
 
 
 def _is_date_like(symbol: Symbol) -> bool:

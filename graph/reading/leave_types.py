@@ -19,6 +19,9 @@ _VACATION = phrases("vacation, vacations, vacaton, vacay, holiday, hols, pto, an
 _I_WILL = phrases("ill be, ill take, ill need, ill have, ill use, ill do, ill go")
 _NOT_ONES_OWN = word_set("public bank company national federal")  # before "holiday"
 _SHORTEST_INITIALLED_NAME = 4
+_KINDS_ELSEWHERE = word_set("""maternity paternity parental adoption unpaid bereavement compassionate study
+    exam sabbatical jury marriage wedding compensatory comp military volunteer carers menstrual garden casual
+    personal earned privilege annual vacation sick medical""")
 
 # How plainly a type is named. Only the plainest namings in a message count.
 _WITH_LEAVE_NOUN, _BY_NAME, _BY_EVERYDAY_WORD = 3, 2, 1
@@ -47,6 +50,18 @@ def type_named(message: Message, namings: Sequence[Naming]) -> str | None:
     plainest = max((naming.plainness for naming in meant), default=0)
     named = {naming.leave_type for naming in meant if naming.plainness == plainest}
     return named.pop() if len(named) == 1 else None
+
+
+def unknown_type_in(message: Message, namings: Sequence[Naming], *, is_expected: bool) -> range | None:
+    """Where it names a kind of leave that the policy lacks. If a type is expected, "unpaid" is enough."""
+    if any(naming.plainness == _WITH_LEAVE_NOUN for naming in namings):
+        return None
+    known = {place for naming in namings for place in naming.places}
+    for place, word in enumerate(message.texts):
+        is_a_type = message.at(place + 1) in ("leave", "leaves", "days") or (is_expected and not namings)
+        if is_a_type and word in _KINDS_ELSEWHERE and place not in known and message.at(place - 1) != "not":
+            return range(place, place + 1)
+    return None
 
 
 def is_sick_leave(leave_type: str | None, leave_types: LeaveTypes) -> bool:

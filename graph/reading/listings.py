@@ -4,9 +4,10 @@ from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from graph.reading.anchoring import Anchor
 from graph.reading.doubt import Doubt, backwards, either, unclear
 from graph.reading.grammar import Mention
-from graph.reading.placing import WEEK, Outlook, monday_of, place, place_after
+from graph.reading.placing import FORWARD, WEEK, Outlook, monday_of, place, place_after
 from graph.reading.points import Point, month_after, point_of, with_shared_months
 from graph.reading.reading import Writer
 from graph.reading.words import Message
@@ -26,6 +27,7 @@ class Setting:
     message: Message
     writer: Writer
     outlook: Outlook
+    anchor: Anchor | None = None  # for a reply to a draft
 
     def words(self, mention: Mention) -> str:
         return self.message.quote(mention.places)
@@ -41,6 +43,8 @@ class Setting:
         return point, self.date_of(point, previous)
 
     def date_of(self, point: Point, previous: date | None) -> date:
+        if previous is None and self.anchor:
+            return self.anchor.place(point)
         if previous is None:
             return place(point, self.writer.today, self.outlook)
         return place_after(point, previous, self.writer.today, self.outlook)
@@ -103,7 +107,7 @@ def _week_days(period: Mention, setting: Setting) -> Days:
     is_current = day == today and not period.children
     if (is_current or period.children) and day.weekday() > max(setting.writer.work_weekdays, default=6):
         raise Doubt(f"“{setting.words(period)}” could be the week that is ending or the one after it.")
-    from_today = is_current and (setting.outlook == "ahead" or period.get("REST_OF_WEEK"))
+    from_today = is_current and (setting.outlook in FORWARD or period.get("REST_OF_WEEK"))
     return whole_days(today if from_today else monday, sunday)
 
 

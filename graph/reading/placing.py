@@ -13,13 +13,17 @@ from graph.reading.points import (
 )
 
 # "behind" is sick leave with no tense: the past where that is nearer, and otherwise a question.
-Outlook = Literal["ahead", "behind", "past"]
+# "soon" is sick leave in the future tense. "either" has wording that points both ways.
+Outlook = Literal["ahead", "soon", "either", "behind", "past"]
+FORWARD: tuple[Outlook, ...] = ("ahead", "soon")
 
 WEEK = timedelta(days=7)
 
 # How long ago a date without a year can be before it is taken for next year's.
 _MEMORY: dict[Outlook, timedelta] = {
     "ahead": timedelta(days=31),
+    "soon": timedelta(days=31),
+    "either": timedelta(days=183),
     "behind": timedelta(days=183),
     "past": timedelta(days=300),
 }
@@ -78,14 +82,16 @@ def _day_of_month(point: Point, day: int, today: date, outlook: Outlook) -> date
         raise Doubt(f"“{point.words}” doesn't say which month.")
     coming = month_after(today.year, today.month, day < today.day)
     passed = month_after(today.year, today.month, -(day > today.day))
-    if outlook == "ahead":
+    if outlook in FORWARD:
         return _date(*coming, day)
     return _choose(point, _date(*passed, day), _date(*coming, day), today, outlook)
 
 
 def _choose(point: Point, passed: date, coming: date, today: date, outlook: Outlook) -> date:
-    if outlook == "ahead":
+    if outlook in FORWARD:
         return coming
+    if outlook == "either" and passed != coming and point.weekday in (None, coming.weekday()):
+        raise either(point.words, passed, coming)
     if outlook == "past" or today - passed <= coming - today or monday_of(passed) == monday_of(today):
         return passed
     if coming.weekday() == point.weekday != passed.weekday():

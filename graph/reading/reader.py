@@ -7,13 +7,17 @@ from dataclasses import replace
 from langchain_core.language_models import BaseChatModel
 
 from graph.reading import cues
+from graph.reading.anchoring import Anchor
 from graph.reading.days import days_named
 from graph.reading.doubt import Doubt
+from graph.reading.edits import answerable_gap
+from graph.reading.follow_ups import FollowUps
 from graph.reading.grammar import Grammar, Mention
 from graph.reading.intents import Classifier
-from graph.reading.leave_types import Naming, is_sick_leave, namings_in, type_named
+from graph.reading.leave_types import Naming, is_sick_leave, namings_in, type_named, unknown_type_in
 from graph.reading.listings import Setting
 from graph.reading.model import Suggestion, suggestion_for
+from graph.reading.others import is_about_another
 from graph.reading.reading import Intent, Reading, Writer
 from graph.reading.reasons import reason_in
 from graph.reading.words import Message
@@ -42,8 +46,13 @@ class Reader:
         suggestion = suggestion_for(message, writer.leave_types, self._model) if self._model else None
         if answer := cues.answer_in(message):
             return Reading("smalltalk", answer=answer)
-        mentions = self._loaded()[0].mentions(message)
+        grammar = self._loaded()[0]
+        mentions = grammar.mentions(message)
         reading = self._without_days(message, mentions, namings_in(message, writer.leave_types), suggestion)
+        if writer.draft and (reply := FollowUps(grammar, writer, writer.draft).read(message, reading)):
+            return reply
+        if writer.draft:  # what could not be read as a reply must not reach the draft as one
+            reading = replace(reading, follow_up=False)
         if suggestion and suggestion.date_places:
             mentions = _pointed_at(suggestion.date_places, mentions)
         return _with_days(reading, message, mentions, writer)
@@ -54,17 +63,27 @@ class Reader:
         leave_type = type_named(message, namings)
         day_places = {place for mention in mentions for place in mention.places}
         type_places = {place for naming in namings for place in naming.places}
-        if cues.is_bare(message, day_places | type_places):
-            is_complete = bool(namings and mentions) and not cues.is_correcting(message)
-            return Reading("book", leave_type, follow_up=not is_complete)
+        unknown = unknown_type_in(message, namings, is_expected=False)
+        if unknown and mentions:
+            type_places |= set(unknown)
         may_book = not cues.forbids_booking(message)
+        if may_book and cues.is_bare(message, day_places | type_places):
+            is_complete = bool(type_places and mentions) and not cues.is_correcting(message)
+            return _with_unknown_type(
+                Reading("book", leave_type, follow_up=not is_complete), message, unknown
+            )
         if suggestion and (may_book or suggestion.intent != "book"):
             intent, leave_type = suggestion.intent, leave_type or suggestion.leave_type
         else:
             intent = self._loaded()[1].intent_of(message, mentions, namings, may_book)
+        may_be_leave = intent == "book" or (intent == "question" and may_book and namings and mentions)
+        if may_be_leave and is_about_another(message, day_places | type_places):
+            return Reading("who_is_out")
         reason = (suggestion and suggestion.reason) or reason_in(message, day_places, type_places)
         thanks = intent == "smalltalk" and cues.gives_thanks(message)
-        return Reading(intent, leave_type, reason=reason if intent == "book" else None, thanks=thanks)
+        if intent != "book":
+            return Reading(intent, leave_type, thanks=thanks)
+        return _with_unknown_type(Reading(intent, leave_type, reason=reason), message, unknown)
 
     def _loaded(self) -> tuple[Grammar, Classifier]:
         with self._lock:
@@ -72,6 +91,10 @@ class Reader:
                 grammar = Grammar()
                 self._parts = grammar, Classifier(self._embedder, grammar)
             return self._parts
+
+
+def _with_unknown_type(reading: Reading, message: Message, places: range | None) -> Reading:
+    return replace(reading, leave_type=None, unknown_type=message.quote(places)) if places else reading
 
 
 def _pointed_at(places: range, mentions: list[Mention]) -> list[Mention]:
@@ -82,9 +105,12 @@ def _pointed_at(places: range, mentions: list[Mention]) -> list[Mention]:
 
 
 def _with_days(reading: Reading, message: Message, mentions: Sequence[Mention], writer: Writer) -> Reading:
-    leave_type = reading.leave_type or (writer.draft_type if reading.follow_up else None)
-    outlook = cues.outlook_of(message, is_sick_leave(leave_type, writer.leave_types))
+    outlook = cues.outlook_of(message, is_sick_leave(reading.leave_type, writer.leave_types))
+    draft_days = frozenset(writer.draft.days if writer.draft else ())
+    anchor = Anchor(draft_days, None, writer.today, outlook) if draft_days else None
     try:
-        return replace(reading, days=days_named(mentions, Setting(message, writer, outlook)))
+        return replace(reading, days=days_named(mentions, Setting(message, writer, outlook, anchor)))
     except Doubt as doubt:
-        return replace(reading, doubt=str(doubt)) if reading.intent in _NEEDS_DAYS else reading
+        if reading.intent not in _NEEDS_DAYS:
+            return reading
+        return replace(reading, doubt=str(doubt), gap=answerable_gap(doubt, mentions))

@@ -23,6 +23,29 @@ Intent = Literal[
     "smalltalk",
 ]
 
+# What a reply does with the days that it names.
+Edit = Literal["replace", "move", "add", "remove", "start", "end", "extend"]
+
+# A reply that changes nothing: it nods, wants the days left as they were, or objects without saying to what.
+Remark = Literal["ok", "keep", "wrong"]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """What a doubt asks for, so that a short answer is enough."""
+
+    lacks: Literal["half", "end", "choice"]
+    days: Days  # to halve, to start on, or to choose from
+    edit: Edit = "replace"  # what was being done with them
+
+
+@dataclass(frozen=True)
+class OpenDraft:
+    leave_type: str | None
+    days: Days
+    is_in_doubt: bool
+    gap: Gap | None
+
 
 @dataclass(frozen=True)
 class Writer:
@@ -32,7 +55,7 @@ class Writer:
     date_order: Literal["DMY", "MDY"]
     leave_types: Mapping[str, Sequence[str]]  # each type's key in the policy, and its other names
     work_weekdays: frozenset[int] = frozenset(range(5))  # Monday is 0
-    draft_type: str | None = None  # of the request that they have under way
+    draft: OpenDraft | None = None  # the request that they have under way
 
 
 @dataclass(frozen=True)
@@ -41,7 +64,10 @@ class Reading:
     leave_type: str | None = None
     days: Days = field(default_factory=dict)  # calendar days: weekends and holidays are still in
     doubt: str | None = None  # why the dates named can't be taken, as a sentence; `days` is then empty
+    gap: Gap | None = None
+    unknown_type: str | None = None  # a kind of leave that the policy doesn't have, in the writer's words
     reason: str | None = None  # the writer's own words
-    follow_up: bool = False  # it makes sense only as an addition to a request under way
+    follow_up: bool = False  # it makes sense only as a change to the draft; `days` is then all of its days
     answer: Literal["yes", "no"] | None = None  # the whole message is "yes, go ahead" or "never mind"
+    remark: Remark | None = None
     thanks: bool = False

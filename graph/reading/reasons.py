@@ -1,10 +1,11 @@
 """The writer's own reason for the leave. The approver reads it, so none is better than a wrong one."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from graph.reading.cues import COURTESIES
-from graph.reading.words import Message, word_set
+from graph.reading.grammar import Mention
+from graph.reading.words import Message, phrases, word_set
 
 MOST_REASON_CHARACTERS = 200
 _MOST_WORDS_IN_AN_ASIDE = 8
@@ -20,6 +21,27 @@ _ABOUT_THE_REQUEST = word_set("""leave off book booked booking approve approved 
 _NOT_A_REASON_ALONE = word_set(
     "me myself it that this now i im i'll be will am so all team lot much then one two"
 )
+_LABELS = phrases("""reason, the reason is, my reason is, reason is, add reason, add a reason, add the reason,
+    change the reason to, set the reason to, the reason should be""")
+_BEFORE_A_STATEMENT = COURTESIES | word_set("ok okay oh and yes , !")
+_EXPLANATIONS = phrases("it's for, it is for, this is for, that's for, because, it's because, due to")
+
+
+def stated_reason(message: Message, mentions: Sequence[Mention]) -> str | None:
+    """The reason in a reply that gives nothing else. Only under a label may it hold a date."""
+    start = next((n for n, word in enumerate(message.texts) if word not in _BEFORE_A_STATEMENT), 0)
+    is_plain = not mentions and "?" not in message.texts
+    openings = _LABELS | _EXPLANATIONS if is_plain else _LABELS
+    stops = [places.stop for phrase in openings for places in message.find(phrase) if places.start == start]
+    if message.at(start) == "for" and message.at(start + 1) in ("my", "our", "a", "an") and is_plain:
+        stops.append(start + 1)
+    places = range(max(stops, default=len(message.texts)), len(message.texts))
+    while places and not message.at(places[0])[-1].isalnum():
+        places = places[1:]
+    while places and (message.at(places[-1]) in COURTESIES or message.at(places[-1]) in ",.!"):
+        places = places[:-1]
+    reason = message.quote(places) if places else ""
+    return reason if 0 < len(reason) <= MOST_REASON_CHARACTERS else None
 
 
 def reason_in(message: Message, day_places: Collection[int], type_places: Collection[int]) -> str | None:

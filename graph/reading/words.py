@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 _PLAIN_MARKS = str.maketrans("‘’ʼ´`“”‐‑‒–—−→", "'''''\"\"-------")
@@ -46,6 +46,12 @@ class Message:
         for start, text in enumerate(self.texts):
             if phrase and text == phrase[0] and self.texts[start : start + len(phrase)] == tuple(phrase):
                 yield range(start, start + len(phrase))
+
+    def without(self, places: Collection[int]) -> "Message":
+        characters = list(self.text)
+        for word in (self.words[place] for place in places):
+            characters[word.start : word.end] = " " * (word.end - word.start)
+        return Message("".join(characters))
 
     def has_any(self, wanted: Iterable[Sequence[str]]) -> bool:
         return any(any(self.find(phrase)) for phrase in wanted)

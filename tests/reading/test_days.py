@@ -29,6 +29,7 @@ def days(written):
         ("vacation 28 to 2 Dec", "11-28..12-02"),
         ("vacation Nov 28-2", "11-28..12-02"),
         ("vacation 28 Dec to 3 Jan 2027", "12-28..2027-01-03"),
+        ("I need some time off from 16 to 18 Nov", "11-16..11-18"),
         ("vacation 16-Nov-26", "11-16"),
         ("vacation 16, 17 and 20 Nov", "11-16 11-17 11-20"),
         ("vacation 30 Nov, 1 and 2 Dec", "11-30..12-02"),
@@ -150,3 +151,32 @@ def test_a_sick_day_that_could_lie_either_way_is_a_doubt(read):
 
 def test_this_week_said_at_the_weekend_is_a_doubt(read):
     assert read("vacation this week", today=date(2026, 11, 7)).doubt
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'm not feeling well, won't be in on Monday",
+        "I'm sick and can't come in on Monday",
+        "got the flu, going to stay home on Monday",
+    ],
+)
+def test_sick_leave_in_the_future_tense_looks_ahead(read, text):
+    assert read(text).days == days("11-09")
+
+
+@pytest.mark.parametrize("text", ["I've been sick and won't be in on Monday", "I'm sick, need Monday off"])
+def test_wording_that_points_both_ways_is_a_doubt(read, text):
+    assert "2 November 2026 or 9 November 2026" in read(text).doubt
+
+
+@pytest.mark.parametrize(
+    "when", ["16 Nov to Pongal", "16 Nov to lohri", "from Lohri to 16 Jan", "between 16 Nov and my birthday"]
+)
+def test_a_range_with_an_unknown_end_is_a_doubt(read, when):
+    assert read(f"I want to book vacation {when}").doubt
+
+
+@pytest.mark.parametrize("text", ["vacation 16 Nov to visit my aunt", "vacation 16 Nov - dentist"])
+def test_a_purpose_is_not_the_end_of_a_range(read, text):
+    assert read(text).days == days("11-16")

@@ -132,3 +132,53 @@ def test_a_clear_never_mind(read, text):
 @pytest.mark.parametrize("text", ["ok", "thanks", "yes?", "yes but Friday", "yes no", "cancel my leave"])
 def test_anything_less_is_no_answer(read, text):
     assert read(text).answer is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jamal is sick today",
+        "Jamal's sick today",
+        "fyi priya will be on leave tomorrow",
+        "my colleague is off sick today",
+        "Book vacation for Jamal on Jan 12",
+        "please mark Jamal Khan as sick today",
+    ],
+)
+def test_somebody_elses_leave_is_not_booked(read, text):
+    assert read(text).intent == "who_is_out"
+
+
+@pytest.mark.parametrize(
+    "text", ["I'm back from sick leave today", "I feel fine now, I was never sick on Monday"]
+)
+def test_being_at_work_is_not_booked(read, text):
+    assert read(text).intent != "book"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My son is sick so I need today off",
+        "Jamal is sick so I need today off",
+        "sick today, I'm back Monday",
+        "Might be off on Friday",
+        "Unfortunately will be away on Friday",
+        "kid is sick, off today",
+        "Book vacation for Jamal's wedding on Jan 12",
+        "Book vacation for Diwali on 9 Nov",
+        "I'm back today, I was sick on Monday, please log it",
+    ],
+)
+def test_ones_own_leave_may_mention_others_or_a_return(read, text):
+    assert read(text).intent == "book"
+
+
+@pytest.mark.parametrize("text", ["has Neha approved it yet?", "anything waiting for my approval?"])
+def test_approvals_are_status(read, text):
+    assert read(text).intent == "status"
+
+
+@pytest.mark.parametrize("text", ["I need some time off", "I need a few days off"])
+def test_some_time_off_is_no_doubt(read, text):
+    assert read(text) == Reading("book")

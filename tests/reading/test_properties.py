@@ -3,6 +3,7 @@ from datetime import date, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graph.reading.reading import Gap, OpenDraft
 from graph.reading.vocabulary import PHRASES
 from hrms.calendars.days import dates_between
 
@@ -28,6 +29,7 @@ ONE_MONTH_FORMS = ["{0.day}-{1.day} {1:%b}", "{0:%B} {0.day} to {1.day}", "{0:%a
 
 DATE_WORDS = [" ".join(phrase) for phrase in PHRASES]
 FIGURES = ["0", "2", "16", "31st", "99", "2027", "29/2", "0/0", "9999-12-31", "1.2.3.4", "16-abc-26"]
+EDITS = ["add", "not", "extend", "until", "start", "move", "instead", "half day", "pm", "next", "the 3rd"]
 GLUE = ["sick", "a", "3 days", "0 weeks", "999 weeks", ",", "to", "and", "from", "Nov", "Friday", "week of"]
 
 
@@ -66,6 +68,20 @@ def test_no_jumble_of_date_words_crashes_the_reader(read, words, today):
     reading = read(" ".join(words), today=today)
     assert not (reading.days and reading.doubt)
     assert len(reading.days) <= 366
+
+
+@seeded
+@given(
+    st.lists(st.one_of(map(st.sampled_from, (EDITS, FIGURES, GLUE))), max_size=5),
+    todays,
+    st.integers(0, 70),
+    st.sampled_from([None, "half", "end", "choice"]),
+)
+def test_no_reply_to_a_draft_crashes_the_reader(read, words, first, length, lacks):
+    days = dict.fromkeys(dates_between(first, first + timedelta(length - 1)), "full")
+    gap = lacks and Gap(lacks, {first: "full"})
+    reading = read(" ".join(words), draft=OpenDraft("vacation", days, bool(gap), gap))
+    assert not (reading.days and reading.doubt)
 
 
 def test_the_longest_messages_are_read(read):
