@@ -117,7 +117,7 @@ class FollowUps:
         leave_type = None if unknown else type_named(rest, namings)
         day_places = {place for mention in mentions for place in mention.places}
         type_places = {place for naming in namings for place in naming.places} | set(unknown or ())
-        reason = reason_in(rest, day_places, type_places)
+        reason = None if cues.ends_in_a_question(rest) else reason_in(rest, day_places, type_places)
         reason_places = next(rest.find(Message(reason or "").texts), range(0))
         others = _other_words(rest, day_places | type_places | set(reason_places))
         harmless = {"because", "due"} if mentions or self.draft.leave_type else {"because", "due", "my"}

@@ -181,6 +181,7 @@ def test_the_type_can_be_changed(talk, text):
         ("ok, and how much vacation do I have left?", Balances),
         ("can I carry it over to next year?", Answer),
         ("I move house on the 9th, is it covered by any allowance", Answer),
+        ("I start on the 10th, who gives me a laptop", Answer),
         ("and for contractors?", Answer),
         ("who else is off on the 15th?", AskHr),
         ("cancel my leave on 20 Nov", Requests),
