@@ -22,7 +22,8 @@ _MOST_PRIORITY = 2**31 - 1
 _PURGED_AT_ONCE = 500  # keeps each write short
 
 # How many of a lane's jobs one process runs at once, and how often it looks for other processes' jobs.
-_LANES: dict[Lane, tuple[int, float]] = {"clicks": (32, 0.1), "messages": (32, 0.1), "long": (1, 1.0)}
+# Reading a message is mostly CPU: 32 at once are no faster than 12, and double the time to an ack.
+_LANES: dict[Lane, tuple[int, float]] = {"clicks": (32, 0.1), "messages": (12, 0.1), "long": (1, 1.0)}
 
 _NEXT_NUMBER = (
     update(job_counter).values(value=job_counter.c.value % _MOST_PRIORITY + 1).returning(job_counter.c.value)

@@ -119,7 +119,7 @@ def _holidays(reply: Holidays) -> Message:
 
 def _ask_hr(reply: AskHr) -> Message:
     if reply.about_others:
-        return say("I can't tell you who is away: I only show people their own leave.")
+        return say("I only show and book people's own leave, so I can't help with a colleague's.")
     whom = listed(reply.names, "or") or "your HR team"
     return Message(
         "Who to talk to", [paragraph(f"Please write to {whom} directly. I haven't passed anything on.")]

@@ -21,6 +21,9 @@ def grants_in_year(account: Account, leave_type: str, year_start: date) -> Itera
 
 def accruals_between(account: Account, leave_type: str, first: date, last: date) -> Iterator[Grant]:
     """A twelfth for each month that the period touches, on its last day (or the last day employed)."""
+    ever = account.policies.rules_between(first.replace(day=1), last, leave_type)
+    if not any(_rate(rule, "monthly") for _, _, rule in ever):
+        return
     for employment in account.person.employments:
         start = max(first.replace(day=1), employment.first_day)
         while start <= min(last, employment.last_day):
