@@ -43,7 +43,11 @@ def spoken_days(days: Days, is_worked: Callable[[date], bool] = lambda _: True) 
             runs[-1] = (runs[-1][0], day, part)
         else:
             runs.append((day, day, part))
-    return listed([_spoken_run(first, last) + _PARTS[part] for first, last, part in runs])
+    return listed([_spoken_run(first, last) + _spoken_part(part) for first, last, part in runs])
+
+
+def _spoken_part(part: Part) -> str:
+    return f" ({counted(Fraction(part, 60), 'hour')})" if isinstance(part, int) else _PARTS[part]
 
 
 def _spoken_run(first: date, last: date) -> str:

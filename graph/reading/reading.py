@@ -1,6 +1,6 @@
 """What a message was understood to say, and what the reader needs to know to understand it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -37,6 +37,7 @@ class Gap:
     lacks: Literal["half", "end", "choice"]
     days: Days  # to halve, to start on, or to choose from
     edit: Edit = "replace"  # what was being done with them
+    readings: tuple[Days, ...] = ()  # what the writer may have meant: each is all of the request's days
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Writer:
     leave_types: Mapping[str, Sequence[str]]  # each type's key in the policy, and its other names
     work_weekdays: frozenset[int] = frozenset(range(5))  # Monday is 0
     draft: OpenDraft | None = None  # the request that they have under way
+    sick_types: frozenset[str] | None = None  # None: there is no policy to say, so go by the types' names
+    holidays_in: Callable[[int], Mapping[date, str]] | None = None  # a year's days off where they work
 
 
 @dataclass(frozen=True)
@@ -71,3 +74,21 @@ class Reading:
     answer: Literal["yes", "no"] | None = None  # the whole message is "yes, go ahead" or "never mind"
     remark: Remark | None = None
     thanks: bool = False
+
+    # With "book":
+    open_ended: bool = False  # off from `days` on, until further notice
+    question: str | None = None  # for the handbook, asked in the same message
+
+    # With "cancel" or "change":
+    which: Days = field(default_factory=dict)  # the days by which the leave that is meant was named
+    reference: str | None = None  # or its reference, such as L-12
+    outcome: Callable[[Days], Days | None] | None = None  # that leave's days, to its days as now wanted
+    back_on: date | None = None  # "I'm back": the first day at work again
+
+    # With "balance". Without either, `days` ends on the day that the balance is wanted for.
+    explain: bool = False  # "why is it 11.5?"
+    supposing: bool = False  # "what if I take `days` off?"
+
+    continues: bool = False  # a question that leans on the one before, such as "and for contractors?"
+    urgent: bool = False  # with "human": someone may be in danger
+    unsure: tuple[Intent, ...] = ()  # the likeliest intents, when `intent` is too doubtful to act on

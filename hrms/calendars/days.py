@@ -5,7 +5,8 @@ from datetime import date, timedelta
 from fractions import Fraction
 from typing import Literal
 
-Part = Literal["full", "am", "pm"]
+Half = Literal["am", "pm"]
+Part = Literal["full"] | Half | int  # a number is minutes, at no stated time of day
 Days = dict[date, Part]
 
 ONE_DAY = timedelta(days=1)
