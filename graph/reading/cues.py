@@ -1,10 +1,10 @@
 """Set phrases that settle something about a message, whatever a classifier or a model makes of it."""
 
 from collections.abc import Collection
-from itertools import pairwise, product, takewhile
+from itertools import pairwise, takewhile
 from typing import Literal
 
-from graph.reading.placing import Outlook
+from graph.reading.outlook import is_in_the_past
 from graph.reading.words import Message, phrases, word_set
 
 COURTESIES = word_set("please pls plz kindly thanks thank thx ty ta cheers hi hey hello")
@@ -31,30 +31,6 @@ _ASKING_NICELY = phrases("""is it ok, is it okay, is it alright, is it fine, is 
     if possible, if it's ok, if that's ok, how about, what about, do me a""")
 _OTHER_PEOPLE = word_set("he she they hes shes theyre @someone")
 _HARMLESS_AFTER_DONT = word_set("feel think mind worry expect")
-
-_PAST = phrases("""was off, was out, was away, was absent, was on, was sick, was ill, was unwell, was down,
-    was not, wasn't, was suffering, was home, took, i missed, been off, been sick, been ill, backdate,
-    retroactively, regularise, regularize, couldn't come, called in""")
-_MAYBE_PAST = phrases("forgot to, never logged")
-_PLANNED = phrases("appointment, surgery, operation, procedure, scheduled, planned")
-_WILL_BE_AWAY = frozenset(
-    (*future, *absence)
-    for futures, absences in (
-        (
-            "won't, will not, can't, cannot, can not, won't be able to, not be able to, unable to, "
-            "not able to, not going to, not gonna, don't think i can, don't think i'll, may not, might not",
-            "be in, be at, be there, be coming, be working, be available, come, make it, work, attend, join",
-        ),
-        (
-            "will, i'll, going to, gonna",
-            "be off, be out, be on, be away, be absent, be home, need, take, stay, miss, rest",
-        ),
-        ("not", "coming"),
-    )
-    for future, absence in product(phrases(futures), phrases(absences))
-)
-_MAYBE_COMING = phrases("""will, i'll, won't, can't, cannot, going to, gonna, taking, staying, can i take,
-    can i have, need""")
 
 _AT_WORK = phrases("""i'm back, i am back, back from, returned from, was never, never been sick, never took,
     wasn't sick, wasn't ill, wasn't off, was not sick, was not ill, was not off, i'm not sick, am not sick,
@@ -106,19 +82,6 @@ def forbids_booking(message: Message) -> bool:
     return is_asking or is_about_another or is_unwanted
 
 
-def outlook_of(message: Message, is_sick: bool) -> Outlook:
-    is_coming = message.has_any(_WILL_BE_AWAY)
-    if message.has_any(_PAST) or (is_sick and "had" in message.texts):
-        return "either" if is_coming else "past"
-    if message.has_any(_MAYBE_PAST):
-        return "either" if is_coming else "behind"
-    if not is_sick or message.has_any(_PLANNED):
-        return "ahead"
-    if is_coming:
-        return "soon"
-    return "either" if message.has_any(_MAYBE_COMING) else "behind"
-
-
 def is_made_of(words: tuple[str, ...], known: frozenset[tuple[str, ...]]) -> bool:
     reached = {0}
     for start in range(len(words)):
@@ -133,7 +96,7 @@ def opening(message: Message) -> str:
 
 def _is_clipped(message: Message) -> bool:
     """ "Was sick on Monday" has lost its "I" and is no question."""
-    return opening(message) == "was" and message.has_any(_PAST)
+    return opening(message) == "was" and is_in_the_past(message)
 
 
 def _is_at_work(message: Message) -> bool:

@@ -10,6 +10,7 @@ from graph.reading.edits import UNSURE, edited_days, halved_days
 from graph.reading.grammar import Grammar, Mention
 from graph.reading.leave_types import is_sick_leave, namings_in, type_named, unknown_type_in
 from graph.reading.listings import Setting
+from graph.reading.outlook import outlook_of
 from graph.reading.reading import Edit, OpenDraft, Reading, Remark, Writer
 from graph.reading.reasons import reason_in, stated_reason
 from graph.reading.words import Message, phrases, word_set
@@ -101,8 +102,8 @@ class FollowUps:
             return None
         if not mentions:
             return reading
-        is_sick = is_sick_leave(reading.leave_type or self.draft.leave_type, self.writer.leave_types)
-        setting = Setting(rest, self.writer, cues.outlook_of(rest, is_sick))
+        is_sick = is_sick_leave(reading.leave_type or self.draft.leave_type, self.writer)
+        setting = Setting(rest, self.writer, outlook_of(rest, is_sick))
         if _may_be_ruling_out(message, rest, mentions) or self._has_nothing_to(edit):
             return replace(reading, doubt=UNSURE, gap=self.draft.gap)
         return _with_days(reading, partial(edited_days, self.draft, edit, mentions, setting))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from graph.reading.reading import Writer
 from graph.reading.words import Message, phrases, word_set
 
 LeaveTypes = Mapping[str, Sequence[str]]
@@ -64,8 +65,10 @@ def unknown_type_in(message: Message, namings: Sequence[Naming], *, is_expected:
     return None
 
 
-def is_sick_leave(leave_type: str | None, leave_types: LeaveTypes) -> bool:
-    return leave_type is not None and _is_called(_CALLED_SICK, _names(leave_type, *leave_types[leave_type]))
+def is_sick_leave(leave_type: str | None, writer: Writer) -> bool:
+    if leave_type is None or writer.sick_types is not None:
+        return leave_type in (writer.sick_types or ())
+    return _is_called(_CALLED_SICK, _names(leave_type, *writer.leave_types[leave_type]))
 
 
 @lru_cache(maxsize=256)

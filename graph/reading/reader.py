@@ -1,30 +1,22 @@
 """Reads a message: by grammar and classifier, and with a chat model's help where there is one."""
 
 import threading
-from collections.abc import Sequence
 from dataclasses import replace
 
 from langchain_core.language_models import BaseChatModel
 
 from graph.reading import cues
-from graph.reading.anchoring import Anchor
-from graph.reading.days import days_named
-from graph.reading.doubt import Doubt
-from graph.reading.edits import answerable_gap
+from graph.reading.dating import with_days
 from graph.reading.follow_ups import FollowUps
 from graph.reading.grammar import Grammar, Mention
 from graph.reading.intents import Classifier
-from graph.reading.leave_types import Naming, is_sick_leave, namings_in, type_named, unknown_type_in
-from graph.reading.listings import Setting
+from graph.reading.leave_types import Naming, namings_in, type_named, unknown_type_in
 from graph.reading.model import Suggestion, suggestion_for
 from graph.reading.others import is_about_another
-from graph.reading.reading import Intent, Reading, Writer
+from graph.reading.reading import Reading, Writer
 from graph.reading.reasons import reason_in
 from graph.reading.words import Message
 from handbook.embedding import LocalEmbeddings
-
-# For any other intent a month or a number is just part of the question.
-_NEEDS_DAYS: tuple[Intent, ...] = ("book", "cancel", "change", "who_is_out")
 
 
 class Reader:
@@ -55,7 +47,7 @@ class Reader:
             reading = replace(reading, follow_up=False)
         if suggestion and suggestion.date_places:
             mentions = _pointed_at(suggestion.date_places, mentions)
-        return _with_days(reading, message, mentions, writer)
+        return with_days(reading, message, mentions, writer)
 
     def _without_days(
         self, message: Message, mentions: list[Mention], namings: list[Naming], suggestion: Suggestion | None
@@ -102,15 +94,3 @@ def _pointed_at(places: range, mentions: list[Mention]) -> list[Mention]:
     listings = [mention for mention in mentions if mention.rule in ("listing", "period")]
     aside = [listing for listing in listings if not set(listing.places) & set(places)]
     return mentions if aside == listings else [mention for mention in mentions if mention not in aside]
-
-
-def _with_days(reading: Reading, message: Message, mentions: Sequence[Mention], writer: Writer) -> Reading:
-    outlook = cues.outlook_of(message, is_sick_leave(reading.leave_type, writer.leave_types))
-    draft_days = frozenset(writer.draft.days if writer.draft else ())
-    anchor = Anchor(draft_days, None, writer.today, outlook) if draft_days else None
-    try:
-        return replace(reading, days=days_named(mentions, Setting(message, writer, outlook, anchor)))
-    except Doubt as doubt:
-        if reading.intent not in _NEEDS_DAYS:
-            return reading
-        return replace(reading, doubt=str(doubt), gap=answerable_gap(doubt, mentions))
