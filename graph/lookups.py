@@ -41,7 +41,7 @@ def _to_decide(sitting: Sitting, person_id: int) -> list[RequestView]:
 
 def holidays(account: Account) -> Holidays:
     coming = account.calendar.holidays_between(account.today, account.today + timedelta(days=365))
-    return Holidays(dict(list(coming.items())[:_MOST_HOLIDAYS]))
+    return Holidays({day: holiday.name for day, holiday in list(coming.items())[:_MOST_HOLIDAYS]})
 
 
 def ask_hr(sitting: Sitting, account: Account, *, about_others: bool) -> AskHr:

@@ -78,8 +78,7 @@ def approver_view(
         p.id for p in approvers(sitting, account.person, account.policy, request.steps[step])
     ]
     if entitled and request.awaits_decision and request.step == step:
-        before = replace(account, requests=[other for other in account.requests if other.id != request.id])
-        return DecisionView(view, balance_after(before, request.leave_type, request.days))
+        return DecisionView(view, balance_after(account, request))
     if entitled or approver_id in _deciders(sitting, request):
         # The reason for a denial was written for the employee.
         return view if approver_id == request.decided_by else replace(view, note=None)

@@ -9,9 +9,23 @@ from sqlalchemy import ColumnElement, insert, select, update
 from hrms.record import Sitting
 from hrms.tables import receipts
 
-Kind = Literal["policy_applied", "imported", "submitted", "asked", "decided", "booked", "withdrawn"]
-
-_NEWS: frozenset[Kind] = frozenset({"asked", "decided", "booked", "withdrawn"})
+Kind = Literal[
+    "policy_applied",
+    "imported",
+    "undone",
+    "adjusted",
+    "submitted",
+    "asked",
+    "decided",
+    "booked",
+    "withdrawn",
+    "cancelled",
+    "shortened",
+    "restored",
+    "recalculated",
+    "overdrawn",
+    "reminded",
+]
 
 
 @dataclass(frozen=True)
@@ -35,8 +49,10 @@ def issue(
     actor_id: int | None = None,
     person_id: int | None = None,
     request_id: str | None = None,
+    quiet: bool = False,
     **detail: object,
 ) -> None:
+    """A receipt about a person is announced, unless it is `quiet`."""
     row = {
         "at": sitting.now,
         "kind": kind,
@@ -45,7 +61,7 @@ def issue(
         "request_id": request_id,
         "policy_version": policy_version,
         "detail": detail,
-        "announced": kind not in _NEWS,
+        "announced": quiet or person_id is None,
     }
     sitting.db.execute(insert(receipts), row)
 
@@ -58,8 +74,13 @@ def receipts_of(sitting: Sitting, request_id: str) -> list[Receipt]:
     return _load(sitting, receipts.c.request_id == request_id)
 
 
-def unannounced(sitting: Sitting) -> list[Receipt]:
-    return _load(sitting, ~receipts.c.announced)
+def receipt_by_id(sitting: Sitting, receipt_id: int) -> Receipt:
+    return _load(sitting, receipts.c.id == receipt_id)[0]
+
+
+def unannounced(sitting: Sitting, person_id: int | None = None) -> list[Receipt]:
+    about = [] if person_id is None else [receipts.c.person_id == person_id]
+    return _load(sitting, ~receipts.c.announced, *about)
 
 
 def mark_announced(sitting: Sitting, receipt: Receipt) -> None:

@@ -1,6 +1,6 @@
 """The record's tables. They hold facts; no balance is stored anywhere."""
 
-from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, MetaData, Table, Text, false
 
 from hrms.columns import CONSTRAINT_NAMES, Exact, Instant
 
@@ -12,6 +12,10 @@ batches = Table(
     Column("id", Integer, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("recorded_at", Instant, nullable=False),
+    Column("actor_id", ForeignKey("people.id")),
+    Column("reason", Text),
+    Column("overwritten", JSON(none_as_null=True)),  # what an undo must put back where no fact was voided
+    Column("undone_in", ForeignKey("batches.id")),
 )
 
 
@@ -56,6 +60,7 @@ terms = _facts(
     Column("group_name", Text),
     Column("manager_id", ForeignKey("people.id"), index=True),
     Column("minutes", JSON, nullable=False),  # worked on each weekday, Monday first
+    Column("halves", JSON(none_as_null=True)),  # for each weekday, am or pm if only that half is worked
 )
 
 openings = _facts(
@@ -65,6 +70,25 @@ openings = _facts(
     Column("as_of", Date, nullable=False),
     Column("days", Exact, nullable=False),
     Column("carried", Exact, nullable=False),
+    Column("unit", Text, nullable=False, server_default="days"),  # of `days` and `carried`
+)
+
+adjustments = _facts(
+    "adjustments",
+    _person(),
+    Column("leave_type", Text, nullable=False),
+    Column("day", Date, nullable=False),
+    Column("amount", Exact, nullable=False),
+    Column("unit", Text, nullable=False),
+    Column("expires", Date),
+)
+
+payslips = _facts(
+    "payslips",
+    _person(),
+    Column("period", Date, nullable=False),  # the pay day, or the first of the month
+    Column("currency", Text),
+    Column("lines", JSON, nullable=False),  # each component's name and exact amount, in the file's order
 )
 
 company_holidays = _facts(
@@ -72,6 +96,7 @@ company_holidays = _facts(
     Column("location", Text, nullable=False, index=True),
     Column("day", Date, nullable=False),
     Column("name", Text, nullable=False),
+    Column("part", Text, nullable=False, server_default="full"),  # or am, pm; none undoes a public holiday
 )
 
 policy_versions = Table(
@@ -103,6 +128,11 @@ requests = Table(
     Column("decision_note", Text),
     Column("recorded_at", Instant, nullable=False),
     Column("recorded_in", ForeignKey("batches.id")),
+    Column("voided_in", ForeignKey("batches.id")),
+    Column("open_ended", Boolean, nullable=False, server_default=false(), index=True),
+    Column("replaces", ForeignKey("requests.id")),
+    Column("kept", JSON(none_as_null=True)),  # makes it a cancellation: the days that are to remain
+    Column("exceptions", JSON(none_as_null=True)),
     sqlite_autoincrement=True,  # a reference is never used twice
 )
 

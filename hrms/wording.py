@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 from hrms.calendars.days import ONE_DAY, Days, Part, dates_between
+from hrms.calendars.weeks import Measure
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -24,6 +25,10 @@ def figure(amount: Fraction | int) -> str:
 def counted(amount: Fraction | int, noun: str = "day") -> str:
     shown = figure(amount)
     return f"{shown} {noun}" if shown == "1" else f"{shown} {noun}s"
+
+
+def measured(amount: Fraction, unit: Measure) -> str:
+    return counted(amount, unit.removesuffix("s"))
 
 
 def listed(items: Sequence[str], last_joint: str = "and") -> str:

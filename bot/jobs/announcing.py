@@ -81,7 +81,7 @@ class Announcer:
             for person, theirs in views.items()
             if isinstance(theirs, DecisionView)
         ]
-        if request.imported and request.awaits_decision and not self.sender.has_employee_card(view.id):
+        if request.batch and request.awaits_decision and not self.sender.has_employee_card(view.id):
             self._send(receipt, receipt.person_id, employee_card(view), Card(view.id))  # to withdraw it from
         if reached and not any(reached):
             self._send(receipt, receipt.person_id, unreachable_notice(view))

@@ -20,6 +20,9 @@ class Amend(BaseModel):
     unknown_type: str | None = None
     disputed: bool = False
     reason: str | None = None
+    open_ended: bool | None = None
+    choice: int | None = None  # which of the candidates, or of the doubt's readings, that the card offered
+    whole: bool = False  # cancel all of the leave, not only the days that were named
 
 
 class Confirm(BaseModel):

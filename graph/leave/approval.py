@@ -14,19 +14,10 @@ from hrms.record import Sitting
 
 def submit(state: State, runtime: Run) -> State:
     draft = draft_in(state)
-    assert draft.leave_type
     assert draft.quote
     try:
         with runtime.context.services.record.open() as sitting:
-            request = transitions.submit(
-                sitting,
-                draft.id,
-                draft.person_id,
-                draft.leave_type,
-                draft.days,
-                draft.reason,
-                draft.quote,
-            )
+            request = transitions.submit(sitting, draft.wish, draft.quote)
             update_draft(sitting, draft.changed(cause=runtime.context.cause).closed("submitted"))
     except transitions.OutOfDate:
         return holding(revised(draft, runtime, overtaken=True))

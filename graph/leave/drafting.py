@@ -5,9 +5,10 @@ from langgraph.types import interrupt
 from graph.leave.actions import Amend
 from graph.leave.drafts import Draft
 from graph.leave.state import Json, Run, State, draft_in, holding
-from hrms.leave.account import load_account
-from hrms.leave.checks import balance_problems, rule_problems
-from hrms.leave.quotes import approver_problems, quote
+from hrms.leave.account import Account, load_account
+from hrms.leave.proposals import Proposal
+from hrms.leave.quotes import Quote, quote
+from hrms.leave.review import balance_objections, rule_objections
 
 
 def pause_of(draft: Draft) -> Json:
@@ -20,15 +21,52 @@ def wait_for_employee(state: State) -> State:
 
 def amend(state: State, runtime: Run) -> State:
     draft, change = draft_in(state), Amend.model_validate(state["action"])
-    if change.leave_type or change.unknown_type:
+    with runtime.context.services.record.open() as sitting:
+        account = load_account(sitting, draft.person_id)
+    if change.choice is not None:
+        draft = _chosen(draft, change.choice)
+    elif change.whole and (original := account.request(draft.changes)):
+        draft = draft.changed(days=original.days)
+    elif not draft.candidates:
+        draft = _amended(draft, change)
+    draft = revised(fitted(draft, account), runtime).changed(disputed=change.disputed)
+    return {**holding(draft), "account": account}
+
+
+def _chosen(draft: Draft, choice: int) -> Draft:
+    if draft.candidates:
+        return draft.about(draft.candidates[choice]) if choice < len(draft.candidates) else draft
+    readings = draft.gap.readings if draft.gap else ()
+    return _amended(draft, Amend(days=readings[choice])) if choice < len(readings) else draft
+
+
+def _amended(draft: Draft, change: Amend) -> Draft:
+    if (change.leave_type or change.unknown_type) and not draft.cancelling:
+        is_other = change.leave_type != draft.leave_type
         draft = draft.changed(leave_type=change.leave_type, unknown_type=change.unknown_type)
+        draft = draft.changed(undecided=draft.undecided and not is_other)
     if change.days is not None:
-        draft = draft.changed(days=change.days)
+        draft = draft.changed(days=change.days, undecided=False, open_ended=False)
     if change.days is not None or change.doubt:
         draft = draft.changed(doubt=change.doubt, gap=change.gap)
+    if change.open_ended is not None and not draft.cancelling:
+        draft = draft.changed(open_ended=change.open_ended, undecided=False)
     if change.reason is not None:
         draft = draft.changed(reason=change.reason or None)
-    return holding(revised(draft, runtime).changed(disputed=change.disputed))
+    return draft
+
+
+def fitted(draft: Draft, account: Account) -> Draft:
+    """To what the policy says of its type: whether a reason is needed or even kept, and who may stay away."""
+    if draft.leave_type is None:
+        return draft.changed(asks_reason=False)
+    proposal = Proposal(account, draft.wish)
+    reason = None if proposal.rules.reason == "never" else draft.reason
+    needs_one = proposal.rules.reason == "required" and proposal.purpose in ("book", "change")
+    open_ended = draft.open_ended and proposal.is_sickness
+    if draft.open_ended and not open_ended:
+        draft = draft.changed(doubt="Only sickness can be left open, so I need the last day too.", gap=None)
+    return draft.changed(reason=reason, asks_reason=needs_one and not reason, open_ended=open_ended)
 
 
 def revised(draft: Draft, runtime: Run, *, overtaken: bool = False) -> Draft:
@@ -45,21 +83,15 @@ def discard(state: State, runtime: Run) -> State:
 
 def validate(state: State, runtime: Run) -> State:
     draft = draft_in(state)
-    assert draft.leave_type
     with runtime.context.services.record.open() as sitting:
         account = state.get("account") or load_account(sitting, draft.person_id)
-        problems = [
-            *rule_problems(account, draft.leave_type, draft.days),
-            *approver_problems(sitting, account, draft.leave_type),
-        ]
-    return {**holding(draft.changed(problems=problems)), "account": account}
+        return {"objections": rule_objections(sitting, Proposal(account, draft.wish)), "account": account}
 
 
 def check_balance(state: State, runtime: Run) -> State:
     """Runs whatever `validate` found, so that a refusal gives every reason at once."""
-    draft, account = draft_in(state), state["account"]
-    assert draft.leave_type
-    if problems := [*draft.problems, *balance_problems(account, draft.leave_type, draft.days)]:
-        return holding(draft.changed(problems=problems))
+    draft = draft_in(state)
+    proposal = Proposal(state["account"], draft.wish)
     with runtime.context.services.record.open() as sitting:
-        return holding(draft.changed(quote=quote(sitting, account, draft.leave_type, draft.days)))
+        found = quote(sitting, proposal, [*state["objections"], *balance_objections(proposal)])
+    return holding(draft.changed(quote=found) if isinstance(found, Quote) else draft.changed(problems=found))

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from graph.reading.reading import Gap
 from graph.tables import drafts
 from hrms.calendars.days import Days
+from hrms.leave.proposals import Wish
 from hrms.leave.quotes import Quote
 from hrms.record import Sitting
 
@@ -25,6 +26,20 @@ _NEWEST = (
     .limit(1)
 )
 _ADD = insert(drafts)
+
+
+class Candidate(BaseModel):
+    """Leave that a message may mean, and what the message would make of it."""
+
+    id: str
+    reference: str
+    label: str
+    leave_type: str
+    held: Days
+    days: Days | None  # None if the message doesn't say
+    cancelling: bool
+    reason: str | None
+    open_ended: bool = False
 
 
 class Draft(BaseModel):
@@ -45,10 +60,32 @@ class Draft(BaseModel):
     overtaken: bool = False  # the record changed between the last summary and its Confirm
     disputed: bool = False  # they said that the last card was wrong, but not how
     ending: Ending | None = None
+    open_ended: bool = False
+    asks_reason: bool = False  # the policy requires one, and there is none yet
+
+    # For a change to leave that they already have:
+    changes: str | None = None  # that request's id
+    cancelling: bool = False  # `days` are then those to give up
+    undecided: bool = False  # they have said which leave, but not what is to become of it
+    candidates: list[Candidate] = []  # while it is not clear which leave they mean
 
     @property
     def is_complete(self) -> bool:
-        return bool(self.leave_type and self.days and not self.doubt)
+        return bool(self.leave_type and self.days and not (self.doubt or self.undecided or self.asks_reason))
+
+    @property
+    def wish(self) -> Wish:
+        assert self.leave_type
+        return Wish(
+            self.id,
+            self.person_id,
+            self.leave_type,
+            self.days,
+            self.reason,
+            self.open_ended,
+            self.changes,
+            self.cancelling,
+        )
 
     @property
     def waits_at(self) -> Literal["ask", "explain_problem", "confirm"]:
@@ -58,6 +95,18 @@ class Draft(BaseModel):
 
     def changed(self, **fields: object) -> "Draft":
         return self.model_copy(update=fields)
+
+    def about(self, leave: Candidate) -> "Draft":
+        return self.changed(
+            candidates=[],
+            changes=leave.id,
+            leave_type=leave.leave_type,
+            days=leave.days or leave.held,
+            undecided=leave.days is None,
+            cancelling=leave.cancelling,
+            reason=leave.reason,
+            open_ended=leave.open_ended,
+        )
 
     def closed(self, ending: Ending) -> "Draft":
         """What the employee wrote is not kept."""

@@ -13,6 +13,7 @@ from graph.reading.reading import Reading
 from graph.replies import Refusal, Reply
 from hrms.leave.account import Account
 from hrms.leave.requests import Request
+from hrms.leave.review import Objection
 from hrms.record import Record
 
 # Raise it when the stored fields or a paused node's name change. Older threads are then rebuilt.
@@ -30,6 +31,7 @@ class State(TypedDict, total=False):
     # For one run only. These never reach a checkpoint.
     reading: Annotated[Reading, UntrackedValue]
     account: Annotated[Account, UntrackedValue]
+    objections: Annotated[list[Objection], UntrackedValue]
     reply: Annotated[Reply, UntrackedValue]
     refusal: Annotated[Refusal, UntrackedValue]
     closed: Annotated[bool, UntrackedValue]

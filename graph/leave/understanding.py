@@ -61,7 +61,7 @@ def _writer(account: Account, under_way: Draft | None) -> Writer:
     terms = account.person.terms_on(account.today)
     date_order = account.policy.date_order_at(terms.location)
     draft = _as_open(under_way) if under_way else None
-    return Writer(account.today, date_order, account.policy.type_names, terms.weekdays, draft)
+    return Writer(account.today, date_order, account.policy.type_names, terms.week.weekdays, draft)
 
 
 def _as_open(draft: Draft) -> OpenDraft:

@@ -1,4 +1,4 @@
-"""Leave as local dates, each a whole day or one half of it."""
+"""Leave as local dates, each a whole day, one half of it, or some minutes."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -11,16 +11,30 @@ Days = dict[date, Part]
 
 ONE_DAY = timedelta(days=1)
 
+_OTHER_HALF: dict[Part, Half] = {"am": "pm", "pm": "am"}
+
 
 def dates_between(first: date, last: date) -> Iterator[date]:
     """Both ends included."""
     return (first + timedelta(days=n) for n in range((last - first).days + 1))
 
 
+def whole_days(first: date, last: date) -> Days:
+    return dict.fromkeys(dates_between(first, last), "full")
+
+
 def share_of_day(part: Part) -> Fraction:
-    return Fraction(1) if part == "full" else Fraction(1, 2)
+    """Roughly, for someone whose calendar is not at hand. Leave is never charged by this."""
+    return Fraction(part, 8 * 60) if isinstance(part, int) else Fraction(1 if part == "full" else 0.5)
 
 
-def shared_days(ours: Days, theirs: Days) -> list[date]:
-    """The dates on which both claim the same time. A morning and an afternoon fit together."""
-    return sorted(day for day in ours.keys() & theirs.keys() if {ours[day], theirs[day]} != {"am", "pm"})
+def days_beyond(days: Days, covered: Days) -> Days:
+    """What `days` claims that `covered` doesn't. A whole day less some minutes is still given as whole."""
+    beyond: Days = {}
+    for day, part in days.items():
+        other = covered.get(day)
+        if isinstance(part, int) and isinstance(other, int):
+            beyond |= {day: part - other} if part > other else {}
+        elif other not in ("full", part):
+            beyond[day] = _OTHER_HALF.get(other or "full", part) if part == "full" else part
+    return beyond

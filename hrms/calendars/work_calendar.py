@@ -1,29 +1,38 @@
 """One person's working days."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from fractions import Fraction
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 
-from hrms.calendars.days import Days, dates_between, share_of_day
+from hrms.calendars.days import Days, Half, dates_between
 from hrms.calendars.public import public_holidays
+from hrms.calendars.weeks import DAY_OFF, Shift, Unit, time_off
 from hrms.people.person import Person
 from hrms.policy.schema import Policy
 from hrms.record import Sitting
 from hrms.tables import company_holidays
 
-CompanyHolidays = Mapping[tuple[str, date], str]  # location and day, to name
 
-_STANDING = select(*company_holidays.c["location", "day", "name"]).where(
+class Holiday(NamedTuple):
+    name: str
+    part: Literal["full", "none"] | Half = "full"  # none: the company works on this public holiday
+
+
+CompanyHolidays = Mapping[tuple[str, date], Holiday]  # by location and day
+
+_STANDING = select(*company_holidays.c["location", "day", "name", "part"]).where(
     company_holidays.c.voided_in.is_(None)
 )
 
 
 def load_company_holidays(sitting: Sitting) -> CompanyHolidays:
-    return {(location, day): name for location, day, name in sitting.db.execute(_STANDING)}
+    rows = sitting.db.execute(_STANDING)
+    return {(location, day): Holiday(name, part) for location, day, name, part in rows}
 
 
 def today_for(person: Person, policy: Policy, now: datetime) -> date:
@@ -36,21 +45,46 @@ class WorkCalendar:
     person: Person
     policy: Policy
     company_holidays: CompanyHolidays
+    _shifts: dict[date, Shift] = field(default_factory=dict, compare=False)
 
-    def holiday_on(self, day: date) -> str | None:
-        location = self.person.terms_on(day).location
-        code = self.policy.locations[location].holidays
-        public = public_holidays(code, day.year) if code else {}
-        return self.company_holidays.get((location, day)) or public.get(day)
+    def holiday_on(self, day: date) -> Holiday | None:
+        return self._holiday_at(self.person.terms_on(day).location, day)
 
-    def holidays_between(self, first: date, last: date) -> dict[date, str]:
-        return {day: name for day in dates_between(first, last) if (name := self.holiday_on(day))}
+    def holidays_between(self, first: date, last: date) -> dict[date, Holiday]:
+        return {day: holiday for day in dates_between(first, last) if (holiday := self.holiday_on(day))}
+
+    def holidays_among(self, days: Days) -> list[str]:
+        return sorted({holiday.name for day in days if (holiday := self.holiday_on(day))})
+
+    def shift_on(self, day: date) -> Shift:
+        if (shift := self._shifts.get(day)) is None:
+            terms = self.person.terms_on(day)
+            shift = terms.week.shifts[day.weekday()]
+            if shift.minutes and (holiday := self._holiday_at(terms.location, day)):
+                shift = shift.without(holiday.part) if holiday.part in ("am", "pm") else DAY_OFF
+            self._shifts[day] = shift
+        return shift
 
     def is_worked(self, day: date) -> bool:
-        return day.weekday() in self.person.terms_on(day).weekdays and not self.holiday_on(day)
+        return self.shift_on(day).minutes > 0
 
     def worked(self, days: Days) -> Days:
-        return {day: part for day, part in sorted(days.items()) if self.is_worked(day)}
+        return {day: part for day, part in sorted(days.items()) if time_off(self.shift_on(day), part).days}
 
-    def cost(self, days: Days) -> Fraction:
-        return sum(map(share_of_day, self.worked(days).values()), Fraction(0))
+    def trimmed(self, days: Days) -> Days:
+        """Without days off at either end. Those in between stay: a later fact may make them working days."""
+        if not (worked := self.worked(days)):
+            return {}
+        first, last = min(worked), max(worked)
+        return {day: part for day, part in sorted(days.items()) if first <= day <= last}
+
+    def cost(self, days: Days, unit: Unit = "days") -> Fraction:
+        times = (time_off(self.shift_on(day), part) for day, part in days.items())
+        return sum((time.counted_in(unit) for time in times), Fraction(0))
+
+    def _holiday_at(self, location: str, day: date) -> Holiday | None:
+        if own := self.company_holidays.get((location, day)):
+            return None if own.part == "none" else own
+        place = self.policy.locations[location]
+        name = public_holidays(place.holidays, day.year).get(day) if place.holidays else None
+        return Holiday(name) if name and not place.works_on(name) else None

@@ -1,80 +1,133 @@
 """Every fact that one person's balances and checks depend on, loaded once. The rest is pure."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
+from functools import cached_property
 
-from sqlalchemy import bindparam, select
-
-from hrms.calendars.work_calendar import WorkCalendar, load_company_holidays, today_for
-from hrms.leave.requests import Request, every_request, requests_of
+from hrms.calendars.days import ONE_DAY, whole_days
+from hrms.calendars.weeks import Unit
+from hrms.calendars.work_calendar import CompanyHolidays, WorkCalendar, load_company_holidays, today_for
+from hrms.leave.charges import Charge, charges_for
+from hrms.leave.corrections import Adjustment, Opening, adjustments_of, openings_of
+from hrms.leave.requests import Request, requests_of
 from hrms.people.directory import everyone, person_by_id
 from hrms.people.person import Person
+from hrms.policy.personal import PersonalRules
 from hrms.policy.schema import Policy
 from hrms.policy.versions import PolicyHistory, policy_history
 from hrms.record import Sitting
-from hrms.tables import openings
 
-_STANDING = select(*openings.c["person_id", "leave_type", "as_of", "days", "carried"]).where(
-    openings.c.voided_in.is_(None)
-)
-_OF_PERSON = _STANDING.where(openings.c.person_id == bindparam("person_id"))
-
-
-@dataclass(frozen=True)
-class Opening:
-    """The balance as `as_of` begins, that day's grant included. It replaces all that came before."""
-
-    leave_type: str
-    as_of: date
-    days: Fraction
-    carried: Fraction
+_PEOPLE_AT_A_TIME = 500
 
 
 @dataclass(frozen=True)
 class Account:
     person: Person
     today: date  # where the person is
-    policies: PolicyHistory
+    rules: PersonalRules
     calendar: WorkCalendar
     openings: list[Opening]
-    requests: list[Request]
+    adjustments: list[Adjustment]
+    requests: list[Request]  # for leave
+    cancellations: list[Request]
+
+    @property
+    def policies(self) -> PolicyHistory:
+        return self.rules.policies
 
     @property
     def policy(self) -> Policy:
         return self.policies.current
 
+    @property
+    def offered_types(self) -> list[str]:
+        location = self.person.terms_on(self.today).location
+        return [key for key, kind in self.policy.leave_types.items() if kind.is_offered_at(location)]
+
+    @cached_property
+    def charges(self) -> list[Charge]:
+        """For approved leave."""
+        approved = (request for request in self.requests if request.status == "approved")
+        return list(charges_for(approved, self.calendar, self.rules))
+
+    @cached_property
+    def _charges_by_request(self) -> dict[str, list[Charge]]:
+        grouped = defaultdict(list)
+        for charge in self.charges:
+            grouped[charge.request.id].append(charge)
+        return grouped
+
+    def cost_of(self, request: Request, unit: Unit | None = None) -> Fraction:
+        """What it is charged if it is approved, and otherwise what it would be."""
+        unit = unit or self.policy.unit(request.leave_type)
+        if request.status != "approved" or request.is_cancellation:
+            return self.calendar.cost(request.days, unit)
+        return sum((one.time.counted_in(unit) for one in self._charges_by_request[request.id]), Fraction(0))
+
+    def request(self, request_id: str | None) -> Request | None:
+        return next((one for one in (*self.requests, *self.cancellations) if one.id == request_id), None)
+
+    def changes_to(self, leave: Request) -> list[Request]:
+        """Those that are still waiting."""
+        every = (*self.requests, *self.cancellations)
+        return [one for one in every if one.replaces == leave.id and one.status == "pending"]
+
+    def granting(self, *wanted: Request) -> "Account":
+        """As it would stand if these were approved."""
+        if not wanted:
+            return self
+        gone = {name for request in wanted for name in (request.id, request.replaces)}
+        granted = [replace(request, status="approved") for request in wanted if request.days]
+        return replace(self, requests=[*(one for one in self.requests if one.id not in gone), *granted])
+
+    def without(self, *request_ids: str | None) -> "Account":
+        return replace(self, requests=[one for one in self.requests if one.id not in request_ids])
+
 
 def load_account(sitting: Sitting, person_id: int) -> Account:
-    person, policies = person_by_id(sitting, person_id), policy_history(sitting)
-    rows = sitting.db.execute(_OF_PERSON, {"person_id": person_id})
-    return Account(
-        person,
-        today_for(person, policies.current, sitting.now),
-        policies,
-        WorkCalendar(person, policies.current, load_company_holidays(sitting)),
-        [Opening(*row[1:]) for row in rows],
-        requests_of(sitting, person_id),
-    )
+    return next(accounts_of(sitting, [person_by_id(sitting, person_id)]))
 
 
-def every_account(sitting: Sitting) -> list[Account]:
+def every_account(sitting: Sitting) -> Iterator[Account]:
+    return accounts_of(sitting, everyone(sitting))
+
+
+def accounts_of(sitting: Sitting, people: Sequence[Person]) -> Iterator[Account]:
+    """A few hundred at a time, so that memory doesn't grow with the company's years of leave."""
     policies, holidays = policy_history(sitting), load_company_holidays(sitting)
-    opened: dict[int, list[Opening]] = defaultdict(list)
-    for person_id, *opening in sitting.db.execute(_STANDING):
-        opened[person_id].append(Opening(*opening))
+    for start in range(0, len(people), _PEOPLE_AT_A_TIME):
+        yield from _accounts(sitting, people[start : start + _PEOPLE_AT_A_TIME], policies, holidays)
+
+
+def _accounts(
+    sitting: Sitting, people: Sequence[Person], policies: PolicyHistory, holidays: CompanyHolidays
+) -> Iterator[Account]:
+    ids = [person.id for person in people]
+    opened, adjusted = openings_of(sitting, ids), adjustments_of(sitting, ids)
     requested: dict[int, list[Request]] = defaultdict(list)
-    for request in every_request(sitting):
+    for request in requests_of(sitting, ids):
         requested[request.person_id].append(request)
-    return [
-        Account(
+    for person in people:
+        today, theirs = today_for(person, policies.current, sitting.now), requested[person.id]
+        yield Account(
             person,
-            today_for(person, policies.current, sitting.now),
-            policies,
+            today,
+            PersonalRules(person, policies),
             WorkCalendar(person, policies.current, holidays),
             opened[person.id],
-            requested[person.id],
+            adjusted[person.id],
+            [_run_on(one, person, today) for one in theirs if not one.is_cancellation],
+            [one for one in theirs if one.is_cancellation],
         )
-        for person in everyone(sitting)
-    ]
+
+
+def _run_on(request: Request, person: Person, today: date) -> Request:
+    """Open sickness takes in each day as it comes, so no job has to add it."""
+    if not (request.open_ended and request.holds_days):
+        return request
+    employment = person.employment_on(min(request.days))
+    last = min(today, employment.last_day) if employment else today
+    return replace(request, days=request.days | whole_days(max(request.days) + ONE_DAY, last))

@@ -6,7 +6,8 @@ from datetime import date
 from hrms.calendars.work_calendar import today_for
 from hrms.people.directory import hr_team, person_by_email, person_by_id
 from hrms.people.person import Person
-from hrms.policy.schema import Policy, Step
+from hrms.policy.leave_types import Step
+from hrms.policy.schema import Policy
 from hrms.record import Sitting
 
 

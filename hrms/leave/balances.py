@@ -1,13 +1,16 @@
 """The figures that people ask for, read off a statement."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from fractions import Fraction
 
-from hrms.calendars.days import Days
 from hrms.leave.account import Account
-from hrms.leave.requests import Status
-from hrms.leave.statement import Entry, Kind, statement
+from hrms.leave.events import LOST, TAKEN, Kind
+from hrms.leave.requests import Request
+from hrms.leave.statement import Entry, statement
+
+MOST_DAYS_AHEAD = 2 * 366  # a date beyond this is far more likely a slip than a plan
 
 _NONE = Fraction(0)
 
@@ -15,61 +18,101 @@ _NONE = Fraction(0)
 @dataclass(frozen=True)
 class Balance:
     leave_type: str
-    balance: Fraction  # as the day ends, counting approved leave only
+    balance: Fraction | None  # as the day ends, counting approved leave only; None: the type has none
     booked: Fraction  # approved, after that day
     pending: Fraction
 
 
+def has_balance(account: Account, leave_type: str, day: date) -> bool:
+    rules = account.rules.on(leave_type, day)
+    return rules is None or rules.has_balance
+
+
 def balance_on(account: Account, leave_type: str, day: date) -> Balance:
-    approved = _leave(account, leave_type, "approved")
-    later = [{on: part for on, part in days.items() if on > day} for days in approved]
+    unit = account.policy.unit(leave_type)
+    later = (c.time for c in account.charges if c.day > day and c.request.leave_type == leave_type)
+    pending = (r for r in account.requests if r.status == "pending" and r.leave_type == leave_type)
+    is_counted = has_balance(account, leave_type, day)
     return Balance(
         leave_type,
-        _closing(statement(account, leave_type, approved, day, day), day),
-        sum(map(account.calendar.cost, later), _NONE),
-        sum(map(account.calendar.cost, _leave(account, leave_type, "pending")), _NONE),
+        closing(statement(account, leave_type, day, day), day) if is_counted else None,
+        sum((time.counted_in(unit) for time in later), _NONE),
+        sum(map(account.cost_of, pending), _NONE),
     )
 
 
-def available_on(account: Account, leave_type: str, day: date, also: Days | None = None) -> Fraction:
+def available_on(account: Account, leave_type: str, day: date, *also: Request) -> Fraction:
     """How much more could be taken on `day` without sinking leave that is held for later."""
-    held = _leave(account, leave_type, "approved", "pending") + ([also] if also else [])
-    entries = statement(account, leave_type, held, day, max([day, *map(max, held)]))
-    lowest = running = _closing(entries, day)
+    return min(_headroom(outcome.granting(*also), leave_type, day) for outcome in outcomes(account))
+
+
+def changes_by(account: Account, leave_type: str, day: date, *also: Request) -> tuple[Fraction, Fraction]:
+    """What is granted, and what lapses, after today and up to `day`."""
+    entries = statement(next(outcomes(account)).granting(*also), leave_type, account.today, day)
+    coming = [entry for entry in entries if entry.day > account.today and entry.kind not in TAKEN]
+    lapsed = -sum((entry.change for entry in coming if entry.kind in LOST), _NONE)
+    return sum((entry.change for entry in coming), lapsed), lapsed
+
+
+def lapsing(account: Account, leave_type: str, since: date, to: date) -> list[Entry]:
+    """What will be lost after the one day and up to the other, unless more leave is booked."""
+    entries = statement(next(outcomes(account)), leave_type, since, to)
+    return [entry for entry in entries if entry.kind in LOST and entry.day > since]
+
+
+def shortfall(account: Account, wanted: Request, leave_type: str) -> Fraction:
+    """The deepest debt past the overdraft that `wanted` would cause or add to, then or later."""
+    return max(_deepened(outcome, wanted, leave_type) for outcome in outcomes(account))
+
+
+def outcomes(account: Account) -> Iterator[Account]:
+    """Pending days are held. One that would give days back, a move or sickness, may yet be denied."""
+    pending = [request for request in account.requests if request.status == "pending"]
+    yield account.granting(*pending)
+    plain = [one for one in pending if not one.replaces and one.leave_type not in account.policy.sick_types]
+    if len(plain) < len(pending):
+        yield account.granting(*plain)
+
+
+def closing(entries: list[Entry], day: date) -> Fraction:
+    return next((entry.balance for entry in reversed(entries) if entry.day <= day), _NONE)
+
+
+def _headroom(account: Account, leave_type: str, day: date) -> Fraction:
+    entries = statement(account, leave_type, day, _horizon(account, day))
+    lowest = running = closing(entries, day)
     for entry in (entry for entry in entries if entry.day > day):
         if entry.kind is Kind.OPENING:
             break
-        if entry.kind in (Kind.GRANT, Kind.LEAVE):  # days that would lapse can still be taken first
+        if entry.kind not in LOST:  # days that would lapse can still be taken first
             running += entry.change
             lowest = min(lowest, running)
     return lowest
 
 
-def changes_by(account: Account, leave_type: str, day: date, also: Days) -> tuple[Fraction, Fraction]:
-    """The days that are granted, and those that lapse, after today and up to `day`."""
-    held = [*_leave(account, leave_type, "approved", "pending"), also]
-    coming = [e for e in statement(account, leave_type, held, account.today, day) if e.day > account.today]
-    granted = sum((entry.change for entry in coming if entry.kind is Kind.GRANT), _NONE)
-    lapsed = -sum((entry.change for entry in coming if entry.kind in (Kind.YEAR_END, Kind.EXPIRY)), _NONE)
-    return granted, lapsed
-
-
-def shortfall(account: Account, leave_type: str, days: Days) -> Fraction:
-    """The deepest debt that `days` would cause or add to, on their own dates or on later leave's."""
-    held = _leave(account, leave_type, "approved", "pending")
-    first, last = min(days), max(map(max, [days, *held]))
-    without = statement(account, leave_type, held, first, last)
-    debts = [
-        min(_closing(without, entry.day), _NONE) - entry.balance
-        for entry in statement(account, leave_type, [*held, days], first, last)
-        if entry.kind is Kind.LEAVE and entry.day >= first and entry.balance < 0
+def _deepened(account: Account, wanted: Request, leave_type: str) -> Fraction:
+    first, last = min(wanted.days), _horizon(account, max(wanted.days))
+    owing = [
+        entry
+        for entry in statement(account.granting(wanted), leave_type, first, last)
+        if entry.day >= first and entry.change < 0 and entry.balance < 0
     ]
+    before = statement(account, leave_type, first, last) if owing else []
+    debts = (
+        min(closing(before, entry.day), -_overdraft(account, leave_type, entry.day)) - entry.balance
+        for entry in owing
+    )
     return max([_NONE, *debts])
 
 
-def _leave(account: Account, leave_type: str, *statuses: Status) -> list[Days]:
-    return [r.days for r in account.requests if r.leave_type == leave_type and r.status in statuses]
+def _overdraft(account: Account, leave_type: str, day: date) -> Fraction:
+    rules = account.rules.on(leave_type, day)
+    return account.rules.converted(rules.overdraft, leave_type, day) if rules and rules.overdraft else _NONE
 
 
-def _closing(entries: list[Entry], day: date) -> Fraction:
-    return next((entry.balance for entry in reversed(entries) if entry.day <= day), _NONE)
+def _horizon(account: Account, day: date) -> date:
+    """The last day on which something that is already known takes from a balance."""
+    leaving = account.person.employments[-1].last_day
+    is_near = leaving <= account.today + timedelta(MOST_DAYS_AHEAD)
+    known = [*(charge.day for charge in account.charges), *(one.day for one in account.adjustments)]
+    return max([day, *known, *([leaving] if is_near else [])])

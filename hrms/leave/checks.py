@@ -1,47 +1,50 @@
-"""Whether leave may be booked. Each check yields its objections, so that all are given at once."""
+"""What makes leave impossible, whatever the policy says. Each check yields all that it finds."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
 from fractions import Fraction
 
-from hrms.calendars.days import ONE_DAY, Days, share_of_day, shared_days
+from hrms.calendars.days import Days
 from hrms.leave.account import Account
-from hrms.leave.balances import shortfall
-from hrms.wording import counted, figure, listed, spoken_day, spoken_days
+from hrms.leave.balances import MOST_DAYS_AHEAD
+from hrms.leave.charges import collide, gives_way_to_sickness
+from hrms.leave.proposals import Proposal
+from hrms.leave.requests import Request
+from hrms.wording import counted, listed, spoken_day, spoken_days
 
-MOST_DAYS_AHEAD = 2 * 366  # a date beyond this is far more likely a slip than a plan
 _MOST_NAMED = 5
 
 
-def rule_problems(account: Account, leave_type: str, days: Days) -> list[str]:
-    """Everything but the balance."""
-    if leave_type not in account.policy.leave_types:
-        return [f"{account.policy.label(leave_type)} is no longer in the leave policy."]
-    if max(days) > (horizon := account.today + timedelta(MOST_DAYS_AHEAD)):
-        return [f"Leave can be booked up to {spoken_day(horizon)}, and this ends on {spoken_day(max(days))}."]
-    if not (worked := account.calendar.worked(days)):
-        return [_nothing_to_book(account, days)]
-    return [
-        *employment_problems(account, worked),
-        *_too_late(account, leave_type, min(worked)),
-        *_too_long(account, leave_type, worked),
-        *_overlaps(account, worked),
-    ]
+def nothing_to_judge(proposal: Proposal) -> str | None:
+    """A fault that would make every other check meaningless."""
+    account, wish, original = proposal.record, proposal.wish, proposal.original
+    if wish.changes and not (original and original.holds_days):
+        return f"{original.reference} is already {original.status}." if original else "That leave is gone."
+    last, horizon = max(proposal.days, default=date.min), account.today + timedelta(MOST_DAYS_AHEAD)
+    if last > horizon and not (original and last in original.days):
+        return f"Leave can be booked up to {spoken_day(horizon)}, and this ends on {spoken_day(last)}."
+    if original and proposal.purpose in ("cancel", "return"):
+        is_idle = proposal.purpose == "cancel" and proposal.worked and not proposal.given_up
+        return f"That would leave {original.reference} as it is." if is_idle else None
+    if wish.leave_type not in account.policy.leave_types:
+        return f"{account.policy.label(wish.leave_type)} is no longer in the leave policy."
+    if not proposal.worked:
+        holidays = account.calendar.holidays_among(wish.days)
+        because = f" ({listed(holidays)})" if holidays else ""
+        return f"You don't work on {spoken_days(wish.days)}{because}, so there is nothing to book."
+    if outside := employment_problems(account, proposal.added):
+        return outside[0]
+    if account.rules.on(wish.leave_type, proposal.rules_day) is None:
+        return f"{account.policy.label(wish.leave_type)} is not in the policy that holds on those days."
+    return None
 
 
-def balance_problems(account: Account, leave_type: str, days: Days) -> list[str]:
-    worked = account.calendar.worked(days)
-    if leave_type not in account.policy.leave_types or not _is_within_reach(account, worked):
-        return []
-    if not (short := shortfall(account, leave_type, worked)):
-        return []
-    needed = account.calendar.cost(worked)
-    available = max(needed - short, Fraction(0))
-    others = (r for r in account.requests if r.holds_days and r.leave_type == leave_type)
-    held = any(r.status == "pending" or max(r.days) > account.today for r in others)
-    after = " once leave that is already booked or pending is counted" if held else ""
-    label = account.policy.label(leave_type)
-    return [f"{label}: this needs {counted(needed)}, with {figure(available)} available{after}."]
+def impossibilities(account: Account, wanted: Request) -> Iterator[str]:
+    """These bind HR too."""
+    worked = account.calendar.worked(wanted.days)
+    yield from employment_problems(account, worked)
+    yield from _too_many_hours(account, worked)
+    yield from _overlaps(account, wanted)
 
 
 def employment_problems(account: Account, worked: Days) -> list[str]:
@@ -49,68 +52,48 @@ def employment_problems(account: Account, worked: Days) -> list[str]:
     return [f"{spoken_day(outside[0])} is outside the dates of employment on record."] if outside else []
 
 
-def _is_within_reach(account: Account, worked: Days) -> bool:
-    return bool(worked) and max(worked) <= account.today + timedelta(MOST_DAYS_AHEAD)
-
-
-def _nothing_to_book(account: Account, days: Days) -> str:
-    holidays = sorted({name for day in days if (name := account.calendar.holiday_on(day))})
-    because = f" ({listed(holidays)})" if holidays else ""
-    return f"You don't work on {spoken_days(days)}{because}, so there is nothing to book."
-
-
-def _too_late(account: Account, leave_type: str, first: date) -> Iterator[str]:
-    rule, label = account.policy.leave_types[leave_type], account.policy.label(leave_type)
-    ahead = (first - account.today).days
-    if -ahead > rule.past_days:
-        limit = f"can go back {counted(rule.past_days)} at most" if rule.past_days else "can't be backdated"
-        yield f"{spoken_day(first)} is {counted(-ahead)} in the past. {label} {limit}."
-    elif 0 <= ahead < rule.notice_days:
-        earliest = spoken_day(account.today + timedelta(rule.notice_days))
-        yield (
-            f"{label} needs {counted(rule.notice_days)} of notice, and this gives {ahead}. "
-            f"The earliest start is {earliest}."
-        )
-
-
-def _too_long(account: Account, leave_type: str, worked: Days) -> Iterator[str]:
-    """Leave that is already held counts towards a run, or two requests could get round the limit."""
-    if (most := account.policy.leave_types[leave_type].max_consecutive_days) is None:
-        return
-    held = [r.days for r in account.requests if r.holds_days and r.leave_type == leave_type]
-    away: dict[date, Fraction] = {}
-    for days in (worked, *map(account.calendar.worked, held)):
-        for day, part in days.items():
-            away[day] = min(away.get(day, 0) + share_of_day(part), Fraction(1))
-    runs = [run for run in _runs(account, sorted(away)) if not worked.keys().isdisjoint(run)]
-    longest = max(runs, key=lambda run: sum(away[day] for day in run))
-    if (length := sum(away[day] for day in longest)) > most:
-        joined = "" if worked.keys() >= set(longest) else " with the leave next to it"
-        yield (
-            f"{account.policy.label(leave_type)} can run for {counted(most, 'working day')} in a row, "
-            f"and this makes {figure(length)}{joined}."
-        )
-
-
-def _runs(account: Account, days: list[date]) -> Iterator[list[date]]:
-    run = [days[0]]
-    for day in days[1:]:
-        between = run[-1] + ONE_DAY
-        while between < day and not account.calendar.is_worked(between):
-            between += ONE_DAY
-        if between < day:
-            yield run
-            run = []
-        run.append(day)
-    yield run
-
-
-def _overlaps(account: Account, worked: Days) -> Iterator[str]:
-    clashes = [
-        (r, shared) for r in account.requests if r.holds_days and (shared := shared_days(worked, r.days))
+def clashes(account: Account, wanted: Request) -> dict[str, list[date]]:
+    """The days on which it can't be taken beside other leave, by that leave's id."""
+    rivals = [
+        other
+        for other in account.requests
+        if other.holds_days and other.id not in (wanted.id, wanted.replaces) and other.replaces != wanted.id
+        if not other.days.keys().isdisjoint(wanted.days)
     ]
-    for request, shared in clashes[:_MOST_NAMED]:
-        when = spoken_days({day: request.days[day] for day in shared}, account.calendar.is_worked)
-        yield f"This overlaps {request.reference}, which is {request.status} and covers {when}."
-    if len(clashes) > _MOST_NAMED:
-        yield f"It also overlaps {counted(len(clashes) - _MOST_NAMED, 'other request')}."
+    found: dict[str, list[date]] = {}
+    for day, part in wanted.days.items():
+        there = [
+            one for one in rivals if day in one.days and not _falls_ill_during(account, wanted, one, day)
+        ]
+        replaced = {
+            one.replaces for one in there
+        }  # a move and the leave that it replaces are never both taken
+        shift = account.calendar.shift_on(day)
+        outcomes = ([o for o in there if o.id not in replaced], [o for o in there if o.status == "approved"])
+        if any(collide(shift, part, (one.days[day] for one in standing)) for standing in outcomes):
+            for other in there:
+                found.setdefault(other.id, []).append(day)
+    return found
+
+
+def _falls_ill_during(account: Account, wanted: Request, other: Request, day: date) -> bool:
+    is_sickness = wanted.leave_type in account.policy.sick_types
+    return is_sickness and gives_way_to_sickness(other.leave_type, day, account.rules)
+
+
+def _too_many_hours(account: Account, worked: Days) -> Iterator[str]:
+    for day, part in worked.items():
+        if isinstance(part, int) and part > (minutes := account.calendar.shift_on(day).minutes):
+            has, wants = (counted(Fraction(length, 60), "hour") for length in (minutes, part))
+            yield f"{spoken_day(day)} has {has} of work, and this asks for {wants}."
+            return
+
+
+def _overlaps(account: Account, wanted: Request) -> Iterator[str]:
+    found = clashes(account, wanted)
+    for other in [one for one in account.requests if one.id in found][:_MOST_NAMED]:
+        when = spoken_days({day: other.days[day] for day in found[other.id]}, account.calendar.is_worked)
+        standing = "still open" if other.open_ended else other.status
+        yield f"This overlaps {other.reference}, which is {standing} and covers {when}."
+    if len(found) > _MOST_NAMED:
+        yield f"It also overlaps {counted(len(found) - _MOST_NAMED, 'other request')}."

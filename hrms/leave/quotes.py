@@ -1,67 +1,125 @@
-"""What leave would cost and who would decide it: all that an employee agrees to on Confirm."""
+"""What a proposal would cost and who would decide it: all that an employee agrees to on Confirm."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
 
 from hrms.calendars.days import Days
+from hrms.calendars.weeks import Unit
+from hrms.leave import sickness
 from hrms.leave.account import Account
 from hrms.leave.approvers import approvers, manager_of
-from hrms.leave.balances import available_on, changes_by
+from hrms.leave.balances import available_on, changes_by, has_balance
+from hrms.leave.proposals import Proposal, Purpose
+from hrms.leave.requests import Request
+from hrms.leave.review import Objection, exceptions_among, steps_for
 from hrms.record import Sitting
-from hrms.wording import counted, figure, listed, spoken_day, spoken_days
+from hrms.wording import figure, listed, measured, spoken_day, spoken_days
+
+_NOBODY = "Nobody can approve this: you have no manager on record, and nobody stands in. Tell HR."
 
 
 @dataclass(frozen=True)
 class Quote:
     """As shown, so that it can be stored and drawn again."""
 
-    when: str
-    cost: str
-    balance_after: str
+    when: str  # empty if no day is left
+    cost: str  # of a cancellation: what comes back
+    balance_after: str  # empty for a type that has no balance
     holidays: list[str]  # those that the leave spans, and that cost nothing
     deciders: list[str]  # for each step, the names of those who may decide
     told: str | None  # the manager, when there is no step
     uncharged_before: str | None  # an imported balance's date, if some of the days are earlier
+    unit: Unit = "days"
+    purpose: Purpose = "book"
+    original: str | None = None  # the reference and days of the leave that it changes
+    given_up: str | None = None
+    exceptions: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def terms(self) -> tuple[object, ...]:
         """If any of these changes before Confirm, the employee is asked again."""
-        return self.when, self.cost, self.deciders, self.told
+        return self.when, self.cost, self.deciders, self.told, self.original, len(self.exceptions)
 
 
-def approver_problems(sitting: Sitting, account: Account, leave_type: str) -> list[str]:
-    rule = account.policy.leave_types.get(leave_type)
-    if rule is None or all(
-        approvers(sitting, account.person, account.policy, step) for step in rule.approval
-    ):
-        return []
-    return ["Nobody can approve this: you have no manager on record, and nobody stands in. Tell HR."]
+def quote(sitting: Sitting, proposal: Proposal, objections: list[Objection]) -> Quote | list[str]:
+    """Or every reason why it can't go ahead."""
+    if refusals := [objection.text for objection in objections if objection.refuses]:
+        return refusals
+    account, wanted, original = proposal.account, proposal.request, proposal.original
+    exceptions = exceptions_among(objections, proposal)
+    deciding = [
+        approvers(sitting, account.person, account.policy, step) for step in steps_for(proposal, exceptions)
+    ]
+    if not all(deciding):
+        return [_NOBODY]
+    was_only_asked_for = wanted.is_cancellation and original is not None and original.status == "pending"
+    manager = None if deciding or was_only_asked_for else manager_of(sitting, account.person, account.today)
+    return Quote(
+        when=when(account, proposal.worked),
+        cost=figure(_cost(proposal)),
+        balance_after=balance_after(account, proposal.outcome),
+        holidays=account.calendar.holidays_among(proposal.days),
+        deciders=[listed([person.name for person in people], "or") for people in deciding],
+        told=manager.name if manager else None,
+        uncharged_before=_later_opening(proposal),
+        unit=account.policy.unit(wanted.leave_type),
+        purpose=proposal.purpose,
+        original=_described(account, original) if original else None,
+        given_up=when(account, proposal.given_up) or None,
+        exceptions=exceptions,
+        notes=list(_notes(proposal, needs_approval=bool(deciding))),
+    )
 
 
-def balance_after(account: Account, leave_type: str, days: Days) -> str:
-    """What is left to book once `days` are held too, and why, if that isn't simply today's less the cost."""
-    day = max(account.today, *days)
-    left = counted(available_on(account, leave_type, day, days))
-    granted, lapsed = changes_by(account, leave_type, day, days)
+def when(account: Account, days: Days) -> str:
+    return spoken_days(account.calendar.worked(days) or days, account.calendar.is_worked)
+
+
+def balance_after(account: Account, outcome: Request) -> str:
+    """What is left to book once `outcome` stands, and why, if that isn't simply today's less the cost."""
+    leave_type, day = outcome.leave_type, max([account.today, *outcome.days])
+    if not has_balance(account, leave_type, day):
+        return ""
+    account = account.without(outcome.id)
+    left = measured(available_on(account, leave_type, day, outcome), account.policy.unit(leave_type))
+    granted, lapsed = changes_by(account, leave_type, day, outcome) if day > account.today else (0, 0)
     changes = [
         f"{figure(amount)} {word}" for word, amount in (("granted", granted), ("lapsed", lapsed)) if amount
     ]
     return f"{left} (with {listed(changes)} by then)" if changes else left
 
 
-def quote(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Quote:
-    """For leave that has passed the checks."""
-    calendar, policy = account.calendar, account.policy
-    worked, steps = calendar.worked(days), policy.leave_types[leave_type].approval
-    manager = None if steps else manager_of(sitting, account.person, account.today)
-    deciding = [approvers(sitting, account.person, policy, step) for step in steps]
-    opened = (opening.as_of for opening in account.openings if opening.leave_type == leave_type)
-    later_openings = [day for day in opened if min(worked) < day <= account.today]
-    return Quote(
-        when=spoken_days(worked, calendar.is_worked),
-        cost=figure(calendar.cost(worked)),
-        balance_after=balance_after(account, leave_type, worked),
-        holidays=sorted({name for day in days if (name := calendar.holiday_on(day))}),
-        deciders=[listed([person.name for person in people], "or") for people in deciding],
-        told=manager.name if manager else None,
-        uncharged_before=spoken_day(max(later_openings)) if later_openings else None,
-    )
+def _cost(proposal: Proposal) -> Fraction:
+    account, outcome = proposal.account, proposal.outcome
+    if proposal.purpose == "cancel" and proposal.original:
+        return account.cost_of(proposal.original) - account.granting(outcome).cost_of(outcome)
+    return account.calendar.cost(outcome.days, account.policy.unit(outcome.leave_type))
+
+
+def _described(account: Account, request: Request) -> str:
+    return f"{request.reference}, {account.policy.label(request.leave_type)}, {when(account, request.days)}"
+
+
+def _later_opening(proposal: Proposal) -> str | None:
+    account, touched = proposal.account, proposal.added | proposal.given_up
+    opened = (opening.as_of for opening in account.openings if opening.leave_type == proposal.wish.leave_type)
+    later = [day for day in opened if min(touched, default=day) < day <= account.today]
+    return spoken_day(max(later)) if later else None
+
+
+def _notes(proposal: Proposal, *, needs_approval: bool) -> Iterator[str]:
+    account, wanted, today = proposal.account, proposal.request, proposal.account.today
+    for waiting in proposal.superseded:
+        yield f"This takes the place of {waiting.reference}, which is still waiting."
+    if wanted.is_cancellation:
+        if needs_approval and max(proposal.given_up) >= today:
+            yield "Days from today on are cancelled at once. Only those that have gone by need approval."
+        return
+    if needs_approval and (standing := account.request(wanted.replaces)):
+        yield f"{standing.reference} stays booked until this is approved."
+    if not proposal.rules.paid:
+        yield "This leave is unpaid."
+    yield from sickness.consequences(account, wanted)
+    yield from filter(None, [sickness.certificate_reminder(account, wanted)])

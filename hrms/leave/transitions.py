@@ -1,20 +1,22 @@
-"""Every change to a request. Each locks the person, checks again, and may safely run twice."""
+"""A request from Confirm to its end. Each step locks the person, checks again, and may run twice."""
 
 from dataclasses import replace
 from typing import Literal
 
-from sqlalchemy import insert, update
-
-from hrms import receipts
-from hrms.calendars.days import Days, shared_days
-from hrms.leave.account import Account, load_account
+from hrms.leave import sickness
+from hrms.leave.account import Account
 from hrms.leave.approvers import approvers
-from hrms.leave.checks import balance_problems, employment_problems, rule_problems
-from hrms.leave.quotes import Quote, approver_problems, quote
-from hrms.leave.requests import Request, day_columns, find_request, request_by_id
+from hrms.leave.breaches import balance_breaches
+from hrms.leave.checks import employment_problems
+from hrms.leave.proposals import Proposal, Wish
+from hrms.leave.quotes import Quote, quote
+from hrms.leave.requests import Request, request_by_id
+from hrms.leave.review import balance_objections, rule_objections, steps_for, weighed
+from hrms.leave.teams import managers_during
+from hrms.leave.writes import Writer, locked
 from hrms.people.directory import lock_person
+from hrms.policy.leave_types import Rules
 from hrms.record import Sitting
-from hrms.tables import requests
 
 Verdict = Literal["approved", "denied"]
 
@@ -32,146 +34,109 @@ class CannotApprove(Exception):
         self.problems = problems
 
 
-def submit(
-    sitting: Sitting,
-    request_id: str,
-    person_id: int,
-    leave_type: str,
-    days: Days,
-    reason: str | None,
-    agreed: Quote,
-) -> Request:
+def submit(sitting: Sitting, wish: Wish, agreed: Quote) -> Request:
     """Holds the days, provided that they still pass, on the terms that the employee was shown."""
-    lock_person(sitting, person_id)
-    if submitted := find_request(sitting, request_id):
+    writer = locked(sitting, wish.person_id, actor_id=wish.person_id)
+    if submitted := writer.account.request(wish.id):
         return submitted
-    account = load_account(sitting, person_id)
-    if (
-        rule_problems(account, leave_type, days)
-        or balance_problems(account, leave_type, days)
-        or approver_problems(sitting, account, leave_type)
-        or quote(sitting, account, leave_type, days).terms != agreed.terms
-    ):
+    proposal = Proposal(writer.account, wish)
+    if proposal.rules.max_away_per_team:  # so that two colleagues can't both take the last place
+        for manager_id in managers_during(writer.account.person, wish.days):
+            lock_person(sitting, manager_id)
+    now = quote(sitting, proposal, [*rule_objections(sitting, proposal), *balance_objections(proposal)])
+    if not isinstance(now, Quote) or now.terms != agreed.terms:
         raise OutOfDate
-    sitting.db.execute(
-        insert(requests).values(
-            id=request_id,
-            person_id=person_id,
-            leave_type=leave_type,
-            reason=reason,
-            status="pending",
-            steps=account.policy.leave_types[leave_type].approval,
-            step=0,
-            asked=[],
-            recorded_at=sitting.now,
-            **day_columns(_claimed(account, days)),
-        )
-    )
-    request = request_by_id(sitting, request_id)
-    _issue(sitting, account, request, "submitted", actor_id=person_id)
-    return _ask(sitting, account, request)
+    for waiting in proposal.superseded:
+        writer.end(waiting, "replaced")
+    steps = steps_for(proposal, now.exceptions)
+    request = writer.add(replace(proposal.request, steps=tuple(steps), exceptions=tuple(now.exceptions)))
+    writer.issue(request, "submitted", quiet=True)
+    if request.is_cancellation:
+        _give_up_what_needs_no_approval(writer, proposal, request)
+    return _ask(writer, request)
 
 
 def decide(
     sitting: Sitting, request_id: str, step: int, approver_id: int, verdict: Verdict, note: str | None
 ) -> Request:
-    account, request = _locked(sitting, request_id)
+    writer, request = _locked(sitting, request_id, approver_id)
     if not request.awaits_decision or request.step != step:
         raise OutOfDate
-    if approver_id not in _entitled(sitting, account, request):
+    if approver_id not in _entitled(writer, request):
         raise NotAllowed
-    if verdict == "approved" and (problems := _problems_at_approval(account, request)):
+    if verdict == "approved" and (problems := _problems_at_approval(writer.account, request)):
         raise CannotApprove(problems)
-    _issue(sitting, account, request, "decided", actor_id=approver_id, step=step, verdict=verdict)
+    writer.issue(request, "decided", step=step, verdict=verdict)
     if verdict == "denied":
-        return _change(
-            sitting, request, status="denied", decided_by=approver_id, decision_note=note, asked=[]
-        )
-    return _ask(sitting, account, _change(sitting, request, step=step + 1, decided_by=approver_id, asked=[]))
+        return writer.change(request, status="denied", decided_by=approver_id, decision_note=note, asked=[])
+    return _ask(writer, writer.change(request, step=step + 1, decided_by=approver_id, asked=[]))
 
 
 def book(sitting: Sitting, request_id: str) -> Request:
-    account, request = _locked(sitting, request_id)
+    writer, request = _locked(sitting, request_id)
     if not request.awaits_booking:
         return request
-    _issue(sitting, account, request, "booked")
-    return _change(sitting, request, status="approved")
+    writer.issue(request, "booked")
+    booked = writer.change(request, status="approved")
+    original = writer.account.request(request.replaces)
+    if original and original.holds_days and request.kept is None:
+        writer.end(original, "replaced")
+    elif original and original.holds_days and request.kept is not None:
+        writer.cut(original, request.kept, "asked")
+    if request.kept is None and sickness.uncovered(writer.account, request):
+        writer.issue(request, "overdrawn")
+    return booked
 
 
 def withdraw(sitting: Sitting, request_id: str, person_id: int) -> Request:
-    account, request = _locked(sitting, request_id)
+    writer, request = _locked(sitting, request_id, person_id)
     if person_id != request.person_id:
         raise NotAllowed
     if not request.awaits_decision:
         raise OutOfDate
-    _issue(sitting, account, request, "withdrawn", actor_id=person_id)
-    return _change(sitting, request, status="withdrawn", decided_by=None, asked=[])
+    writer.end(request, "asked")
+    return request_by_id(sitting, request_id)
 
 
 def reassign(sitting: Sitting, request_id: str) -> Request:
     """Asks whoever may decide now, if that is no longer who was asked."""
-    return _ask(sitting, *_locked(sitting, request_id))
+    return _ask(*_locked(sitting, request_id))
 
 
-def _locked(sitting: Sitting, request_id: str) -> tuple[Account, Request]:
-    person_id = request_by_id(sitting, request_id).person_id
-    lock_person(sitting, person_id)
-    account = load_account(sitting, person_id)
-    return account, next(request for request in account.requests if request.id == request_id)
+def _locked(sitting: Sitting, request_id: str, actor_id: int | None = None) -> tuple[Writer, Request]:
+    writer = locked(sitting, request_by_id(sitting, request_id).person_id, actor_id)
+    return writer, writer.account.request(request_id) or request_by_id(sitting, request_id)
 
 
-def _claimed(account: Account, days: Days) -> Days:
-    """The days to store. Days off in between are kept, since a later fact may make them working days.
-
-    One that another request already spans is left to that request, or it could then be charged twice.
-    """
-    worked = account.calendar.worked(days)
-    taken = {day for other in account.requests if other.holds_days for day in shared_days(days, other.days)}
-    return {day: part for day, part in days.items() if min(worked) <= day <= max(worked) and day not in taken}
+def _give_up_what_needs_no_approval(writer: Writer, proposal: Proposal, cancellation: Request) -> None:
+    """Here and not on booking, so that nobody can approve a waiting request in between."""
+    original, today = proposal.original, writer.account.today
+    assert original
+    assert cancellation.kept is not None
+    gone_by = {day: part for day, part in original.days.items() if day < today} if cancellation.steps else {}
+    writer.cut(original, writer.account.calendar.trimmed(cancellation.kept | gone_by), "asked")
 
 
 def _problems_at_approval(account: Account, request: Request) -> list[str]:
     """Notice was judged on submission. Undecided requests don't count, or two could block each other."""
-    decided = [other for other in account.requests if not other.awaits_decision]
+    if request.is_cancellation:
+        return []
+    decided = account.without(*(other.id for other in account.requests if other.awaits_decision))
+    rules = account.rules.on(request.leave_type, max(account.today, min(request.days))) or Rules()
     return [
         *employment_problems(account, account.calendar.worked(request.days)),
-        *balance_problems(replace(account, requests=decided), request.leave_type, request.days),
+        *(one.text for one in weighed(balance_breaches(decided, request), rules) if one.refuses),
     ]
 
 
-def _entitled(sitting: Sitting, account: Account, request: Request) -> list[int]:
-    return [p.id for p in approvers(sitting, account.person, account.policy, request.steps[request.step])]
+def _entitled(writer: Writer, request: Request) -> list[int]:
+    account, step = writer.account, request.steps[request.step]
+    return [person.id for person in approvers(writer.sitting, account.person, account.policy, step)]
 
 
-def _ask(sitting: Sitting, account: Account, request: Request) -> Request:
-    if not request.awaits_decision or (entitled := _entitled(sitting, account, request)) == list(
-        request.asked
-    ):
+def _ask(writer: Writer, request: Request) -> Request:
+    if not request.awaits_decision or (entitled := _entitled(writer, request)) == list(request.asked):
         return request
     newly = [person_id for person_id in entitled if person_id not in request.asked]
-    _issue(sitting, account, request, "asked", step=request.step, approvers=newly)
-    return _change(sitting, request, asked=entitled)
-
-
-def _change(sitting: Sitting, request: Request, **values: object) -> Request:
-    sitting.db.execute(update(requests).where(requests.c.id == request.id).values(values))
-    return request_by_id(sitting, request.id)
-
-
-def _issue(
-    sitting: Sitting,
-    account: Account,
-    request: Request,
-    kind: receipts.Kind,
-    actor_id: int | None = None,
-    **detail: object,
-) -> None:
-    receipts.issue(
-        sitting,
-        kind,
-        policy_version=account.policies.latest.number,
-        actor_id=actor_id,
-        person_id=request.person_id,
-        request_id=request.id,
-        **detail,
-    )
+    replace(writer, actor_id=None).issue(request, "asked", step=request.step, approvers=newly)
+    return writer.change(request, asked=entitled)

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row, Select, bindparam, select, update
 
+from hrms.calendars.weeks import NO_HALF_DAYS, shared_week
 from hrms.people.person import Employment, Person, Terms
 from hrms.record import Sitting
 from hrms.tables import employments, people, terms
@@ -15,7 +16,7 @@ _EVERYONE = (
     select(
         people,
         *employments.c["first_day", "last_day"],
-        *terms.c["effective_from", "location", "group_name", "manager_id", "minutes"],
+        *terms.c["effective_from", "location", "group_name", "manager_id", "minutes", "halves"],
     )
     .join(employments, employments.c.person_id == people.c.id)
     .join(terms, terms.c.person_id == people.c.id)
@@ -27,8 +28,10 @@ _BY_EMAIL = _EVERYONE.where(people.c.email == bindparam("value"))
 _BY_ROLE = _EVERYONE.where(people.c.role == bindparam("value"))
 
 
-def everyone(sitting: Sitting) -> list[Person]:
-    return _load(sitting, _EVERYONE)
+def everyone(sitting: Sitting, among: Select[Any] | None = None) -> list[Person]:
+    """`among` selects people's ids."""
+    chosen = [] if among is None else [people.c.id.in_(among.correlate(None))]
+    return _load(sitting, _EVERYONE.where(*chosen))
 
 
 def person_by_id(sitting: Sitting, person_id: int) -> Person:
@@ -42,6 +45,11 @@ def person_by_email(sitting: Sitting, email: str) -> Person | None:
 
 def hr_team(sitting: Sitting, today: date) -> list[Person]:
     return [person for person in _load(sitting, _BY_ROLE, "hr") if person.is_employed_on(today)]
+
+
+def team_of(sitting: Sitting, manager_id: int) -> list[Person]:
+    """Those who report to that manager, or once did."""
+    return everyone(sitting, among=select(terms.c.person_id).where(terms.c.manager_id == manager_id))
 
 
 def lock_person(sitting: Sitting, person_id: int) -> None:
@@ -62,7 +70,11 @@ def _person(rows: Sequence[Row[Any]]) -> Person:
     periods = {Employment(row.first_day, row.last_day or date.max) for row in rows}
     dated = {
         Terms(
-            row.effective_from or date.min, row.location, row.group_name, row.manager_id, tuple(row.minutes)
+            row.effective_from or date.min,
+            row.location,
+            row.group_name,
+            row.manager_id,
+            shared_week(tuple(row.minutes), tuple(row.halves or NO_HALF_DAYS)),
         )
         for row in rows
     }

@@ -1,9 +1,10 @@
 """A person, with their periods of employment and their dated terms."""
 
 from dataclasses import dataclass
-from datetime import date
-from functools import cached_property
+from datetime import date, timedelta
 from typing import Literal
+
+from hrms.calendars.weeks import Week
 
 Role = Literal["hr", "admin"]
 
@@ -13,6 +14,14 @@ class Employment:
     first_day: date
     last_day: date  # date.max until it ends
 
+    def covers(self, day: date) -> bool:
+        return self.first_day <= day <= self.last_day
+
+    def anniversary(self, years: int) -> date:
+        """That of 29 February is 1 March, in a year without one."""
+        month_start = self.first_day.replace(year=self.first_day.year + years, day=1)
+        return month_start + timedelta(self.first_day.day - 1)
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -20,11 +29,7 @@ class Terms:
     location: str
     group: str | None
     manager_id: int | None
-    minutes: tuple[int, ...]  # worked on each weekday, Monday first
-
-    @cached_property
-    def weekdays(self) -> frozenset[int]:
-        return frozenset(weekday for weekday, minutes in enumerate(self.minutes) if minutes)
+    week: Week
 
 
 @dataclass(frozen=True)
@@ -38,10 +43,16 @@ class Person:
     terms: tuple[Terms, ...]  # in date order, at least one
 
     def terms_on(self, day: date) -> Terms:
-        return next((terms for terms in reversed(self.terms) if terms.effective_from <= day), self.terms[0])
+        for terms in reversed(self.terms):
+            if terms.effective_from <= day:
+                return terms
+        return self.terms[0]
+
+    def employment_on(self, day: date) -> Employment | None:
+        return next((period for period in self.employments if period.covers(day)), None)
 
     def is_employed_on(self, day: date) -> bool:
-        return any(period.first_day <= day <= period.last_day for period in self.employments)
+        return self.employment_on(day) is not None
 
     def has_left_by(self, day: date) -> bool:
         return self.employments[-1].last_day < day

@@ -1,12 +1,16 @@
 """Storing a new version of the policy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from sqlalchemy import insert, select
 
 from hrms import receipts
+from hrms.batches import Batch
+from hrms.calendars.days import ONE_DAY
 from hrms.errors import RecordError
+from hrms.leave.balances import MOST_DAYS_AHEAD
+from hrms.leave.repairs import repairing
 from hrms.policy.parsing import parse_policy
 from hrms.policy.schema import Policy
 from hrms.policy.versions import PolicyHistory, find_history, lock_imports
@@ -23,6 +27,8 @@ class Applied:
     number: int
     effective_from: date | None  # None: for all dates
     changed: bool
+    displaced: tuple[int, ...] = ()  # the versions that now hold on no day
+    repaired: tuple[str, ...] = ()  # leave whose cost it changed
 
 
 def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None) -> Applied:
@@ -34,8 +40,14 @@ def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None
     latest = history.latest
     if policy == latest.policy and (effective_from or date.max) >= latest.effective_from:
         return Applied(policy, latest.number, _dated(latest.effective_from), changed=False)
+    since = _takes_effect(sitting, history, effective_from)
     _check_nothing_is_stranded(sitting, policy, history.current)
-    return _store(sitting, text, _dated(_takes_effect(sitting, history, effective_from)))
+    if since > history.company_today(sitting.now):
+        _check_nothing_goes_early(policy, history.on(since - ONE_DAY), since)
+    with repairing(Batch(sitting, "policy")) as repairs:
+        applied = _store(sitting, text, _dated(since))
+    displaced = [version.number for version in history.versions if version.effective_from >= since]
+    return replace(applied, displaced=tuple(displaced), repaired=tuple(repairs.lines))
 
 
 def _dated(day: date) -> date | None:
@@ -44,17 +56,25 @@ def _dated(day: date) -> date | None:
 
 def _takes_effect(sitting: Sitting, history: PolicyHistory, wanted: date | None) -> date:
     today = history.company_today(sitting.now)
-    if wanted and wanted > today:
-        raise RecordError(f"A policy can't take effect in the future. Apply it on or after {wanted}.")
+    if wanted and wanted > today + timedelta(MOST_DAYS_AHEAD):
+        raise RecordError(f"A policy can be dated up to two years ahead, and {wanted} is later.")
     corrects_latest = sitting.now - history.latest.recorded_at < _CORRECTED_WITHIN
     return wanted or (history.latest.effective_from if corrects_latest else today)
+
+
+def _check_nothing_goes_early(new: Policy, until_then: Policy, since: date) -> None:
+    """Types are listed from the newest version, so one that it drops would be gone at once."""
+    if lost := sorted(until_then.leave_types.keys() - new.leave_types.keys()):
+        raise RecordError(f"A version that lies ahead can't remove {', '.join(lost)}. Apply it on {since}.")
 
 
 def _check_nothing_is_stranded(sitting: Sitting, new: Policy, old: Policy) -> None:
     places = sitting.db.scalars(select(terms.c.location).where(terms.c.voided_in.is_(None)).distinct())
     if lost := sorted(set(places) - new.locations.keys()):
         raise RecordError(f"People work or have worked at {', '.join(lost)}; keep it under locations.")
-    waiting = sitting.db.scalars(select(requests.c.leave_type).where(requests.c.status == "pending"))
+    waiting = sitting.db.scalars(
+        select(requests.c.leave_type).where(requests.c.status == "pending", requests.c.voided_in.is_(None))
+    )
     if lost := sorted(set(waiting) - new.leave_types.keys()):
         raise RecordError(
             f"Requests for {', '.join(lost)} are waiting; decide them before removing the type."

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select, update
 
-from hrms.calendars.days import ONE_DAY
 from hrms.errors import RecordError
+from hrms.policy.leave_types import Rules
 from hrms.policy.parsing import parse_policy
-from hrms.policy.schema import LeaveType, Policy
+from hrms.policy.schema import Policy
 from hrms.record import Sitting
 from hrms.tables import policy_versions
 
@@ -35,22 +36,27 @@ class PolicyHistory:
 
     @property
     def current(self) -> Policy:
+        """For names, units and calendars. Rules go by the day, since this one may not have begun."""
         return self.latest.policy
 
     def company_today(self, now: datetime) -> date:
         return now.astimezone(ZoneInfo(self.current.timezone)).date()
 
-    def rule_on(self, day: date, leave_type: str) -> LeaveType | None:
-        version = next(version for version in reversed(self.versions) if version.effective_from <= day)
-        return version.policy.leave_types.get(leave_type)
+    def on(self, day: date) -> Policy:
+        return next(version.policy for version in reversed(self.versions) if version.effective_from <= day)
 
-    def rules_between(
-        self, first: date, last: date, leave_type: str
-    ) -> Iterator[tuple[date, date, LeaveType | None]]:
-        """Cuts the period wherever a new version takes over."""
-        starts = [first, *(v.effective_from for v in self.versions if first < v.effective_from <= last)]
-        for start, end in zip(starts, [*(day - ONE_DAY for day in starts[1:]), last], strict=True):
-            yield start, end, self.rule_on(start, leave_type)
+    @cached_property
+    def types_that_stop_accrual(self) -> frozenset[str]:
+        return frozenset(key for key, rules in self._every_rule() if rules.stops_accrual)
+
+    @cached_property
+    def types_with_excess(self) -> frozenset[str]:
+        return frozenset(key for key, rules in self._every_rule() if rules.excess_to)
+
+    def _every_rule(self) -> Iterator[tuple[str, Rules]]:
+        for version in self.versions:
+            for key, kind in version.policy.leave_types.items():
+                yield from ((key, rules) for rules in (kind, *kind.overrides))
 
 
 def find_history(sitting: Sitting) -> PolicyHistory | None:

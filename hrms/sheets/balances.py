@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from sqlalchemy import select
 
+from hrms.batches import Batch, Values
 from hrms.record import Sitting
 from hrms.sheets import cells
-from hrms.sheets.batches import Batch, Summary, Values
+from hrms.sheets.batches import Summary, correct
 from hrms.sheets.columns import EMAIL, HOURS, LEAVE_TYPE, UNIT, Column
 from hrms.sheets.owners import person_ids, rows_of_known_people
 from hrms.sheets.sheet import Sheet
@@ -30,7 +31,7 @@ _KEY = ("person_id", "leave_type", "as_of")
 def store_balances(batch: Batch, sheet: Sheet) -> Summary:
     facts = list(_openings(batch.sitting, sheet))
     sheet.raise_mistakes()
-    return batch.correct(openings, _KEY, facts)
+    return correct(batch, openings, _KEY, facts)
 
 
 def _openings(sitting: Sitting, sheet: Sheet) -> Iterator[Values]:

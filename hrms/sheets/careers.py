@@ -99,7 +99,7 @@ def _stated(row: Row, ids: Mapping[str, int]) -> dict[str, Any]:
         "location": ("location", row["location"]),
         "group": ("group", row["group"]),
         "manager_email": ("manager_id", ids.get(row["manager_email"])),
-        "work_days": ("minutes", row["work_days"] or USUAL_WEEK),
+        "work_days": ("week", row["work_days"] or USUAL_WEEK),
     }
     return dict(field for column, field in fields.items() if column in row.values)
 

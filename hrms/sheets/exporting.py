@@ -48,7 +48,7 @@ def _people(sitting: Sitting, _: date) -> Iterator[Line]:
                 emails.get(terms.manager_id),
                 terms.location,
                 period.first_day,
-                written_week(terms.weekdays),
+                written_week(terms.week.weekdays),
                 person.role,
                 person.employee_id,
                 terms.group,
@@ -70,8 +70,10 @@ def _balances(sitting: Sitting, on: date) -> Iterator[Line]:
     for account in every_account(sitting):
         for leave_type in account.policy.leave_types:
             found = balance_on(account, leave_type, on)
-            figures = map(rounded, (found.balance, found.booked, found.pending))
-            yield (account.person.email, leave_type, "days", *figures, on)
+            figures = (
+                None if one is None else rounded(one) for one in (found.balance, found.booked, found.pending)
+            )
+            yield (account.person.email, leave_type, account.policy.unit(leave_type), *figures, on)
 
 
 def _leave(sitting: Sitting, _: date) -> Iterator[Line]:
@@ -85,7 +87,7 @@ def _leave(sitting: Sitting, _: date) -> Iterator[Line]:
                 min(request.days),
                 max(request.days),
                 *day_cells(request.days),
-                rounded(account.calendar.cost(request.days)),
+                rounded(account.cost_of(request, "days")),
                 request.status,
                 None if request.status == "pending" else emails.get(request.decided_by),
             )

@@ -1,7 +1,8 @@
 """Importing the company's own days off."""
 
+from hrms.batches import Batch
 from hrms.sheets import cells
-from hrms.sheets.batches import Batch, Summary
+from hrms.sheets.batches import Summary, correct
 from hrms.sheets.columns import LOCATION, Column
 from hrms.sheets.sheet import Sheet
 from hrms.tables import company_holidays
@@ -20,4 +21,4 @@ def store_holidays(batch: Batch, sheet: Sheet) -> Summary:
         if not sheet.is_repeat(row, "date", (row["location"], row["date"]))
     ]
     sheet.raise_mistakes()
-    return batch.correct(company_holidays, ("location", "day"), facts)
+    return correct(batch, company_holidays, ("location", "day"), facts)

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from hrms import receipts
+from hrms.batches import Batch
 from hrms.errors import RecordError
+from hrms.leave.repairs import repairing
 from hrms.policy.schema import DateOrder
 from hrms.policy.versions import lock_imports, policy_history
 from hrms.record import Sitting
 from hrms.sheets import balances, holidays, leave, leave_rows, people
-from hrms.sheets.batches import Batch, Summary
+from hrms.sheets.batches import Summary
 from hrms.sheets.sheet import read_sheet
 
 IMPORTS = {
@@ -28,7 +30,8 @@ def import_sheet(sitting: Sitting, kind: str, data: bytes, date_order: DateOrder
     if policy_history(sitting).latest.number != version.number:
         raise RecordError("Nothing was imported: the policy changed while the file was read. Try again.")
     batch = Batch(sitting, kind)
-    summary = store(batch, sheet)
+    with repairing(batch) as repairs:
+        summary = store(batch, sheet)
     if summary.added or summary.changed:
         receipts.issue(
             sitting,
@@ -39,4 +42,4 @@ def import_sheet(sitting: Sitting, kind: str, data: bytes, date_order: DateOrder
             changed=summary.changed,
             cancelled=summary.cancelled,
         )
-    return replace(summary, notes=sheet.notes)
+    return replace(summary, notes=(*sheet.notes, *repairs.lines))

@@ -1,16 +1,18 @@
 """Importing leave that was decided elsewhere. It leaves no receipt of its own, so nobody is messaged."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 
 from sqlalchemy import select, update
 
-from hrms.calendars.days import Days, shared_days
+from hrms.batches import Batch, Values
+from hrms.calendars.days import Days
 from hrms.leave.account import Account, every_account
 from hrms.leave.requests import Request, day_columns
 from hrms.people.directory import lock_person
 from hrms.policy.schema import Policy
 from hrms.policy.versions import policy_history
-from hrms.sheets.batches import Batch, Summary, Values
+from hrms.sheets.batches import Summary
 from hrms.sheets.cells import Conventions
 from hrms.sheets.leave_rows import IMPORTED, Leave, leave_in
 from hrms.sheets.owners import person_ids
@@ -107,6 +109,10 @@ def _without_overlaps(
         else:
             theirs[f"row {leave.row.number}"] = free
             yield leave, free
+
+
+def shared_days(ours: Days, theirs: Days) -> list[date]:
+    return sorted(day for day in ours.keys() & theirs.keys() if {ours[day], theirs[day]} != {"am", "pm"})
 
 
 def _point_out_other_charges(

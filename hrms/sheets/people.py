@@ -7,10 +7,11 @@ from datetime import date
 
 from sqlalchemy import Table, bindparam, insert, select, update
 
+from hrms.batches import Batch, Values
 from hrms.people.directory import everyone
 from hrms.people.person import Person
 from hrms.sheets import cells
-from hrms.sheets.batches import Batch, Summary, Values
+from hrms.sheets.batches import Summary
 from hrms.sheets.careers import person_after
 from hrms.sheets.columns import EMAIL, LOCATION, Column
 from hrms.sheets.cycles import reporting_cycles
@@ -141,7 +142,7 @@ def _terms_facts(person: Person) -> Iterator[Values]:
             "location": one.location,
             "group_name": one.group,
             "manager_id": one.manager_id,
-            "minutes": list(one.minutes),
+            "minutes": list(one.week.minutes),
         }
 
 

@@ -34,7 +34,7 @@ def day_cells(days: Days) -> tuple[str | None, str | None]:
     """Under part, and under exact_days."""
     runs = _runs(days)
     if len(runs) == 1 and len(days) <= MOST_DAYS:
-        return None if runs[0][2] == "full" else runs[0][2], None
+        return None if runs[0][2] == "full" else str(runs[0][2]), None
     return None, "; ".join(_written(*run) for run in runs)
 
 

@@ -2,17 +2,17 @@
 
 import re
 
+from hrms.calendars.weeks import Week
 from hrms.sheets.cells import Conventions
 
 _NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY_MINUTES = 8 * 60
 _CURE = "is not a working week. Write one such as Mon-Fri, Sun-Thu or Mon Wed Fri"
 
-USUAL_WEEK = (_DAY_MINUTES,) * 5 + (0, 0)
+USUAL_WEEK = Week((_DAY_MINUTES,) * 5 + (0, 0))
 
 
-def read_week(cell: str, _: Conventions) -> tuple[int, ...]:
-    """The minutes worked on each weekday, Monday first."""
+def read_week(cell: str, _: Conventions) -> Week:
     joined = re.sub(r" ?(?:[-–—]|\bto\b|\bthrough\b) ?", "-", cell.lower().replace(".", ""))
     worked: set[int] = set()
     for run in re.findall(r"[^,;/+&| ]+", re.sub(r"\band\b", " ", joined)):
@@ -23,7 +23,7 @@ def read_week(cell: str, _: Conventions) -> tuple[int, ...]:
             worked.update((ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1))
     if not worked:
         raise ValueError(_CURE)
-    return tuple(_DAY_MINUTES if weekday in worked else 0 for weekday in range(7))
+    return Week(tuple(_DAY_MINUTES if weekday in worked else 0 for weekday in range(7)))
 
 
 def written_week(weekdays: frozenset[int]) -> str:

@@ -31,7 +31,7 @@ from tests.support.company import POLICY, days
         (
             "days_per_year: 3",
             "days_per_year: -3",
-            "Line 16: leave_types.casual.days_per_year: should be greater",
+            "Line 16: leave_types.casual.days_per_year: should be from 0 to 3660 days",
         ),
         ("{days_per_year: 3}", "{}", "Line 16: leave_types.casual.days_per_year: this key is needed"),
         ("[manager, hr]", "manager", "Line 17: leave_types.study.approval: write a list"),
@@ -54,7 +54,7 @@ def test_yaml_does_not_get_to_reinterpret_values():
     text = POLICY.replace("pune: {}", "no: {holidays: NO, date_order: dmy}")
     policy = parse_policy(text.replace("days_per_year: 3", "days_per_year: 0.1"))
     assert policy.locations["no"].holidays == "NO"
-    assert Fraction(policy.leave_types["casual"].days_per_year) == Fraction(1, 10)
+    assert policy.leave_types["casual"].per_year.number == Fraction(1, 10)
 
 
 def test_applying_the_same_policy_again_stores_nothing(company):
@@ -67,11 +67,11 @@ def test_a_version_replaced_within_a_day_was_only_a_first_try(company, clock):
     assert company.balance("eli", "sick", "2026-02-01") == 9
 
 
-def test_a_version_can_be_backdated_but_not_postdated(company):
+def test_a_version_can_be_backdated_or_dated_ahead(company):
     raised = POLICY.replace("days_per_year: 8", "days_per_year: 9")
-    with pytest.raises(RecordError, match="future"):
-        company.apply(raised, date(2027, 1, 1))
-    company.apply(raised, date(2026, 1, 1))
+    company.apply(raised, date(2027, 1, 1))
+    assert [company.balance("eli", "sick", on) for on in ("2026-12-31", "2027-01-01")] == [8, 9]
+    assert company.apply(raised, date(2026, 1, 1)).displaced == (2,)
     assert [company.balance("eli", "sick", on) for on in ("2025-12-31", "2026-01-01")] == [8, 9]
 
 

@@ -10,8 +10,9 @@ from graph.reading.reading import Writer
 from hrms.leave.account import every_account, load_account
 from hrms.leave.approvers import manager_of
 from hrms.leave.balances import available_on
-from hrms.leave.checks import balance_problems, rule_problems
+from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.requests import pending_requests
+from hrms.leave.review import balance_objections, rule_objections
 from hrms.people.directory import everyone, person_by_email, person_by_id
 from hrms.policy.parsing import parse_policy
 from hrms.record import Record
@@ -79,9 +80,9 @@ def test_the_first_booking_passes_and_nobody_is_in_debt_on_any_day(quick_record,
         with quick_record.open() as sitting:
             asha = load_account(sitting, person_by_email(sitting, EMPLOYEE).id)
         assert (booking.intent, booking.leave_type, asha.calendar.cost(booking.days)) == ("book", "earned", 3)
-        assert (
-            rule_problems(asha, "earned", booking.days) + balance_problems(asha, "earned", booking.days) == []
-        )
+        proposal = Proposal(asha, Wish("first", asha.person.id, "earned", booking.days))
+        with quick_record.open() as sitting:
+            assert rule_objections(sitting, proposal) + balance_objections(proposal) == []
 
 
 def section(title):
@@ -93,7 +94,7 @@ def section(title):
 def test_the_handbook_states_the_policys_numbers_and_no_others(leave_type):
     rule, text = POLICY.leave_types[leave_type], section(POLICY.label(leave_type))
     phrases = {
-        f"{rule.days_per_year} days of {leave_type} leave a year": rule.days_per_year,
+        f"{rule.per_year.number} days of {leave_type} leave a year": rule.per_year.number,
         f"at least {rule.notice_days} days ahead": rule.notice_days,
         f"no more than {rule.max_consecutive_days} working days in a row": rule.max_consecutive_days,
         f"up to {rule.past_days} days afterwards": rule.past_days,

@@ -6,6 +6,7 @@ import pytest
 
 from hrms.leave import transitions
 from hrms.leave.account import load_account
+from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import quote
 from hrms.leave.requests import every_request
 from hrms.policy.versions import lock_imports
@@ -24,8 +25,8 @@ def row(start, end, part="", name="", status="", leave_type="vacation"):
 
 
 def submit(sitting, days):
-    agreed = quote(sitting, load_account(sitting, BEN), "vacation", days)
-    return transitions.submit(sitting, f"slack-{min(days)}", BEN, "vacation", days, None, agreed)
+    wish = Wish(f"slack-{min(days)}", BEN, "vacation", days)
+    return transitions.submit(sitting, wish, quote(sitting, Proposal(load_account(sitting, BEN), wish), []))
 
 
 def ask(office, days):

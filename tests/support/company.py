@@ -4,11 +4,12 @@ import uuid
 from datetime import date
 
 from hrms.calendars.days import dates_between
-from hrms.leave import transitions
+from hrms.leave import interventions, transitions
 from hrms.leave.account import load_account
 from hrms.leave.balances import available_on, balance_on
-from hrms.leave.checks import balance_problems, rule_problems
-from hrms.leave.quotes import quote
+from hrms.leave.proposals import Proposal, Wish
+from hrms.leave.quotes import Quote, quote
+from hrms.leave.review import balance_objections, rule_objections
 from hrms.people.directory import person_by_email
 from hrms.policy.applying import apply_policy
 from hrms.receipts import every_receipt
@@ -95,17 +96,47 @@ class Company:
         account = self.account(name)
         return available_on(account, leave_type, account.today)
 
-    def problems(self, name, leave_type, wanted):
-        account = self.account(name)
-        return rule_problems(account, leave_type, wanted) + balance_problems(account, leave_type, wanted)
+    def wish(self, name, leave_type, wanted, **more):
+        return Wish(uuid.uuid4().hex, self.id_of(name), leave_type, wanted, **more)
 
-    def submit(self, name, leave_type, wanted):
-        account = self.account(name)
+    def review(self, wish):
+        """A Quote, or the reasons for a refusal."""
         with self.record.open() as sitting:
-            agreed = account.calendar.worked(wanted) and quote(sitting, account, leave_type, wanted)
-            return transitions.submit(
-                sitting, uuid.uuid4().hex, account.person.id, leave_type, wanted, None, agreed
+            proposal = Proposal(load_account(sitting, wish.person_id), wish)
+            return quote(
+                sitting, proposal, [*rule_objections(sitting, proposal), *balance_objections(proposal)]
             )
+
+    def quote(self, name, leave_type, wanted, **more):
+        return self.review(self.wish(name, leave_type, wanted, **more))
+
+    def problems(self, name, leave_type, wanted, **more):
+        found = self.quote(name, leave_type, wanted, **more)
+        return [] if isinstance(found, Quote) else found
+
+    def submit(self, name, leave_type, wanted, **more):
+        """Books it too, if it needs no approval. Raises OutOfDate if it is refused."""
+        wish = self.wish(name, leave_type, wanted, **more)
+        agreed = self.review(wish)
+        if not isinstance(agreed, Quote):
+            raise transitions.OutOfDate(agreed)
+        with self.record.open() as sitting:
+            return transitions.book(sitting, transitions.submit(sitting, wish, agreed).id)
+
+    def booked(self, name, leave_type, wanted, approver="mira", **more):
+        return self.decide(approver, self.submit(name, leave_type, wanted, **more))
+
+    def change(self, name, request, wanted, **more):
+        return self.submit(name, request.leave_type, wanted, changes=request.id, **more)
+
+    def cancel(self, name, request, given_up=None):
+        return self.change(name, request, given_up or request.days, cancelling=True)
+
+    def hr(self, act, *arguments, by=None, reason="Agreed with them", **more):
+        """One of the functions in hrms.leave.interventions."""
+        with self.record.open() as sitting:
+            actor = by and person_by_email(sitting, f"{by}@example.com")
+            return act(interventions.act_of_hr(sitting, act.__name__, actor, reason), *arguments, **more)
 
     def decide(self, name, request, verdict="approved", step=0):
         with self.record.open() as sitting:

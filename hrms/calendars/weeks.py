@@ -1,0 +1,95 @@
+"""A working week, one day's work, and amounts of time measured against them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from hrms.calendars.days import Half, Part
+
+Unit = Literal["days", "hours"]
+Measure = Unit | Literal["weeks"]
+
+BOTH_HALVES = frozenset[Half]({"am", "pm"})
+NO_HALF_DAYS: tuple[Half | None, ...] = (None,) * 7
+
+
+class Amount(NamedTuple):
+    number: Fraction
+    measure: Measure = "days"
+
+
+class Time(NamedTuple):
+    """Working time, in both of the units that a leave type may count in."""
+
+    days: Fraction
+    hours: Fraction
+
+    def counted_in(self, unit: Unit) -> Fraction:
+        return self.days if unit == "days" else self.hours
+
+    def times(self, share: Fraction) -> "Time":
+        return Time(self.days * share, self.hours * share)
+
+
+class Shift(NamedTuple):
+    """The work that is due on one date. With one half only, it counts as half a day."""
+
+    halves: frozenset[Half]
+    minutes: int
+
+    def share_of(self, part: Part) -> Fraction:
+        """Above 1 for more minutes than the shift has."""
+        if not self.minutes:
+            return Fraction(0)
+        if isinstance(part, int):
+            return Fraction(part, self.minutes)
+        return Fraction(1) if part == "full" else Fraction(part in self.halves, len(self.halves))
+
+    def without(self, half: Half) -> "Shift":
+        if half not in self.halves:
+            return self
+        return Shift(self.halves - {half}, self.minutes // 2) if self.halves == BOTH_HALVES else DAY_OFF
+
+
+DAY_OFF = Shift(frozenset(), 0)
+
+
+@lru_cache(maxsize=4096)
+def time_off(shift: Shift, part: Part) -> Time:
+    whole = Time(Fraction(len(shift.halves), 2), Fraction(shift.minutes, 60))
+    return whole.times(min(shift.share_of(part), Fraction(1)))
+
+
+@dataclass(frozen=True)
+class Week:
+    minutes: tuple[int, ...]  # worked on each weekday, Monday first
+    halves: tuple[Half | None, ...] = NO_HALF_DAYS  # where only a morning or an afternoon is worked
+
+    @cached_property
+    def weekdays(self) -> frozenset[int]:
+        return frozenset(weekday for weekday, minutes in enumerate(self.minutes) if minutes)
+
+    @cached_property
+    def shifts(self) -> tuple[Shift, ...]:
+        return tuple(
+            Shift(frozenset({half}) if half else BOTH_HALVES, minutes) if minutes else DAY_OFF
+            for minutes, half in zip(self.minutes, self.halves, strict=True)
+        )
+
+    @cached_property
+    def length(self) -> dict[Measure, Fraction]:
+        days = Fraction(sum(len(shift.halves) for shift in self.shifts), 2)
+        return {"weeks": Fraction(1), "days": days, "hours": Fraction(sum(self.minutes), 60)}
+
+    def convert(self, amount: Amount, unit: Unit) -> Fraction:
+        """A week is this week, and a day is its average day."""
+        if amount.measure == unit:
+            return amount.number
+        return amount.number * self.length[unit] / self.length[amount.measure]
+
+
+@lru_cache(maxsize=1024)
+def shared_week(minutes: tuple[int, ...], halves: tuple[Half | None, ...]) -> Week:
+    """Thousands of people work the same week, so what follows from it is worked out once."""
+    return Week(minutes, halves)

@@ -1,0 +1,143 @@
+"""The policy's rules that a request can break. Each yields what it objects to, in the employee's terms."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from fractions import Fraction
+
+from hrms.calendars.days import ONE_DAY
+from hrms.leave.account import Account
+from hrms.leave.balances import has_balance, shortfall
+from hrms.leave.proposals import Proposal
+from hrms.leave.requests import Request
+from hrms.leave.runs import largest_event, longest_run
+from hrms.leave.teams import colleagues_away
+from hrms.policy.leave_types import RuleName
+from hrms.record import Sitting
+from hrms.wording import counted, figure, measured, spoken_day, spoken_days
+
+Breach = tuple[RuleName, str]
+
+
+def rule_breaches(sitting: Sitting, proposal: Proposal) -> Iterator[Breach]:
+    if not proposal.added:
+        return
+    label = proposal.account.policy.label(proposal.wish.leave_type)
+    for check in (_not_offered, _too_new, _too_late, _too_long, _too_much_for_one_event, _blacked_out):
+        yield from check(proposal, label)
+    yield from _too_many_away(sitting, proposal)
+
+
+def balance_breaches(account: Account, wanted: Request) -> Iterator[Breach]:
+    """Sickness has none: what the balance lacks goes to another type, or is HR's to look at."""
+    if wanted.leave_type in account.policy.sick_types:
+        return
+    last = max(wanted.days)
+    if has_balance(account, wanted.leave_type, last) and (
+        short := shortfall(account, wanted, wanted.leave_type)
+    ):
+        yield "balance", _too_little(account, wanted, short)
+    if wanted.leave_type in account.policies.types_that_stop_accrual:
+        for other in _booked_from(account, wanted):
+            if short := shortfall(account, wanted, other):
+                lacking = f"{measured(short, account.policy.unit(other))} short"
+                label = account.policy.label(other)
+                yield (
+                    "balance",
+                    f"{label} isn't earned during this, so what you have booked would be {lacking}.",
+                )
+
+
+def _too_little(account: Account, wanted: Request, short: Fraction) -> str:
+    needed, policy = account.cost_of(wanted), account.policy
+    others = (one for one in account.without(wanted.replaces).requests if one.leave_type == wanted.leave_type)
+    held = any(one.status == "pending" or max(one.days) > account.today for one in others if one.holds_days)
+    rules = account.rules.on(wanted.leave_type, max(wanted.days))
+    available = figure(max(needed - short, Fraction(0)))
+    overdraft = ", overdraft included," if rules and rules.overdraft else ""
+    after = " once leave that is already booked or pending is counted" if held else ""
+    needs = (
+        f"{policy.label(wanted.leave_type)}: this needs {measured(needed, policy.unit(wanted.leave_type))}"
+    )
+    return f"{needs}, with {available} available{overdraft}{after}".rstrip(",") + "."
+
+
+def _booked_from(account: Account, wanted: Request) -> list[str]:
+    later = (one for one in account.requests if one.holds_days and max(one.days) >= min(wanted.days))
+    return sorted({one.leave_type for one in later} - {wanted.leave_type} - account.policy.sick_types)
+
+
+def _not_offered(proposal: Proposal, label: str) -> Iterator[Breach]:
+    account = proposal.account
+    for day in proposal.added:
+        span = account.rules.span_on(proposal.wish.leave_type, day)
+        if span.rules and not span.is_offered:
+            yield (
+                "locations",
+                f"{label} is not offered at your location, {account.person.terms_on(day).location}.",
+            )
+            return
+
+
+def _too_new(proposal: Proposal, label: str) -> Iterator[Breach]:
+    first, waiting = min(proposal.added), proposal.rules.waiting_days
+    employment = proposal.account.person.employment_on(first)
+    if employment and first < (earliest := employment.first_day + timedelta(waiting)):
+        yield (
+            "waiting_days",
+            f"{label} can be taken after {counted(waiting)} here, so from {spoken_day(earliest)}.",
+        )
+
+
+def _too_late(proposal: Proposal, label: str) -> Iterator[Breach]:
+    rules, first, today = proposal.rules, min(proposal.added), proposal.account.today
+    ahead = (first - today).days
+    if -ahead > rules.past_days:
+        limit = f"can go back {counted(rules.past_days)} at most" if rules.past_days else "can't be backdated"
+        yield "past_days", f"{spoken_day(first)} is {counted(-ahead)} in the past. {label} {limit}."
+    elif 0 <= ahead < rules.notice_days:
+        needs = f"{label} needs {counted(rules.notice_days)} of notice, and this gives {ahead}."
+        earliest = f" The earliest start is {spoken_day(today + rules.notice_days * ONE_DAY)}."
+        yield "notice_days", needs + ("" if "notice_days" in rules.flag else earliest)
+
+
+def _too_long(proposal: Proposal, label: str) -> Iterator[Breach]:
+    most = proposal.rules.max_consecutive_days
+    if most and (length := longest_run(proposal.account, proposal.request)) > most:
+        joined = (
+            " with the leave next to it" if length > proposal.account.calendar.cost(proposal.worked) else ""
+        )
+        limit = f"{label} can run for {counted(most, 'working day')} in a row"
+        yield "max_consecutive_days", f"{limit}, and this makes {figure(length)}{joined}."
+
+
+def _too_much_for_one_event(proposal: Proposal, label: str) -> Iterator[Breach]:
+    account, wanted, rules = proposal.account, proposal.request, proposal.rules
+    if rules.per_event is None:
+        return
+    began, cost = largest_event(account, wanted, rules.event_days)
+    if cost > (most := account.rules.converted(rules.per_event, wanted.leave_type, began)):
+        limit = f"{label} gives {measured(most, account.policy.unit(wanted.leave_type))} each time"
+        joined = f" with the leave from {spoken_day(began)} on" if cost > account.cost_of(wanted) else ""
+        yield "per_event", f"{limit}, and this makes {figure(cost)}{joined}."
+
+
+def _blacked_out(proposal: Proposal, label: str) -> Iterator[Breach]:
+    for blackout in proposal.rules.blackouts:
+        if days := {day: part for day, part in proposal.added.items() if blackout.covers(day)}:
+            when = spoken_days(days, proposal.account.calendar.is_worked)
+            yield (
+                "blackouts",
+                f"{label} is blocked on {when}" + (f" ({blackout.name})." if blackout.name else "."),
+            )
+
+
+def _too_many_away(sitting: Sitting, proposal: Proposal) -> Iterator[Breach]:
+    if (most := proposal.rules.max_away_per_team) is None:
+        return
+    account, away = proposal.account, colleagues_away(sitting, proposal.account.person, proposal.added)
+    if full := {day: part for day, part in proposal.added.items() if away[day] >= most}:
+        limit = f"At most {most} of a team can be away at once"
+        yield (
+            "max_away_per_team",
+            f"{limit}, and that is reached on {spoken_days(full, account.calendar.is_worked)}.",
+        )

@@ -1,0 +1,121 @@
+"""What an employee asks for, set against the leave that they already have."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+from hrms.calendars.days import Days, days_beyond
+from hrms.leave.account import Account
+from hrms.leave.requests import Request
+from hrms.policy.leave_types import Rules
+
+Purpose = Literal["book", "change", "cancel", "return"]
+
+
+@dataclass(frozen=True)
+class Wish:
+    id: str
+    person_id: int
+    leave_type: str
+    days: Days  # all that are wanted
+    reason: str | None = None
+    open_ended: bool = False
+    changes: str | None = None  # a request's id
+    cancelling: bool = False  # then `days` are those to give up
+
+
+@dataclass(frozen=True)
+class Proposal:
+    record: Account
+    wish: Wish
+
+    @cached_property
+    def original(self) -> Request | None:
+        return self.record.request(self.wish.changes)
+
+    @cached_property
+    def days(self) -> Days:
+        if self.wish.cancelling:
+            return days_beyond(self.original.days if self.original else {}, self.wish.days)
+        return self.wish.days
+
+    @cached_property
+    def worked(self) -> Days:
+        return self.record.calendar.worked(self.days)
+
+    @cached_property
+    def added(self) -> Days:
+        """Only these are judged for notice and the like: the rest passed when it was first asked for."""
+        return days_beyond(self.worked, self._original_days if self._keeps_its_type else {})
+
+    @cached_property
+    def given_up(self) -> Days:
+        return days_beyond(self._original_days, self.worked if self._keeps_its_type else {})
+
+    @cached_property
+    def purpose(self) -> Purpose:
+        if self.original is None:
+            return "book"
+        if not self._keeps_its_type or self.wish.open_ended:
+            return "change"
+        if (
+            self.original.open_ended
+            and self.worked
+            and min(self.worked) == min(self._original_days, default=None)
+        ):
+            return "return"
+        return "change" if self.added else "cancel"
+
+    @cached_property
+    def superseded(self) -> list[Request]:
+        """What is still waiting, and is withdrawn for this. Leave has one change under way at most."""
+        if self.original is None:
+            return []
+        if self.original.status == "pending":
+            return [self.original] if self.purpose == "change" else []
+        return self.record.changes_to(self.original)
+
+    @cached_property
+    def account(self) -> Account:
+        return self.record.without(*(request.id for request in self.superseded))
+
+    @cached_property
+    def rules_day(self) -> date:
+        """Leave that lies ahead comes under the rules that will hold by then."""
+        return max(self.record.today, min(self.added, default=date.min))
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.record.rules.on(self.wish.leave_type, self.rules_day) or Rules()
+
+    @property
+    def is_sickness(self) -> bool:
+        return self.wish.leave_type in self.record.policy.sick_types
+
+    @cached_property
+    def request(self) -> Request:
+        """As it would be stored, but for its reference and its approvals."""
+        wish, original = self.wish, self.original
+        days = self.record.calendar.trimmed(self.days)
+        reason = None if self.rules.reason == "never" else wish.reason
+        request = Request(wish.id, "this request", wish.person_id, wish.leave_type, days, "pending", reason)
+        if original and self.purpose != "change":
+            return replace(request, days=original.days, kept=days, replaces=original.id)
+        replaces = original.replaces if original and original.status == "pending" else wish.changes
+        return replace(request, replaces=replaces, open_ended=wish.open_ended and self.is_sickness)
+
+    @cached_property
+    def outcome(self) -> Request:
+        """The leave that stands if it goes through."""
+        if self.original and self.request.kept is not None:
+            return replace(self.original, days=self.request.kept, open_ended=False)
+        return self.request
+
+    @property
+    def _keeps_its_type(self) -> bool:
+        return self.original is not None and self.original.leave_type == self.wish.leave_type
+
+    @cached_property
+    def _original_days(self) -> Days:
+        return self.record.calendar.worked(self.original.days) if self.original else {}

@@ -1,0 +1,111 @@
+"""The few ways in which a request's row is written. The caller holds the person's lock, and has checked."""
+
+import uuid
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sqlalchemy import insert, update
+
+from hrms import receipts
+from hrms.batches import Batch
+from hrms.calendars.days import Days
+from hrms.leave.account import Account, load_account
+from hrms.leave.requests import Request, day_columns, request_by_id, stored_days
+from hrms.people.directory import lock_person
+from hrms.record import Sitting
+from hrms.tables import requests
+
+# Why leave ended or was cut: its owner asked, a change took its place, they left, HR acted, a file said so.
+Why = Literal["asked", "replaced", "left", "hr", "imported"]
+
+
+@dataclass(frozen=True)
+class Writer:
+    sitting: Sitting
+    account: Account  # as it stood when the lock was taken
+    actor_id: int | None = None
+    batch: Batch | None = None
+
+    def add(self, request: Request) -> Request:
+        self.sitting.db.execute(
+            insert(requests).values(
+                id=request.id,
+                person_id=request.person_id,
+                leave_type=request.leave_type,
+                reason=request.reason,
+                status=request.status,
+                open_ended=request.open_ended,
+                replaces=request.replaces,
+                kept=None if request.kept is None else stored_days(request.kept),
+                exceptions=list(request.exceptions) or None,
+                steps=list(request.steps),
+                step=0,
+                asked=[],
+                decided_by=request.decided_by,
+                recorded_at=self.sitting.now,
+                recorded_in=self.batch and self.batch.id,
+                **day_columns(request.days),
+            )
+        )
+        return request_by_id(self.sitting, request.id)
+
+    def change(self, request: Request, **values: object) -> Request:
+        self.sitting.db.execute(update(requests).where(requests.c.id == request.id).values(values))
+        return request_by_id(self.sitting, request.id)
+
+    def issue(self, request: Request, kind: receipts.Kind, *, quiet: bool = False, **detail: object) -> None:
+        receipts.issue(
+            self.sitting,
+            kind,
+            policy_version=self.account.policies.latest.number,
+            actor_id=self.actor_id,
+            person_id=request.person_id,
+            request_id=request.id,
+            quiet=quiet,
+            **({"batch": self.batch.id} if self.batch else {}) | detail,
+        )
+
+    def end(self, request: Request, why: Why) -> None:
+        """All of it. A change to it that is still waiting goes too."""
+        self.withdraw_changes_to(request)
+        if request.status == "pending":
+            self.issue(request, "withdrawn", why=why)
+            self.change(request, status="withdrawn", decided_by=None, asked=[], **_closed(request.days))
+        else:
+            self.issue(request, "cancelled", why=why, quiet=why == "imported")
+            self.change(request, status="cancelled", **_closed(request.days))
+
+    def cut(self, request: Request, kept: Days, why: Why) -> None:
+        if not kept:
+            self.end(request, why)
+        elif kept != request.days or request.open_ended:
+            self.issue(request, "shortened", why=why)
+            self.change(request, **_closed(kept))
+
+    def cancel(self, request: Request, kept: Days, why: Why) -> None:
+        """Without being asked. The cancellation is stored as well, so that it can be reversed."""
+        cancellation = Request(
+            uuid.uuid4().hex, "", request.person_id, request.leave_type, request.days, "approved"
+        )
+        self.add(replace(cancellation, kept=kept, replaces=request.id, decided_by=self.actor_id))
+        if kept:
+            self.withdraw_changes_to(request)
+        self.cut(request, kept, why)
+
+    def withdraw_changes_to(self, request: Request) -> None:
+        for waiting in self.account.changes_to(request):
+            if request_by_id(self.sitting, waiting.id).status == "pending":
+                self.end(waiting, "replaced")
+
+
+def locked(sitting: Sitting, person_id: int, actor_id: int | None = None) -> Writer:
+    lock_person(sitting, person_id)
+    return Writer(sitting, load_account(sitting, person_id), actor_id)
+
+
+def locked_in(batch: Batch, person_id: int) -> Writer:
+    return replace(locked(batch.sitting, person_id, batch.actor_id), batch=batch)
+
+
+def _closed(days: Days) -> dict[str, object]:
+    return {**day_columns(days), "open_ended": False}

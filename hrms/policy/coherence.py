@@ -1,0 +1,90 @@
+"""Mistakes that lie between a policy's keys, each of which is valid by itself."""
+
+import difflib
+from collections.abc import Iterator
+
+from hrms.calendars.public import public_holidays
+from hrms.policy.leave_types import LeaveType, Rules
+from hrms.policy.schema import Location, Policy, plain_names
+from hrms.wording import listed
+
+Path = tuple[str | int, ...]
+Mistake = tuple[Path, str]
+
+_SAMPLED_YEARS = range(2020, 2036)  # for the names of holidays, which come and go
+_NEED_A_BALANCE = ("tiers", "on_hire", "rounding", "max_balance", "carry_over", "overdraft", "excess_to")
+
+
+def mistakes_in(policy: Policy) -> Iterator[Mistake]:
+    yield from _shared_names(policy)
+    for name, location in policy.locations.items():
+        yield from _unknown_holidays(("locations", name, "except_holidays"), location)
+    for key, kind in policy.leave_types.items():
+        path: Path = ("leave_types", key)
+        yield from _unknown_locations(policy, path, kind)
+        yield from _in_rules(policy, key, path, kind, written=kind)
+        for place, override in enumerate(kind.overrides):
+            merged = kind.model_copy(update=override.changes)
+            yield from _in_rules(policy, key, (*path, "overrides", place), merged, written=override)
+
+
+def _shared_names(policy: Policy) -> Iterator[Mistake]:
+    owners: dict[str, str] = {}
+    for key, names in policy.type_names.items():
+        for name in (key, *names):
+            if (owner := owners.setdefault(name.casefold(), key)) != key:
+                yield (
+                    ("leave_types", key),
+                    f"{name!r} names both {owner} and {key}; remove it from one of them",
+                )
+
+
+def _unknown_holidays(path: Path, location: Location) -> Iterator[Mistake]:
+    if not location.except_holidays:
+        return
+    if not location.holidays:
+        yield path, "this location has no public calendar to leave them out of; add holidays"
+        return
+    calendars = (public_holidays(location.holidays, year) for year in _SAMPLED_YEARS)
+    known = {plain for calendar in calendars for name in calendar.values() for plain in plain_names(name)}
+    for place, name in enumerate(location.except_holidays):
+        if name.casefold() not in known:
+            close = difflib.get_close_matches(name.casefold(), known, n=3, cutoff=0.3) or sorted(known)
+            yield (*path, place), f"{location.holidays} has no {name!r}; did you mean {listed(close, 'or')}?"
+
+
+def _unknown_locations(policy: Policy, path: Path, kind: LeaveType) -> Iterator[Mistake]:
+    named: list[tuple[Path, str | None]] = [
+        *((("locations", place), name) for place, name in enumerate(kind.locations or [])),
+        *((("overrides", place, "location"), one.location) for place, one in enumerate(kind.overrides)),
+    ]
+    for rest, name in named:
+        if name and name not in policy.locations:
+            yield (*path, *rest), f"no such location; write {listed([*policy.locations], 'or')}"
+
+
+def _in_rules(policy: Policy, key: str, path: Path, rules: Rules, written: Rules) -> Iterator[Mistake]:
+    """`rules` is what holds, and `written` the part of it that stands at `path`."""
+    if rules.per_year is None and rules.per_event is None and rules.paid:
+        yield (*path, "days_per_year"), "this key is needed; add it, as an amount or unlimited, or per_event"
+        return
+    if rules.per_year is not None and rules.per_event is not None:
+        yield (*path, "per_event"), "leave is given by the year or by the event; remove one of the two"
+    if rules.accrual == "biweekly" and rules.pay_period_ends is None:
+        yield (*path, "accrual"), "biweekly needs pay_period_ends: the last day of any one pay period"
+    if len({tier.after_years for tier in written.tiers}) < len(written.tiers):
+        yield (*path, "tiers"), "two tiers have the same after_years; keep one"
+    for name in _NEED_A_BALANCE:
+        if getattr(written, name) and not rules.has_balance:
+            yield (*path, name), "this needs a balance; give days_per_year an amount, or remove it"
+    if written.excess_to and (mistake := _about_excess(policy, key, written.excess_to)):
+        yield (*path, "excess_to"), mistake
+
+
+def _about_excess(policy: Policy, key: str, target: str) -> str | None:
+    if key not in policy.sick_types:
+        return "only sickness can exceed its balance; add sickness: true, or remove this"
+    others = [other for other in policy.leave_types if other not in policy.sick_types]
+    if target not in others:
+        return f"name a leave type that is not sickness: {listed(others, 'or') or 'add one'}"
+    return None

@@ -1,0 +1,193 @@
+"""What a policy file may say about one type of leave."""
+
+import math
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Literal, Self
+
+from pydantic import AliasChoices, Field, model_validator
+
+from hrms.calendars.weeks import Amount, Unit
+from hrms.policy.values import (
+    Allowance,
+    Count,
+    Day,
+    DayOrMonthDay,
+    Email,
+    MonthDay,
+    Name,
+    PositiveCount,
+    Quantity,
+    Section,
+    Sentence,
+)
+
+Step = Literal["manager", "hr"]
+Accrual = Literal["yearly", "monthly", "semi_monthly", "biweekly"]
+
+# The rules that a request can break. Each refuses it, unless the type lists the rule under `flag`.
+RuleName = Literal[
+    "balance",
+    "per_event",
+    "locations",
+    "waiting_days",
+    "notice_days",
+    "past_days",
+    "max_consecutive_days",
+    "blackouts",
+    "max_away_per_team",
+]
+
+_PER_YEAR = AliasChoices("days_per_year", "per_year")
+
+
+class CarryOver(Section):
+    most: Quantity | None = Field(default=None, validation_alias=AliasChoices("max_days", "max"))
+    expires: MonthDay | None = None
+
+    def last_day(self, year_start: date) -> date | None:
+        """On which the days that were carried into that year can be taken."""
+        if self.expires is None:
+            return None
+        day = date.fromisoformat(f"{year_start.year:04}-{self.expires}")
+        return day if day >= year_start else day.replace(year=day.year + 1)
+
+
+class Tier(Section):
+    after_years: Annotated[int, Field(ge=1, le=80)]
+    per_year: Quantity = Field(validation_alias=_PER_YEAR)
+
+
+class Rounding(Section):
+    to: Annotated[Decimal, Field(gt=0, le=100, decimal_places=6)] = Decimal("0.5")
+    direction: Literal["up", "down", "nearest"] = "nearest"
+
+    def applied(self, amount: Fraction) -> Fraction:
+        step = Fraction(self.to)
+        if self.direction == "up":
+            return math.ceil(amount / step) * step
+        return math.floor(amount / step + Fraction(self.direction == "nearest", 2)) * step
+
+
+class Blackout(Section):
+    first: DayOrMonthDay = Field(alias="from")
+    last: DayOrMonthDay = Field(alias="to")
+    name: Name | None = None
+
+    @model_validator(mode="after")
+    def _ends_agree(self) -> Self:
+        if len(self.first) != len(self.last):
+            raise ValueError("give both from and to a year, or neither, for a period that comes every year")
+        if not self._is_yearly and self.first > self.last:
+            raise ValueError("to is before from; swap them")
+        return self
+
+    @property
+    def _is_yearly(self) -> bool:
+        return self.first.count("-") == 1
+
+    def covers(self, day: date) -> bool:
+        when = f"{day:%m-%d}" if self._is_yearly else day.isoformat()
+        if self.first > self.last:  # over New Year
+            return when >= self.first or when <= self.last
+        return self.first <= when <= self.last
+
+
+class Rules(Section):
+    """All that can differ from one person to the next."""
+
+    # What is given
+    per_year: Allowance | None = Field(default=None, validation_alias=_PER_YEAR)
+    per_event: Quantity | None = None
+    event_days: PositiveCount = 30
+    tiers: list[Tier] = []
+    on_hire: Quantity | None = None
+    accrual: Accrual = "yearly"
+    pay_period_ends: Day | None = None
+    whole_periods_only: bool = False
+    pro_rata: list[Literal["joiners", "leavers", "part_time"]] = ["joiners", "leavers"]
+    rounding: Rounding | None = None
+    max_balance: Quantity | None = None
+    carry_over: CarryOver | None = None
+    overdraft: Quantity | None = None
+
+    # What taking it does
+    paid: bool = True
+    stops_accrual: bool = False
+    returned_if_sick: bool = False
+    excess_to: Name | None = None
+    certificate_after_days: Count | None = None
+
+    # What may be asked for
+    reason: Literal["required", "optional", "never"] = "optional"
+    smallest: Literal["day", "half_day", "hour"] | None = None
+    waiting_days: Count = 0
+    notice_days: Count = 0
+    past_days: Count = 0
+    max_consecutive_days: PositiveCount | None = None
+    blackouts: Annotated[list[Blackout], Field(max_length=100)] = []
+    max_away_per_team: PositiveCount | None = None
+    flag: list[RuleName] = []
+    cite: dict[RuleName, Sentence] = {}
+
+    # Who decides
+    approval: list[Step] = ["manager"]
+    no_approval_up_to_days: Count = 0
+
+    @property
+    def has_balance(self) -> bool:
+        return isinstance(self.per_year, Amount)
+
+    def allowance_after(self, years: int) -> Amount | None:
+        if not isinstance(self.per_year, Amount):
+            return None
+        reached = [tier for tier in self.tiers if tier.after_years <= years]
+        return max(reached, key=lambda tier: tier.after_years).per_year if reached else self.per_year
+
+
+class Override(Rules):
+    """Only the keys that it sets count, for the people who fit all that it names."""
+
+    location: Name | None = None
+    group: Name | None = None
+    person: Email | None = None
+
+    @model_validator(mode="after")
+    def _names_somebody(self) -> Self:
+        if not (self.location or self.group or self.person):
+            raise ValueError("say whom this is for: add location, group or person")
+        return self
+
+    @property
+    def changes(self) -> dict[str, object]:
+        """A new allowance takes the place of the whole of the old one, tiers and all."""
+        own = {key: getattr(self, key) for key in self.model_fields_set & Rules.model_fields.keys()}
+        replaced: dict[str, object] = {"per_year": None, "per_event": None, "tiers": []}
+        return replaced | own if own.keys() & {"per_year", "per_event"} else own
+
+    def fits(self, location: str, group: str | None, email: str) -> bool:
+        in_group = self.group is None or self.group.casefold() == (group or "").casefold()
+        return in_group and self.location in (None, location) and self.person in (None, email)
+
+
+class LeaveType(Rules):
+    name: Name | None = None
+    aliases: list[Name] = []
+    unit: Unit = "days"
+    sickness: bool | None = None
+    locations: list[Name] | None = None
+    overrides: Annotated[list[Override], Field(max_length=1000)] = []
+
+    def rules_for(self, location: str, group: str | None, email: str) -> Rules:
+        """A person's override beats their group's, which beats their location's."""
+        fitting = [override for override in self.overrides if override.fits(location, group, email)]
+        changes: dict[str, object] = {}
+        for override in sorted(
+            fitting, key=lambda one: (bool(one.person), bool(one.group), bool(one.location))
+        ):
+            changes |= override.changes
+        return self.model_copy(update=changes) if changes else self
+
+    def is_offered_at(self, location: str) -> bool:
+        return self.locations is None or location in self.locations

@@ -1,0 +1,64 @@
+"""The rules that hold for one person, as the policy's versions and their own terms succeed each other."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from fractions import Fraction
+
+from hrms.calendars.days import ONE_DAY
+from hrms.calendars.weeks import Amount, Week
+from hrms.people.person import Person
+from hrms.policy.leave_types import Rules
+from hrms.policy.schema import FullTime
+from hrms.policy.versions import PolicyHistory
+
+
+@dataclass(frozen=True)
+class Span:
+    """A time in which nothing that bears on one leave type changes."""
+
+    first: date
+    last: date
+    rules: Rules | None  # None while the policy has no such type
+    is_offered: bool
+    week: Week
+    full_time: FullTime
+
+
+@dataclass(frozen=True)
+class PersonalRules:
+    person: Person
+    policies: PolicyHistory
+    _known: dict[str, tuple[list[date], list[Span]]] = field(default_factory=dict, compare=False)
+
+    def spans(self, leave_type: str) -> list[Span]:
+        """In date order, covering all dates."""
+        return self._timeline(leave_type)[1]
+
+    def span_on(self, leave_type: str, day: date) -> Span:
+        starts, spans = self._timeline(leave_type)
+        return spans[bisect_right(starts, day) - 1]
+
+    def on(self, leave_type: str, day: date) -> Rules | None:
+        return self.span_on(leave_type, day).rules
+
+    def converted(self, amount: Amount, leave_type: str, day: date) -> Fraction:
+        """Into the unit that the type is now counted in, whichever it had on that day."""
+        return self.person.terms_on(day).week.convert(amount, self.policies.current.unit(leave_type))
+
+    def _timeline(self, leave_type: str) -> tuple[list[date], list[Span]]:
+        if leave_type not in self._known:
+            spans = list(self._cut(leave_type))
+            self._known[leave_type] = [span.first for span in spans], spans
+        return self._known[leave_type]
+
+    def _cut(self, leave_type: str) -> Iterator[Span]:
+        versions = (version.effective_from for version in self.policies.versions)
+        starts = sorted({date.min, *versions, *(terms.effective_from for terms in self.person.terms)})
+        for first, last in zip(starts, [*(day - ONE_DAY for day in starts[1:]), date.max], strict=True):
+            policy, terms = self.policies.on(first), self.person.terms_on(first)
+            kind = policy.leave_types.get(leave_type)
+            rules = kind.rules_for(terms.location, terms.group, self.person.email) if kind else None
+            is_offered = kind is not None and kind.is_offered_at(terms.location)
+            yield Span(first, last, rules, is_offered, terms.week, policy.full_time)

@@ -1,0 +1,94 @@
+"""The kinds of value that a policy file holds."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationInfo
+
+from hrms.calendars.public import check_calendar_code
+from hrms.calendars.weeks import Amount, Measure
+
+_AMOUNT = re.compile(r"(?P<number>.*?) ?(?P<measure>days?|hours?|weeks?)?")
+_MEASURES: dict[str, tuple[Measure, int]] = {"d": ("days", 3660), "h": ("hours", 87_840), "w": ("weeks", 523)}
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+def read_amount(text: object) -> Amount:
+    """Such as "3.5 weeks". A bare number is days."""
+    written = _AMOUNT.fullmatch(" ".join(str(text).lower().split()))
+    assert written
+    measure, most = _MEASURES[(written["measure"] or "d")[0]]
+    try:
+        number = Decimal(written["number"])
+        if 0 <= number <= most and number == (rounded := round(number, 6)):
+            return Amount(Fraction(rounded), measure)
+    except InvalidOperation:
+        raise ValueError(f"{text!r} is not an amount; write one such as 20, 7.5 hours or 12 weeks") from None
+    raise ValueError(f"should be from 0 to {most} {measure}, with at most six decimals, not {text!r}")
+
+
+def _allowance(text: object) -> Amount | Literal["unlimited"]:
+    return "unlimited" if str(text).lower() == "unlimited" else read_amount(text)
+
+
+def _unless_stored(check: Callable[[str], str]) -> AfterValidator:
+    """Libraries retire zones and regions. A stored version must still open, or it could not be replaced."""
+
+    def checked(value: str, info: ValidationInfo) -> str:
+        try:
+            return check(value)
+        except ValueError:
+            if info.context and info.context["stored"]:
+                return value
+            raise
+
+    return AfterValidator(checked)
+
+
+def _zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone; write one such as Europe/London") from None
+    return name
+
+
+def _month_day(text: str) -> str:
+    try:
+        day = date.fromisoformat(f"2001-{text}")  # not a leap year: the day must exist in every year
+    except ValueError:
+        raise ValueError(f'{text!r} is not a day of every year; write month-day, such as "03-31"') from None
+    return f"{day:%m-%d}"
+
+
+def _day(text: object) -> date:
+    try:
+        return date.fromisoformat(str(text))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date; write one such as 2026-12-18") from None
+
+
+def _day_or_month_day(text: str) -> str:
+    return _month_day(text) if len(text) <= len("12-31") else _day(text).isoformat()
+
+
+Quantity = Annotated[Amount, PlainValidator(read_amount)]
+Allowance = Annotated[Amount | Literal["unlimited"], PlainValidator(_allowance)]
+Zone = Annotated[str, _unless_stored(_zone)]
+CalendarCode = Annotated[str, _unless_stored(check_calendar_code)]
+Day = Annotated[date, PlainValidator(_day)]
+MonthDay = Annotated[str, AfterValidator(_month_day)]
+DayOrMonthDay = Annotated[str, AfterValidator(_day_or_month_day)]
+Count = Annotated[int, Field(ge=0, le=3660)]
+PositiveCount = Annotated[int, Field(ge=1, le=3660)]
+Email = Annotated[str, AfterValidator(str.lower)]
+Name = Annotated[str, Field(min_length=1, max_length=60)]  # short enough for a Slack button
+Sentence = Annotated[str, Field(min_length=1, max_length=300)]
