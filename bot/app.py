@@ -59,7 +59,7 @@ def running_bot(
     with ExitStack() as stack:
         checkpointer = stack.enter_context(resources.open_checkpointer(settings, record.engine, redis_prefix))
         handbook = stack.enter_context(resources.open_handbook(settings, record.engine, embedder))
-        reader = Reader(embedder, model)
+        reader = resources.reader(settings, embedder, model)
         _warm_up(reader, handbook)
         threads = Threads(Services(record, reader, Helpdesk(handbook, model)), checkpointer)
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
     from graph.checkpoints.savers import Saver
+    from graph.reading.reader import Reader
     from handbook.library import Handbook
 
 _MODEL_TIMEOUT_SECONDS = 15  # then the local reading, or the quotations, stand
@@ -41,6 +42,12 @@ def chat_model(settings: Settings) -> "BaseChatModel | None":
 
 def embedder(settings: Settings) -> LocalEmbeddings:
     return LocalEmbeddings(settings.hrdesk_embedding_dir)
+
+
+def reader(settings: Settings, vectors: LocalEmbeddings, model: "BaseChatModel | None") -> "Reader":
+    from graph.reading.reader import Reader
+
+    return Reader(vectors, model, always_ask=settings.hrdesk_model_reads == "all")
 
 
 def open_handbook(

@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -55,6 +55,7 @@ class Settings(BaseSettings):
     slack_api_url: _WebAddress = "https://slack.com/api/"
 
     hrdesk_model: str | None = None
+    hrdesk_model_reads: Literal["unsure", "all"] = "unsure"
     openai_api_key: SecretStr | None = None
     openai_base_url: _WebAddress | None = None
     hrdesk_embedding_dir: _Folder | None = None

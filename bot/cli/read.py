@@ -1,27 +1,16 @@
 """hrdesk read."""
 
-from datetime import date
 from pathlib import Path
 
 import click
-from pydantic import BaseModel
+from pydantic import ValidationError
 
 from bot import resources
 from bot.cli.json_lines import jsonl_option, read_cases, write_line
-from bot.cli.opening import open_record
-from bot.database import has_database
-from bot.settings import Settings, load_settings
-from bot.slack.incoming import plain_text
-from graph.reading.reader import Reader
-from graph.reading.reading import MOST_CHARACTERS, Writer
-from hrms.policy.schema import DateOrder
-from hrms.policy.versions import find_history
-
-
-class _Case(BaseModel):
-    text: str
-    today: date | None = None
-    date_order: DateOrder | None = None
+from bot.cli.messages import TOO_LONG, MessageLine, usual_writer
+from bot.settings import load_settings
+from graph.reading.reading import Reading
+from graph.reading.scoring import shown_days, would_ask
 
 
 @click.command("read")
@@ -31,29 +20,31 @@ def read_command(text: str | None, jsonl: Path | None) -> None:
     """Show how TEXT would be understood, as JSON. It needs no company, and books nothing."""
     if (text is None) == (jsonl is None):
         raise click.UsageError("Give either TEXT or --jsonl FILE.")
-    cases = read_cases(jsonl, _Case) if jsonl else [_Case(text=text or "")]
-    if any(len(plain_text(case.text)) > MOST_CHARACTERS for case in cases):
-        raise click.ClickException(f"A message is over the limit of {MOST_CHARACTERS:,} characters.")
+    try:
+        lines = read_cases(jsonl, MessageLine) if jsonl else [MessageLine(text=text or "")]
+    except ValidationError:
+        raise click.ClickException(f"{TOO_LONG}.") from None
     settings = load_settings()
-    reader, usual = (
-        Reader(resources.embedder(settings), resources.chat_model(settings)),
-        _usual_writer(settings),
-    )
-    for case in cases:
-        writer = Writer(case.today or usual.today, case.date_order or usual.date_order, usual.leave_types)
-        reading = reader.read(plain_text(case.text), writer)
-        days = {day.isoformat(): part for day, part in sorted(reading.days.items())}
-        ask = bool(reading.doubt) or (reading.intent == "book" and not days)
-        write_line({"intent": reading.intent, "leave_type": reading.leave_type, "days": days, "ask": ask})
+    reader = resources.reader(settings, resources.embedder(settings), resources.chat_model(settings))
+    usual = usual_writer(settings)
+    for line in lines:
+        write_line(_fields(reader.read(line.text, line.writer(usual))))
 
 
-def _usual_writer(settings: Settings) -> Writer:
-    now = settings.clock()()
-    if has_database(settings):
-        with open_record(settings) as record, record.open() as sitting:
-            if history := find_history(sitting):
-                return Writer(
-                    history.company_today(now), history.current.date_order, history.current.type_names
-                )
-    types = {"vacation": ["annual", "earned", "PTO"], "sick": [], "personal": ["casual"]}
-    return Writer((now if settings.hrdesk_now else now.astimezone()).date(), "DMY", types)
+def _fields(reading: Reading) -> dict[str, object]:
+    hours = {
+        str(day): round(part / 60, 2) for day, part in sorted(reading.days.items()) if isinstance(part, int)
+    }
+    further = {
+        "hours": hours,
+        "question": reading.question,
+        "unsure": reading.unsure,
+        "urgent": reading.urgent,
+    }
+    return {
+        "intent": reading.intent,
+        "leave_type": reading.leave_type,
+        "days": {str(day): part for day, part in shown_days(reading).items()},
+        "ask": would_ask(reading),
+        **{name: value for name, value in further.items() if value},
+    }

@@ -9,6 +9,8 @@ from graph.reading.words import Message, phrases, word_set
 
 COURTESIES = word_set("please pls plz kindly thanks thank thx ty ta cheers hi hey hello")
 
+NODS = COURTESIES | word_set("ok okay oh so right great cool")
+
 _THANKS = word_set("thanks thank thx ty ta cheers")
 _YES = phrases("""yes, yep, yeah, yup, y, confirm, confirmed, i confirm, confirm it, go ahead, do it,
     book it, submit, submit it, send it, go for it, that's right, that's correct, correct, proceed""")
@@ -24,11 +26,17 @@ AROUND_DAYS = COURTESIES | _CORRECTING | _PADDING
 
 _SUPPOSING = phrases("""what if, what happens, if i were, if i took, suppose, supposing, hypothetically,
     how do i, how can i, how would i, how to, how does, not yet, thinking about, thinking of, no longer,
-    not taking, no need, never book, am i allowed, can i still, when can i""")
-_UNDOING = word_set("cancel delete remove withdraw revoke scratch scrap undo unbook")
+    not taking, no need, never book, am i allowed, can i still, when can i, can i afford,
+    won't be using, won't be taking, won't be needing, won't need""")
+UNDOING = phrases("""cancel, delete, remove, withdraw, withdrawn, revoke, scratch, scrap, undo, unbook,
+    retract, rescind, void, nix, axe, bin the, bin my, erase, disregard, get rid of, call off, storno""")
+_WEIGHING = phrases("if, suppose, supposing, enough, afford, cover, cost, after taking, after i take")
+_WHY = phrases("why, how come, explain, statement, breakdown, break down, ledger, calculated, worked out")
+_OUTRIGHT = phrases("""book, please, pls, kindly, log, record, put me, mark me, apply, request, requesting,
+    i need, can i, could i, i'd like, i would like, taking, today""")
 _ASKING = word_set("what whats who whos when where why which how is are was were does did has do if")
 _ASKING_NICELY = phrases("""is it ok, is it okay, is it alright, is it fine, is it possible, do you mind,
-    if possible, if it's ok, if that's ok, how about, what about, do me a""")
+    if possible, if it's ok, if that's ok, how about, what about, do me a, do you think""")
 _OTHER_PEOPLE = word_set("he she they hes shes theyre @someone")
 _HARMLESS_AFTER_DONT = word_set("feel think mind worry expect")
 
@@ -82,6 +90,29 @@ def forbids_booking(message: Message) -> bool:
     return is_asking or is_about_another or is_unwanted
 
 
+def asks_outright(message: Message) -> bool:
+    """Unlike "I was ill on Monday", which may be only the background to a question."""
+    return message.has_any(_OUTRIGHT)
+
+
+def weighs_up(message: Message) -> bool:
+    return message.has_any(_WEIGHING)
+
+
+def asks_why(message: Message) -> bool:
+    return message.has_any(_WHY)
+
+
+def has_stem(message: Message, stems: Collection[str]) -> bool:
+    beginnings = tuple(stems)
+    return any(word.startswith(beginnings) for word in message.texts)
+
+
+def length_at(message: Message, place: int, known: Collection[tuple[str, ...]]) -> int:
+    """Of the longest of the phrases that starts there, or 0."""
+    return max((len(some) for some in known if message.texts[place : place + len(some)] == some), default=0)
+
+
 def is_made_of(words: tuple[str, ...], known: frozenset[tuple[str, ...]]) -> bool:
     reached = {0}
     for start in range(len(words)):
@@ -108,7 +139,7 @@ def _is_at_work(message: Message) -> bool:
 
 
 def _declines(message: Message) -> bool:
-    if not _UNDOING.isdisjoint(message.texts):
+    if message.has_any(UNDOING):
         return True
     words = " ".join(message.texts).replace("do not", "dont").split()
     return any(word == "dont" and after not in _HARMLESS_AFTER_DONT for word, after in pairwise([*words, ""]))

@@ -1,96 +1,97 @@
-"""What the writer wants: kernel ridge regression on examples.txt, by meaning and by wording."""
+"""What the writer wants: kernel ridge regression on examples.txt, by meaning, wording and theme."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import date
 from importlib.resources import files
-from itertools import groupby, pairwise
 from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graph.reading.grammar import Grammar, Mention
-from graph.reading.leave_types import Naming, namings_in
-from graph.reading.reading import Intent
+from graph.reading.features import themes_of, wording_of
+from graph.reading.grammar import Grammar
+from graph.reading.parsed import Parsed, parse
+from graph.reading.reading import Intent, Writer
 from graph.reading.words import Message
 from handbook.embedding import LocalEmbeddings
 
 INTENTS: tuple[Intent, ...] = get_args(Intent)
+_LABELS = (*INTENTS, "explain", "supposing", "urgent")
 
 _TYPES_IN_THE_EXAMPLES = {
     "vacation": ("annual", "earned", "pto"),
-    "sick": (),
     "personal": ("casual",),
-    **dict.fromkeys(("study", "parental", "bereavement", "unpaid"), ()),
+    **dict.fromkeys(("sick", "study", "parental", "bereavement", "unpaid"), ()),
 }
-_RIDGE = 0.1
-_NARROWNESS = 1.0  # how quickly an example stops counting as its meaning gets further away
-_WEIGHT_OF_WORDING = 0.6
 
-# A score is near 1 for a typical message of its intent and near 0 for any other.
-_LEAST_SCORE = 0.3
-_LEAST_SCORE_TO_WRITE_UNDATED = 0.55
-_WRITES = ("book", "cancel", "change")
+# Chosen by leave-one-out cross-validation on the examples.
+_RIDGE = 0.1
+_NARROWNESS = 2.0  # how quickly an example stops counting as its meaning gets further away
+_WEIGHT_OF_WORDING = 0.4
+_WEIGHT_OF_THEMES = 0.15
 
 Matrix = NDArray[np.float32]
+
+# By intent, or shade of one. Near 1 for a typical message of that kind, and near 0 for any other.
+Scores = Mapping[str, float]
 
 
 class Classifier:
     def __init__(self, embedder: LocalEmbeddings, grammar: Grammar) -> None:
         self._embedder = embedder
-        intents, messages = zip(*examples(), strict=True)
-        wordings = [
-            _wording(message, grammar.mentions(message), namings_in(message, _TYPES_IN_THE_EXAMPLES))
-            for message in messages
-        ]
-        self._columns = {feature: n for n, feature in enumerate(sorted(set().union(*wordings)))}
-        self._meanings = np.stack([self._meaning(message) for message in messages])
-        rows = np.stack([self._row(wording) for wording in wordings])
-        kernel = _nearness(self._meanings @ self._meanings.T) + _WEIGHT_OF_WORDING * (rows @ rows.T)
-        wanted = np.array([[intent == known for known in INTENTS] for intent in intents], dtype=np.float32)
-        self._by_example = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted)
-        self._by_feature = _WEIGHT_OF_WORDING * rows.T @ self._by_example
+        labels, messages = zip(*examples(), strict=True)
+        writer = Writer(date.min, "DMY", _TYPES_IN_THE_EXAMPLES)
+        known = [parse(message, grammar, writer) for message in messages]
+        self._meanings = np.stack([embedder.vector(message.text) for message in messages])
+        self._wordings, self._themes = _Overlap(wording_of, known), _Overlap(themes_of, known)
+        kernel = np.stack([self._likeness(*pair) for pair in zip(known, self._meanings, strict=True)])
+        wanted = np.array([[label in given for label in _LABELS] for given in labels], dtype=np.float32)
+        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted)
 
-    def intent_of(
-        self, message: Message, mentions: Sequence[Mention], namings: Sequence[Naming], may_book: bool
-    ) -> Intent:
-        """Whatever is not clearly something else is a question for the handbook."""
-        scores = _nearness(self._meanings @ self._meaning(message)) @ self._by_example
-        scores += self._row(_wording(message, mentions, namings)) @ self._by_feature
-        if not may_book:
-            scores[INTENTS.index("book")] = 0
-        best = INTENTS[int(scores.argmax())]
-        least = _LEAST_SCORE_TO_WRITE_UNDATED if best in _WRITES and not mentions else _LEAST_SCORE
-        return best if scores.max() >= least else "question"
+    def scores(self, parsed: Parsed) -> Scores:
+        scores = self._likeness(parsed, self._embedder.vector(parsed.message.text)) @ self._weights
+        return dict(zip(_LABELS, scores.tolist(), strict=True))
 
-    def _meaning(self, message: Message) -> Matrix:
-        return self._embedder.vector(message.text)
+    def is_foreign(self, parsed: Parsed) -> bool:
+        """Whether most of its words are in no example, as in another language."""
+        words = parsed.other_words
+        unknown = [word for word in words if word not in self._wordings]
+        return 2 * len(unknown) > len(words) and (len(unknown) > 1 or not unknown[0].isascii())
 
-    def _row(self, wording: set[str]) -> Matrix:
-        row = np.zeros(len(self._columns), dtype=np.float32)
-        row[[self._columns[feature] for feature in wording if feature in self._columns]] = (
-            len(wording) ** -0.5
-        )
-        return row
+    def _likeness(self, parsed: Parsed, meaning: Matrix) -> Matrix:
+        """To each example."""
+        likeness: Matrix = np.exp(_NARROWNESS * (self._meanings @ meaning - 1))
+        likeness += _WEIGHT_OF_WORDING * self._wordings.of(parsed)
+        return likeness + _WEIGHT_OF_THEMES * self._themes.of(parsed)
 
 
-def examples() -> Iterator[tuple[str, Message]]:
-    intent = ""
+class _Overlap:
+    """The cosine between a message's set of features and each example's."""
+
+    def __init__(self, features_of: Callable[[Parsed], set[str]], known: Sequence[Parsed]) -> None:
+        self._features_of = features_of
+        sets = [features_of(parsed) for parsed in known]
+        self._sizes = np.array([len(features) for features in sets], dtype=np.float32)
+        self._holders: dict[str, list[int]] = {}
+        for example, features in enumerate(sets):
+            for feature in features:
+                self._holders.setdefault(feature, []).append(example)
+
+    def __contains__(self, feature: str) -> bool:
+        return feature in self._holders
+
+    def of(self, parsed: Parsed) -> Matrix:
+        features = self._features_of(parsed)
+        holders = [example for feature in features for example in self._holders.get(feature, ())]
+        shared = np.bincount(holders, minlength=len(self._sizes))
+        cosines: Matrix = (shared / np.sqrt(self._sizes * len(features))).astype(np.float32)
+        return cosines
+
+
+def examples() -> Iterator[tuple[list[str], Message]]:
+    labels: list[str] = []
     for line in files("graph.reading").joinpath("examples.txt").read_text("utf-8").splitlines():
         if line.startswith("["):
-            intent = line.strip("[]")
+            labels = line.strip("[]").split()
         elif line and not line.startswith("#"):
-            yield intent, Message(line)
-
-
-def _nearness(cosines: Matrix) -> Matrix:
-    nearness: Matrix = np.exp(_NARROWNESS * (cosines - 1))
-    return nearness
-
-
-def _wording(message: Message, mentions: Sequence[Mention], namings: Sequence[Naming]) -> set[str]:
-    """Words and pairs of words. All dates count as one word, and so do all of a policy's types."""
-    masks = {place: "<type>" for naming in namings for place in naming.places}
-    masks |= {place: "<days>" for mention in mentions if mention.rule != "unread" for place in mention.places}
-    masked = (masks.get(place, word) for place, word in enumerate(message.texts))
-    words = ["<start>", *(word for word, _ in groupby(masked) if len(word) > 1 or word.isalnum())]
-    return {*words, *(f"{one} {other}" for one, other in pairwise(words))}
+            yield labels, Message(line)

@@ -15,10 +15,15 @@ _CALLED_VACATION = word_set("vacation annual")
 _ILLNESS = phrases("""sick, ill, unwell, poorly, illness, sickness, fever, flu, covid, migraine, headache,
     a cold, bad cold, of cold, cough, food poisoning, stomach bug, vomiting, throwing up, not well,
     not feeling well, don't feel well, not feeling great, not feeling good, under the weather, sl,
-    medical leave""")
-_VACATION = phrases("vacation, vacations, vacaton, vacay, holiday, hols, pto, annual leave")
+    medical leave, sore throat, tummy bug, stomach ache, stomachache, upset stomach, stomach upset, toothache,
+    back pain, diarrhea, diarrhoea, nausea, nauseous, feverish, a temperature, bronchitis, tonsillitis,
+    pneumonia, infection, virus, norovirus, dengue, typhoid, malaria, chickenpox, shingles, strep, concussion,
+    down with, feel awful, feeling awful, feel terrible, feeling terrible, feel rough, feeling rough,
+    feeling rubbish, not keeping well, signed me off, sickie, krank""")
+_VACATION = phrases("""vacation, vacations, vacaton, vacay, holiday, hols, pto, take holidays, make holidays,
+    my holidays, on holidays, annual leave, urlaub, privilege leave, paid time off""")
 _I_WILL = phrases("ill be, ill take, ill need, ill have, ill use, ill do, ill go")
-_NOT_ONES_OWN = word_set("public bank company national federal")  # before "holiday"
+_NOT_ONES_OWN = word_set("public bank company national federal festival next")  # before "holiday"
 _SHORTEST_INITIALLED_NAME = 4
 _KINDS_ELSEWHERE = word_set("""maternity paternity parental adoption unpaid bereavement compassionate study
     exam sabbatical jury marriage wedding compensatory comp military volunteer carers menstrual garden casual
@@ -35,12 +40,15 @@ class Naming:
     plainness: int
 
 
-def namings_in(message: Message, leave_types: LeaveTypes) -> list[Naming]:
+def namings_in(
+    message: Message, leave_types: LeaveTypes, sick_types: frozenset[str] | None = None
+) -> list[Naming]:
+    for_illness = _types_for_illness(leave_types, sick_types or frozenset())
     namings = [
         naming
         for key, aliases in leave_types.items()
-        for naming in _namings_of(key, _names(key, *aliases), message)
-        if message.at(naming.places.start - 1) not in _NOT_ONES_OWN
+        for naming in _namings_of(key, _names(key, *aliases), message, key in for_illness)
+        if not _is_everybodys(naming, message)
     ]
     longer = [other for other in namings if len(other.places) > 1 and other.plainness > _BY_EVERYDAY_WORD]
     return [naming for naming in namings if not any(_is_inside(naming, other) for other in longer)]
@@ -71,6 +79,13 @@ def is_sick_leave(leave_type: str | None, writer: Writer) -> bool:
     return _is_called(_CALLED_SICK, _names(leave_type, *writer.leave_types[leave_type]))
 
 
+def _types_for_illness(leave_types: LeaveTypes, sick_types: frozenset[str]) -> list[str]:
+    """What "I have the flu" asks for. Of several kinds of sickness, the one that is called just that."""
+    called = [key for key, aliases in leave_types.items() if _is_called(_CALLED_SICK, _names(key, *aliases))]
+    marked = [key for key in leave_types if key in sick_types]
+    return [key for key in marked if key in called] or marked or called
+
+
 @lru_cache(maxsize=256)
 def _names(*written: str) -> frozenset[tuple[str, ...]]:
     """ "sick_leave" is also named by "sick" alone."""
@@ -82,24 +97,33 @@ def _is_called(called: frozenset[str], names: frozenset[tuple[str, ...]]) -> boo
     return any(len(name) == 1 and name[0] in called for name in names)
 
 
-def _namings_of(key: str, names: frozenset[tuple[str, ...]], message: Message) -> Iterator[Naming]:
+def _namings_of(
+    key: str, names: frozenset[tuple[str, ...]], message: Message, is_for_illness: bool
+) -> Iterator[Naming]:
     for places in (places for name in names for places in message.find(name)):
         if message.at(places.stop) in _LEAVE_NOUNS:
             yield Naming(key, places, _WITH_LEAVE_NOUN)
         elif not _describes_something_else(places, message):
             yield Naming(key, places, _BY_NAME)
-    for places in _everyday_words(names, message):
+    for places in _everyday_words(names, message, is_for_illness):
         yield Naming(key, places, _BY_EVERYDAY_WORD)
 
 
-def _everyday_words(names: frozenset[tuple[str, ...]], message: Message) -> Iterator[range]:
-    for called, everyday in ((_CALLED_SICK, _ILLNESS), (_CALLED_VACATION, _VACATION)):
-        if _is_called(called, names):
+def _everyday_words(
+    names: frozenset[tuple[str, ...]], message: Message, is_for_illness: bool
+) -> Iterator[range]:
+    for applies, everyday in ((is_for_illness, _ILLNESS), (_is_called(_CALLED_VACATION, names), _VACATION)):
+        if applies:
             found = (places for phrase in everyday for places in message.find(phrase))
             yield from (places for places in found if message.texts[places.start :][:2] not in _I_WILL)
     initials = {name[0][0] + "l" for name in names if len(name[0]) >= _SHORTEST_INITIALLED_NAME}
     for letters in initials - {"sl"}:  # "CL" for casual leave; "SL" is sick leave even beside study leave
         yield from (places for places in message.find([letters]) if message.quote(places).isupper())
+
+
+def _is_everybodys(naming: Naming, message: Message) -> bool:
+    start = naming.places.start
+    return message.at(start).startswith("hol") and message.at(start - 1) in _NOT_ONES_OWN
 
 
 def _describes_something_else(places: range, message: Message) -> bool:

@@ -1,0 +1,105 @@
+"""hrdesk eval."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+
+from bot import resources
+from bot.cli.json_lines import read_cases
+from bot.cli.messages import MessageLine, usual_writer
+from bot.settings import load_settings
+from graph.reading.reading import Writer
+from graph.reading.scoring import Labels, Result, score
+
+
+class _Case(MessageLine, Labels):
+    pass
+
+
+@click.command("eval")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--floor",
+    type=click.FloatRange(0, 100),
+    default=0,
+    metavar="PERCENT",
+    help="Fail if any measure is below it.",
+)
+def eval_command(file: Path, floor: float) -> None:
+    """Score the reading of the labelled messages in FILE, with the configured model if there is one.
+
+    FILE has one JSON object a line, such as {"text": "sick today", "intent": "book"}.
+    The command fails if a message marked "critical": true is misread.
+    """
+    cases, settings = read_cases(file, _Case), load_settings()
+    usual = usual_writer(settings)
+    _check(file, cases, usual)
+    reader = resources.reader(settings, resources.embedder(settings), resources.chat_model(settings))
+    reader.warm_up()
+    results = [score(reader, case.text, case.writer(usual), case) for case in cases]
+    tallies = _tallies(results)
+    for line in (*_misses(cases, results), *_accuracy(tallies), *_costs(results, settings.hrdesk_model)):
+        click.echo(line)
+    if failures := list(_failures(cases, results, tallies, floor)):
+        raise click.ClickException(" ".join(failures))
+
+
+def _check(file: Path, cases: Sequence[_Case], writer: Writer) -> None:
+    if not cases:
+        raise click.ClickException(f"{file} holds no messages.")
+    for case in cases:
+        if case.leave_type is not None and case.leave_type not in writer.leave_types:
+            types = ", ".join(writer.leave_types)
+            raise click.ClickException(
+                f"{file}: {case.text!r} has the type {case.leave_type!r}, not one of {types}."
+            )
+
+
+def _tallies(results: Sequence[Result]) -> dict[str, list[bool]]:
+    tallies: dict[str, list[bool]] = {}
+    for mark in (mark for result in results for mark in result.marks):
+        tallies.setdefault(mark.measure, []).append(mark.is_right)
+    return tallies
+
+
+def _misses(cases: Sequence[_Case], results: Sequence[Result]) -> Iterator[str]:
+    for case, result in zip(cases, results, strict=True):
+        if result.misses:
+            yield f"{'CRITICAL' if case.critical else 'Missed'}: {case.text!r}"
+            yield from (f"    {mark.measure}: wanted {mark.wanted}; got {mark.got}" for mark in result.misses)
+            yield ""
+
+
+def _accuracy(tallies: dict[str, list[bool]]) -> Iterator[str]:
+    return (_share(measure, held) for measure, held in tallies.items())
+
+
+def _costs(results: Sequence[Result], model: str | None) -> Iterator[str]:
+    yield _share("needed no model", [not result.attempt.wanted_a_model for result in results])
+    calls = [result.attempt.call for result in results if result.attempt.call]
+    made = f"{len(calls)} to {model}, of which {calls.count('failed')} failed"
+    yield f"{'model calls':<21}{made if model else 'none: HRDESK_MODEL is not set'}"
+    yield _latency("CPU time", [result.cpu_seconds for result in results])
+    yield _latency("wall time", [result.wall_seconds for result in results])
+
+
+def _share(name: str, held: Sequence[bool]) -> str:
+    return f"{name:<21}{sum(held) / len(held):.1%} ({sum(held)}/{len(held)})"
+
+
+def _latency(name: str, seconds: Sequence[float]) -> str:
+    median, slow = np.percentile(seconds, [50, 95]) * 1000
+    return f"{name:<21}median {median:.1f} ms, p95 {slow:.1f} ms"
+
+
+def _failures(
+    cases: Sequence[_Case], results: Sequence[Result], tallies: dict[str, list[bool]], floor: float
+) -> Iterator[str]:
+    if missed := sum(
+        case.critical and bool(result.misses) for case, result in zip(cases, results, strict=True)
+    ):
+        yield f"Critical messages missed: {missed}."
+    if low := [measure for measure, held in tallies.items() if 100 * sum(held) < floor * len(held)]:
+        yield f"Below the floor of {floor:g}%: {', '.join(low)}."

@@ -1,0 +1,50 @@
+"""What `read` and `eval` share: a message from a file, and a writer for it."""
+
+from dataclasses import replace
+from datetime import date
+
+from pydantic import BaseModel, field_validator
+
+from bot.cli.opening import open_record
+from bot.database import has_database
+from bot.settings import Settings
+from bot.slack.incoming import plain_text
+from graph.reading.reading import MOST_CHARACTERS, Writer
+from hrms.calendars.public import public_holidays
+from hrms.policy.schema import DateOrder, Policy
+from hrms.policy.versions import find_history
+
+TOO_LONG = f"A message is over the limit of {MOST_CHARACTERS:,} characters"
+
+
+class MessageLine(BaseModel):
+    text: str
+    today: date | None = None
+    date_order: DateOrder | None = None
+
+    @field_validator("text")
+    @classmethod
+    def _as_typed(cls, text: str) -> str:
+        if len(typed := plain_text(text)) > MOST_CHARACTERS:
+            raise ValueError(TOO_LONG)
+        return typed
+
+    def writer(self, usual: Writer) -> Writer:
+        return replace(usual, today=self.today or usual.today, date_order=self.date_order or usual.date_order)
+
+
+def usual_writer(settings: Settings) -> Writer:
+    now = settings.clock()()
+    if has_database(settings):
+        with open_record(settings) as record, record.open() as sitting:
+            if history := find_history(sitting):
+                return _employee(history.current, history.company_today(now))
+    types = {"vacation": ["annual", "earned", "PTO"], "sick": [], "personal": ["casual"]}
+    return Writer((now if settings.hrdesk_now else now.astimezone()).date(), "DMY", types)
+
+
+def _employee(policy: Policy, today: date) -> Writer:
+    """At the policy's first location."""
+    calendar = next(iter(policy.locations.values())).holidays
+    holidays_in = (lambda year: public_holidays(calendar, year)) if calendar else None
+    return Writer(today, policy.date_order, policy.type_names, holidays_in=holidays_in)

@@ -1,0 +1,39 @@
+"""From the classifier's scores to one intent, and to its rivals when it is a close call."""
+
+from graph.reading import cues
+from graph.reading.features import speaks_of_leave
+from graph.reading.intents import INTENTS, Scores
+from graph.reading.parsed import Parsed
+from graph.reading.reading import Intent
+
+WRITES: tuple[Intent, ...] = ("book", "cancel", "change")
+
+_LEAST_SCORE = 0.3
+_LEAST_SCORE_TO_WRITE = (0.6, 0.45, _LEAST_SCORE)  # by how many of leave and days the message speaks of
+_CLOSE = 0.1
+_LEAST_SCORE_OF_A_RIVAL = 0.28
+_MOST_RIVALS = 3
+
+
+def likeliest(parsed: Parsed, scores: Scores, may_book: bool) -> Intent:
+    """Whatever is not clearly something else is a question for the handbook."""
+    best = _ranked(scores, may_book)[0]
+    signs = speaks_of_leave(parsed) + bool(parsed.mentions)
+    least = _LEAST_SCORE_TO_WRITE[signs] if best in WRITES else _LEAST_SCORE
+    return best if scores[best] >= least else "question"
+
+
+def rivals(parsed: Parsed, scores: Scores, may_book: bool) -> tuple[Intent, ...]:
+    """Empty unless the message is about leave, and a wrong guess would lose or start a request."""
+    ranked = _ranked(scores, may_book)[:_MOST_RIVALS]
+    least = max(scores[ranked[0]] - _CLOSE, _LEAST_SCORE_OF_A_RIVAL)
+    close = tuple(intent for intent in ranked if scores[intent] >= least and intent != "smalltalk")
+    is_torn = len(close) > 1 and not set(close).isdisjoint(WRITES)
+    is_a_plain_question = "question" in close and cues.is_a_question(parsed.message)
+    return close if is_torn and speaks_of_leave(parsed) and not is_a_plain_question else ()
+
+
+def _ranked(scores: Scores, may_book: bool) -> list[Intent]:
+    """Without "human", which triage has already ruled out."""
+    possible = (intent for intent in INTENTS if intent != "human" and (may_book or intent != "book"))
+    return sorted(possible, key=lambda intent: -scores[intent])

@@ -1,0 +1,81 @@
+"""Where one message says two things."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from graph.reading.cues import NODS, length_at
+from graph.reading.words import Message, phrases, word_set
+
+_FULL_STOPS = word_set(". ! ? ;") | {"\n"}
+_PAUSES = _FULL_STOPS | word_set(", -")
+_CONJUNCTIONS = word_set("and but because cos as since also plus btw ps")
+_FEWEST_WORDS_IN_A_CLAUSE = 3
+
+_ASIDES = phrases("""and, also, plus, btw, by the way, ps, p.s., oh, separately, unrelated, one more thing,
+    quick question, another question, question""")
+_OPENS_A_QUESTION = phrases("""what, what's, when, where, which, who, why, how, do i, do we, does, is there,
+    are there, is the, are we, am i, can i, can we, will i, should i""")
+_POINTS_AT_THE_REQUEST = word_set("it that this them those then ok okay possible fine alright")
+_ABOUT_BOOKING = word_set("book apply request submit if")
+_ELLIPSES = phrases("and, what about, how about, what of, same for, and what about, and how about, even for")
+_VERBS = word_set("i im we you is are do does can will how what when where who why thanks thank need book")
+_MOST_WORDS_IN_AN_ELLIPSIS = 5
+
+
+def clauses_of(message: Message) -> list[Message]:
+    """Empty if there is only one."""
+    breaks = [n for n, word in enumerate(message.texts) if word in _PAUSES | _CONJUNCTIONS]
+    stretches = (range(start + 1, stop) for start, stop in pairwise([-1, *breaks, len(message.texts)]))
+    long_enough = (places for places in stretches if len(places) >= _FEWEST_WORDS_IN_A_CLAUSE)
+    return [Message(message.quote(places)) for places in long_enough if len(places) < len(message.texts) - 1]
+
+
+def question_and_rest(message: Message) -> tuple[Message, Message, bool] | None:
+    """Its last question that could stand alone, what else it says, and whether "also" sets them apart."""
+    for sentence in reversed(list(_sentences(message))):
+        question = range(_after_asides(message, sentence.start), sentence.stop)
+        if not question or len(sentence) == len(message.texts):
+            continue
+        asked, rest = Message(message.quote(question)), message.without(sentence)
+        opening = _after_asides(rest, 0)
+        is_apart = question.start > sentence.start or opening > 0
+        if opening < len(rest.texts) and _stands_alone(asked, is_apart):
+            return asked, rest.without(range(opening)), is_apart
+    return None
+
+
+def is_elliptical(message: Message) -> bool:
+    """As in "and for contractors?"."""
+    start = next((n for n, word in enumerate(message.texts) if word.isalnum() and word not in NODS), 0)
+    stop = start + length_at(message, start, _ELLIPSES)
+    rest = [word for word in message.texts[stop:] if word.isalnum()]
+    is_supposing = rest[:1] == ["if"]
+    is_a_fragment = _VERBS.isdisjoint(rest) and len(rest) <= _MOST_WORDS_IN_AN_ELLIPSIS
+    return stop > start and bool(rest) and (is_a_fragment or is_supposing)
+
+
+def _sentences(message: Message) -> Iterator[range]:
+    starts = [place for place in range(1, len(message.texts)) if _starts_a_sentence(message, place)]
+    starts = [start for before, start in pairwise([0, *starts]) if _after_asides(message, before) < start]
+    return (range(start, stop) for start, stop in pairwise([0, *starts, len(message.texts)]))
+
+
+def _starts_a_sentence(message: Message, place: int) -> bool:
+    if message.at(place - 1) in _FULL_STOPS:
+        return message.at(place)[-1].isalnum()
+    is_set_off = message.at(place - 1) in _PAUSES or length_at(message, place, _ASIDES) > 0
+    return is_set_off and length_at(message, _after_asides(message, place), _OPENS_A_QUESTION) > 0
+
+
+def _after_asides(message: Message, place: int) -> int:
+    for _ in range(_MOST_WORDS_IN_AN_ELLIPSIS):
+        place += length_at(message, place, _ASIDES) or message.at(place) in _PAUSES | {":"}
+    return place
+
+
+def _stands_alone(asked: Message, is_apart: bool) -> bool:
+    words = [word for word in asked.texts if word.isalnum()]
+    is_a_question = "?" in asked.texts or length_at(asked, 0, _OPENS_A_QUESTION) > 0
+    leans = not _POINTS_AT_THE_REQUEST.isdisjoint(words[:3] + words[-1:])
+    may_be_supposing = not is_apart and not _ABOUT_BOOKING.isdisjoint(words)
+    return is_a_question and len(words) >= _FEWEST_WORDS_IN_A_CLAUSE and not leans and not may_be_supposing

@@ -1,0 +1,103 @@
+"""What the classifier sees of a message, besides its meaning."""
+
+from itertools import combinations, groupby, pairwise
+
+from graph.reading import cues
+from graph.reading.parsed import Parsed
+from graph.reading.words import Message, phrases, word_set
+
+# With these, one example of "withdraw my leave" speaks for "bin the PTO" too.
+_THEMES = {
+    "leave": phrases("""leave, leaves, off, holiday, hols, vacation, vacations, pto, absence, ooo, away,
+        absent, half day, be out, i'm out"""),
+    "request": phrases("request, requests, requested, application, applied, booking, booked, asked, l -"),
+    "asking for": phrases("""book, apply, put in, put me, log, mark, need, want, take, taking, i'd like,
+        would like, grant, sanction, can i have, schedule, submit, avail"""),
+    "undoing": cues.UNDOING | phrases("after all, any more, anymore, no longer, don't need, won't need"),
+    "altering": phrases("""move, change, shift, extend, shorten, postpone, prepone, reschedule, amend, modify,
+        edit, swap, switch, push, delay, trim, cut, instead, revise, correct, convert, one more, longer,
+        earlier, sooner, should be, meant, lengthen, prolong, rebook"""),
+    "returning": phrases("back, better, recovered, returned, returning, resumed"),
+    "amount": phrases("how many, how much, number of, amount, total, enough, count, afford"),
+    "remainder": phrases("""balance, balances, left, remaining, remain, used, taken, spent, accrued, saved,
+        banked, available, expire, lapse, statement"""),
+    "decision": phrases("""approved, approve, approval, status, pending, accepted, denied, declined, rejected,
+        granted, confirmed, okayed, signed off, waiting, heard, news, update on, word on"""),
+    "colleagues": phrases("who, who's, anyone, anybody, team, colleagues, teammates, he, she, @someone"),
+    "closure": phrases("""public holiday, public holidays, bank holiday, company holiday, holidays, closed,
+        shut, next holiday, a holiday, working day, work day, next day off"""),
+    "pay": phrases("pay, paid, payday, payslip, payslips, paycheck, salary, wages, stub, slip, tax, taxes"),
+    "rules": phrases("""policy, allowed, entitled, eligible, rule, rules, process, procedure, how do i,
+        how to, what happens, employees, per year, a year, do i have to, do i need, how does, steps"""),
+    "everybody": phrases("we, our, us, company, staff"),
+    "own": phrases("my, mine, have i, i have, i've, did i"),
+    "supposing": phrases("if, suppose, supposing, would"),
+    "when": phrases("when, when's, what day, what date, how long"),
+    "why": phrases("why, how come, explain"),
+    "somebody at work": phrases("""manager, boss, supervisor, lead, director, colleague, colleagues, coworker,
+        coworkers, teammate, senior, foreman, client, customer, he, she, they, him, guy, guys, man, someone,
+        somebody, people, everyone, nobody, management"""),
+    "done to the writer": phrases("""at me, to me, about me, on me, against me, of me, calls me, called me,
+        told me, makes me, made me, keeps, kept, won't stop, constantly, always, i'm being, i am being, i was,
+        being told, because i, because i'm, because of my, ever since, i feel, behind my back"""),
+    "a person": phrases("""hr, human, person, people team, people ops, agent, representative, ticket,
+        escalate, confidential, confidentially, private, privately, sensitive, anonymous, anonymously,
+        complaint, complain, complained, report, reported, reporting, concern"""),
+}
+_LONGEST_PHRASE = max(len(phrase) for listed in _THEMES.values() for phrase in listed)
+
+# Beginnings of words that are rare in a message unless something is wrong.
+_TROUBLE = word_set("""afraid scare fright terrif fear panic anxi depress hopeless worthless desperat
+    overwhelm cry cried tears breakdown burnout burnt lonely alone miserab unbear struggl cope coping dread
+    trauma nightmare ashamed drowning grief griev addict relaps uncomfortab upset unfair hostile toxic creep
+    touch kiss flirt naked nude explicit lewd sex leer stare staring yell shout scream swear swore insult
+    mock belittl ridicul demean laugh jokes remark comments rumour rumor gossip exclud isolat singled
+    targeted punish revenge demot fired sacked pressur forc threat harass bully bullied abus discrimin raci
+    religio disab pregnan gay transgender accent slap shov grab punch hitting violen attack weapon hazard
+    danger unsafe injur accident bleed collaps fumes leak chained blocked exposed faulty asbestos drunk
+    illegal fraud steal stole theft brib corrupt fake faking forged forging falsif launder lying lies
+    misconduct suicid pills""")
+
+
+def wording_of(parsed: Parsed) -> set[str]:
+    """Words, their stems, and pairs of words. All dates count as one word, and so do all leave types."""
+    masks = dict.fromkeys(parsed.type_places, "<type>") | dict.fromkeys(_read_days(parsed), "<days>")
+    masked = (masks.get(place, word) for place, word in enumerate(parsed.message.texts))
+    words = ["<start>", *(word for word, _ in groupby(masked) if len(word) > 1 or word.isalnum())]
+    stems = (f"{word[:4]}~" for word in words if len(word) > 3 and word.isalpha())
+    return {*words, *stems, *(f"{one} {other}" for one, other in pairwise(words))}
+
+
+def themes_of(parsed: Parsed) -> set[str]:
+    """What it touches on, singly and in pairs."""
+    words = parsed.message.texts
+    runs = {words[n : n + length] for n in range(len(words)) for length in range(1, _LONGEST_PHRASE + 1)}
+    themes = {theme for theme, listed in _THEMES.items() if not runs.isdisjoint(listed)}
+    shown = {
+        "leave": parsed.namings,
+        "trouble": _speaks_of_trouble(parsed.message),
+        "days": _read_days(parsed),
+        "question": cues.is_a_question(parsed.message),
+    }
+    themes |= {theme for theme, is_shown in shown.items() if is_shown}
+    return {"any", *themes, *map(" & ".join, combinations(sorted(themes), 2))}
+
+
+def may_be_a_concern(message: Message) -> bool:
+    return _speaks_of_trouble(message) or message.has_any(_THEMES["somebody at work"] | _THEMES["a person"])
+
+
+def blames_somebody(message: Message) -> bool:
+    return _speaks_of_trouble(message) and message.has_any(_THEMES["somebody at work"])
+
+
+def speaks_of_leave(parsed: Parsed) -> bool:
+    return bool(parsed.namings) or parsed.message.has_any(_THEMES["leave"] | _THEMES["request"])
+
+
+def _speaks_of_trouble(message: Message) -> bool:
+    return cues.has_stem(message, _TROUBLE)
+
+
+def _read_days(parsed: Parsed) -> list[int]:
+    return [place for mention in parsed.mentions if mention.rule != "unread" for place in mention.places]
