@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 
-from hrms.calendars.days import Days, Half, dates_between
+from hrms.calendars.days import Days, Half, dates_between, days_beyond
 from hrms.calendars.public import public_holidays
 from hrms.calendars.weeks import DAY_OFF, Shift, Unit, time_off
 from hrms.people.person import Person
@@ -45,7 +45,7 @@ class WorkCalendar:
     person: Person
     policy: Policy
     company_holidays: CompanyHolidays
-    _shifts: dict[date, Shift] = field(default_factory=dict, compare=False)
+    _shifts: dict[date, Shift] = field(default_factory=dict, init=False, compare=False)
 
     def holiday_on(self, day: date) -> Holiday | None:
         return self._holiday_at(self.person.terms_on(day).location, day)
@@ -77,6 +77,15 @@ class WorkCalendar:
             return {}
         first, last = min(worked), max(worked)
         return {day: part for day, part in sorted(days.items()) if first <= day <= last}
+
+    def less(self, days: Days, gone: Days) -> Days:
+        """What is left of `days`. Minutes come off a whole or half day by that day's own length."""
+        in_minutes: Days = {
+            day: int(self.cost({day: part}, "hours") * 60)
+            for day, part in days.items()
+            if isinstance(gone.get(day), int) and isinstance(part, str)
+        }
+        return days_beyond(days | in_minutes, gone)
 
     def cost(self, days: Days, unit: Unit = "days") -> Fraction:
         times = (time_off(self.shift_on(day), part) for day, part in days.items())

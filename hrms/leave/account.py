@@ -60,6 +60,17 @@ class Account:
             grouped[charge.request.id].append(charge)
         return grouped
 
+    def charges_to(self, leave_type: str) -> list[Charge]:
+        return [charge for charge in self.charges if charge.request.leave_type == leave_type]
+
+    def leave_years(self, first: date, last: date) -> Iterator[tuple[date, date]]:
+        """The first and last day of each that the two days touch."""
+        start, _ = self.policy.leave_year(first)
+        while start <= last:
+            following = date(start.year + 1, start.month, start.day)
+            yield start, following - ONE_DAY
+            start = following
+
     def cost_of(self, request: Request, unit: Unit | None = None) -> Fraction:
         """What it is charged if it is approved, and otherwise what it would be."""
         unit = unit or self.policy.unit(request.leave_type)

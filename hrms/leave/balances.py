@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from hrms.leave.account import Account
 from hrms.leave.events import LOST, TAKEN, Kind
+from hrms.leave.ledger import Entry
 from hrms.leave.requests import Request
-from hrms.leave.statement import Entry, statement
+from hrms.leave.statement import statement
 
 MOST_DAYS_AHEAD = 2 * 366  # a date beyond this is far more likely a slip than a plan
 
@@ -30,7 +31,7 @@ def has_balance(account: Account, leave_type: str, day: date) -> bool:
 
 def balance_on(account: Account, leave_type: str, day: date) -> Balance:
     unit = account.policy.unit(leave_type)
-    later = (c.time for c in account.charges if c.day > day and c.request.leave_type == leave_type)
+    later = (charge.time for charge in account.charges_to(leave_type) if charge.day > day)
     pending = (r for r in account.requests if r.status == "pending" and r.leave_type == leave_type)
     is_counted = has_balance(account, leave_type, day)
     return Balance(
@@ -66,12 +67,18 @@ def shortfall(account: Account, wanted: Request, leave_type: str) -> Fraction:
 
 
 def outcomes(account: Account) -> Iterator[Account]:
-    """Pending days are held. One that would give days back, a move or sickness, may yet be denied."""
+    """Pending days are held. One that would give days back, a move or sickness, may yet be denied.
+
+    The first has everything approved. Then come none of those in doubt, and each of them alone.
+    """
     pending = [request for request in account.requests if request.status == "pending"]
     yield account.granting(*pending)
-    plain = [one for one in pending if not one.replaces and one.leave_type not in account.policy.sick_types]
-    if len(plain) < len(pending):
+    in_doubt = [one for one in pending if one.replaces or one.leave_type in account.policy.sick_types]
+    plain = [one for one in pending if one not in in_doubt]
+    if in_doubt:
         yield account.granting(*plain)
+    if len(in_doubt) > 1:
+        yield from (account.granting(*plain, one) for one in in_doubt)
 
 
 def closing(entries: list[Entry], day: date) -> Fraction:
@@ -79,24 +86,22 @@ def closing(entries: list[Entry], day: date) -> Fraction:
 
 
 def _headroom(account: Account, leave_type: str, day: date) -> Fraction:
-    entries = statement(account, leave_type, day, _horizon(account, day))
-    lowest = running = closing(entries, day)
+    entries = statement(account, leave_type, day, _horizon(account, leave_type, day))
+    lowest, lost = closing(entries, day), _NONE
     for entry in (entry for entry in entries if entry.day > day):
         if entry.kind is Kind.OPENING:
             break
-        if entry.kind not in LOST:  # days that would lapse can still be taken first
-            running += entry.change
-            lowest = min(lowest, running)
+        if entry.kind in LOST:
+            lost -= entry.change
+        # Days that would lapse can be taken first, whatever is owed after they are gone.
+        lowest = min(lowest, lost + max(entry.balance, _NONE) if lost else entry.balance)
     return lowest
 
 
 def _deepened(account: Account, wanted: Request, leave_type: str) -> Fraction:
-    first, last = min(wanted.days), _horizon(account, max(wanted.days))
-    owing = [
-        entry
-        for entry in statement(account.granting(wanted), leave_type, first, last)
-        if entry.day >= first and entry.change < 0 and entry.balance < 0
-    ]
+    first, last = min(wanted.days), _horizon(account, leave_type, max(wanted.days))
+    after = statement(account.granting(wanted), leave_type, first, last)
+    owing = [entry for entry in after if entry.day >= first and entry.change < 0 and entry.balance < 0]
     before = statement(account, leave_type, first, last) if owing else []
     debts = (
         min(closing(before, entry.day), -_overdraft(account, leave_type, entry.day)) - entry.balance
@@ -110,9 +115,12 @@ def _overdraft(account: Account, leave_type: str, day: date) -> Fraction:
     return account.rules.converted(rules.overdraft, leave_type, day) if rules and rules.overdraft else _NONE
 
 
-def _horizon(account: Account, day: date) -> date:
+def _horizon(account: Account, leave_type: str, day: date) -> date:
     """The last day on which something that is already known takes from a balance."""
-    leaving = account.person.employments[-1].last_day
-    is_near = leaving <= account.today + timedelta(MOST_DAYS_AHEAD)
-    known = [*(charge.day for charge in account.charges), *(one.day for one in account.adjustments)]
-    return max([day, *known, *([leaving] if is_near else [])])
+    changes = [
+        account.person.employments[-1].last_day,
+        *(span.first for span in account.rules.spans(leave_type)),
+    ]
+    near = [one for one in changes if one <= account.today + timedelta(MOST_DAYS_AHEAD)]
+    leave = [max(request.days) for request in account.requests if request.holds_days]
+    return max([day, *near, *leave, *(one.day for one in account.adjustments)])

@@ -29,41 +29,36 @@ def rule_breaches(sitting: Sitting, proposal: Proposal) -> Iterator[Breach]:
 
 def balance_breaches(account: Account, wanted: Request) -> Iterator[Breach]:
     """Sickness has none: what the balance lacks goes to another type, or is HR's to look at."""
-    if wanted.leave_type in account.policy.sick_types:
+    leave_type = wanted.leave_type
+    if leave_type in account.policy.sick_types:
         return
-    last = max(wanted.days)
-    if has_balance(account, wanted.leave_type, last) and (
-        short := shortfall(account, wanted, wanted.leave_type)
+    if has_balance(account, leave_type, max(wanted.days)) and (
+        short := shortfall(account, wanted, leave_type)
     ):
         yield "balance", _too_little(account, wanted, short)
-    if wanted.leave_type in account.policies.types_that_stop_accrual:
-        for other in _booked_from(account, wanted):
-            if short := shortfall(account, wanted, other):
-                lacking = f"{measured(short, account.policy.unit(other))} short"
-                label = account.policy.label(other)
-                yield (
-                    "balance",
-                    f"{label} isn't earned during this, so what you have booked would be {lacking}.",
-                )
+    if leave_type in account.policies.types_that_stop_accrual:
+        yield from _left_unearned(account, wanted)
 
 
 def _too_little(account: Account, wanted: Request, short: Fraction) -> str:
-    needed, policy = account.cost_of(wanted), account.policy
-    others = (one for one in account.without(wanted.replaces).requests if one.leave_type == wanted.leave_type)
-    held = any(one.status == "pending" or max(one.days) > account.today for one in others if one.holds_days)
-    rules = account.rules.on(wanted.leave_type, max(wanted.days))
-    available = figure(max(needed - short, Fraction(0)))
-    overdraft = ", overdraft included," if rules and rules.overdraft else ""
-    after = " once leave that is already booked or pending is counted" if held else ""
-    needs = (
-        f"{policy.label(wanted.leave_type)}: this needs {measured(needed, policy.unit(wanted.leave_type))}"
-    )
-    return f"{needs}, with {available} available{overdraft}{after}".rstrip(",") + "."
+    needed, policy, leave_type = account.cost_of(wanted), account.policy, wanted.leave_type
+    text = f"{policy.label(leave_type)}: this needs {measured(needed, policy.unit(leave_type))}"
+    text += f", with {figure(max(needed - short, Fraction(0)))} available"
+    if (rules := account.rules.on(leave_type, max(wanted.days))) and rules.overdraft:
+        text += " (overdraft included)"
+    others = (one for one in account.without(wanted.replaces).requests if one.leave_type == leave_type)
+    if any(one.status == "pending" or max(one.days) > account.today for one in others if one.holds_days):
+        text += " once leave that is already booked or pending is counted"
+    return f"{text}."
 
 
-def _booked_from(account: Account, wanted: Request) -> list[str]:
+def _left_unearned(account: Account, wanted: Request) -> Iterator[Breach]:
+    policy = account.policy
     later = (one for one in account.requests if one.holds_days and max(one.days) >= min(wanted.days))
-    return sorted({one.leave_type for one in later} - {wanted.leave_type} - account.policy.sick_types)
+    for other in sorted({one.leave_type for one in later} - {wanted.leave_type} - policy.sick_types):
+        if short := shortfall(account, wanted, other):
+            lacking = f"what you have booked would be {measured(short, policy.unit(other))} short"
+            yield "balance", f"{policy.label(other)} isn't earned during this, so {lacking}."
 
 
 def _not_offered(proposal: Proposal, label: str) -> Iterator[Breach]:
@@ -71,10 +66,8 @@ def _not_offered(proposal: Proposal, label: str) -> Iterator[Breach]:
     for day in proposal.added:
         span = account.rules.span_on(proposal.wish.leave_type, day)
         if span.rules and not span.is_offered:
-            yield (
-                "locations",
-                f"{label} is not offered at your location, {account.person.terms_on(day).location}.",
-            )
+            location = account.person.terms_on(day).location
+            yield "locations", f"{label} is not offered at your location, {location}."
             return
 
 
@@ -82,10 +75,8 @@ def _too_new(proposal: Proposal, label: str) -> Iterator[Breach]:
     first, waiting = min(proposal.added), proposal.rules.waiting_days
     employment = proposal.account.person.employment_on(first)
     if employment and first < (earliest := employment.first_day + timedelta(waiting)):
-        yield (
-            "waiting_days",
-            f"{label} can be taken after {counted(waiting)} here, so from {spoken_day(earliest)}.",
-        )
+        limit = f"{label} can be taken after {counted(waiting)} here"
+        yield "waiting_days", f"{limit}, so from {spoken_day(earliest)}."
 
 
 def _too_late(proposal: Proposal, label: str) -> Iterator[Breach]:
@@ -103,9 +94,8 @@ def _too_late(proposal: Proposal, label: str) -> Iterator[Breach]:
 def _too_long(proposal: Proposal, label: str) -> Iterator[Breach]:
     most = proposal.rules.max_consecutive_days
     if most and (length := longest_run(proposal.account, proposal.request)) > most:
-        joined = (
-            " with the leave next to it" if length > proposal.account.calendar.cost(proposal.worked) else ""
-        )
+        own = proposal.account.calendar.cost(proposal.worked)
+        joined = " with the leave next to it" if length > own else ""
         limit = f"{label} can run for {counted(most, 'working day')} in a row"
         yield "max_consecutive_days", f"{limit}, and this makes {figure(length)}{joined}."
 
@@ -125,19 +115,17 @@ def _blacked_out(proposal: Proposal, label: str) -> Iterator[Breach]:
     for blackout in proposal.rules.blackouts:
         if days := {day: part for day, part in proposal.added.items() if blackout.covers(day)}:
             when = spoken_days(days, proposal.account.calendar.is_worked)
-            yield (
-                "blackouts",
-                f"{label} is blocked on {when}" + (f" ({blackout.name})." if blackout.name else "."),
-            )
+            because = f" ({blackout.name})" if blackout.name else ""
+            yield "blackouts", f"{label} is blocked on {when}{because}."
 
 
 def _too_many_away(sitting: Sitting, proposal: Proposal) -> Iterator[Breach]:
     if (most := proposal.rules.max_away_per_team) is None:
         return
-    account, away = proposal.account, colleagues_away(sitting, proposal.account.person, proposal.added)
+    away = colleagues_away(sitting, proposal.account, proposal.added)
     if full := {day: part for day, part in proposal.added.items() if away[day] >= most}:
-        limit = f"At most {most} of a team can be away at once"
+        when = spoken_days(full, proposal.account.calendar.is_worked)
         yield (
             "max_away_per_team",
-            f"{limit}, and that is reached on {spoken_days(full, account.calendar.is_worked)}.",
+            f"At most {most} of a team can be away at once, and that is reached on {when}.",
         )

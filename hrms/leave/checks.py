@@ -1,10 +1,11 @@
 """What makes leave impossible, whatever the policy says. Each check yields all that it finds."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 from fractions import Fraction
 
-from hrms.calendars.days import Days
+from hrms.calendars.days import Days, Part
 from hrms.leave.account import Account
 from hrms.leave.balances import MOST_DAYS_AHEAD
 from hrms.leave.charges import collide, gives_way_to_sickness
@@ -17,26 +18,8 @@ _MOST_NAMED = 5
 
 def nothing_to_judge(proposal: Proposal) -> str | None:
     """A fault that would make every other check meaningless."""
-    account, wish, original = proposal.record, proposal.wish, proposal.original
-    if wish.changes and not (original and original.holds_days):
-        return f"{original.reference} is already {original.status}." if original else "That leave is gone."
-    last, horizon = max(proposal.days, default=date.min), account.today + timedelta(MOST_DAYS_AHEAD)
-    if last > horizon and not (original and last in original.days):
-        return f"Leave can be booked up to {spoken_day(horizon)}, and this ends on {spoken_day(last)}."
-    if original and proposal.purpose in ("cancel", "return"):
-        is_idle = proposal.purpose == "cancel" and proposal.worked and not proposal.given_up
-        return f"That would leave {original.reference} as it is." if is_idle else None
-    if wish.leave_type not in account.policy.leave_types:
-        return f"{account.policy.label(wish.leave_type)} is no longer in the leave policy."
-    if not proposal.worked:
-        holidays = account.calendar.holidays_among(wish.days)
-        because = f" ({listed(holidays)})" if holidays else ""
-        return f"You don't work on {spoken_days(wish.days)}{because}, so there is nothing to book."
-    if outside := employment_problems(account, proposal.added):
-        return outside[0]
-    if account.rules.on(wish.leave_type, proposal.rules_day) is None:
-        return f"{account.policy.label(wish.leave_type)} is not in the policy that holds on those days."
-    return None
+    faults = (check(proposal) for check in (_gone, _too_far_ahead, _idle, _not_employed, _no_such_type))
+    return next(filter(None, faults), None)
 
 
 def impossibilities(account: Account, wanted: Request) -> Iterator[str]:
@@ -45,6 +28,7 @@ def impossibilities(account: Account, wanted: Request) -> Iterator[str]:
     yield from employment_problems(account, worked)
     yield from _too_many_hours(account, worked)
     yield from _overlaps(account, wanted)
+    yield from _open_twice(account, wanted)
 
 
 def employment_problems(account: Account, worked: Days) -> list[str]:
@@ -52,33 +36,50 @@ def employment_problems(account: Account, worked: Days) -> list[str]:
     return [f"{spoken_day(outside[0])} is outside the dates of employment on record."] if outside else []
 
 
-def clashes(account: Account, wanted: Request) -> dict[str, list[date]]:
-    """The days on which it can't be taken beside other leave, by that leave's id."""
-    rivals = [
-        other
-        for other in account.requests
-        if other.holds_days and other.id not in (wanted.id, wanted.replaces) and other.replaces != wanted.id
-        if not other.days.keys().isdisjoint(wanted.days)
-    ]
-    found: dict[str, list[date]] = {}
-    for day, part in wanted.days.items():
-        there = [
-            one for one in rivals if day in one.days and not _falls_ill_during(account, wanted, one, day)
-        ]
-        replaced = {
-            one.replaces for one in there
-        }  # a move and the leave that it replaces are never both taken
-        shift = account.calendar.shift_on(day)
-        outcomes = ([o for o in there if o.id not in replaced], [o for o in there if o.status == "approved"])
-        if any(collide(shift, part, (one.days[day] for one in standing)) for standing in outcomes):
-            for other in there:
-                found.setdefault(other.id, []).append(day)
-    return found
+def _gone(proposal: Proposal) -> str | None:
+    original = proposal.original
+    if proposal.wish.changes and not (original and original.holds_days):
+        return f"{original.reference} is already {original.status}." if original else "That leave is gone."
+    return None
 
 
-def _falls_ill_during(account: Account, wanted: Request, other: Request, day: date) -> bool:
-    is_sickness = wanted.leave_type in account.policy.sick_types
-    return is_sickness and gives_way_to_sickness(other.leave_type, day, account.rules)
+def _too_far_ahead(proposal: Proposal) -> str | None:
+    last, horizon = max(proposal.days, default=date.min), proposal.record.today + timedelta(MOST_DAYS_AHEAD)
+    if last > horizon and not (proposal.original and last in proposal.original.days):
+        return f"Leave can be booked up to {spoken_day(horizon)}, and this ends on {spoken_day(last)}."
+    return None
+
+
+def _idle(proposal: Proposal) -> str | None:
+    """A move to a day off is a slip, and must not pass for a cancellation."""
+    wish, original = proposal.wish, proposal.original
+    if proposal.worked:
+        changes_nothing = proposal.purpose == "cancel" and not proposal.given_up
+        return f"That would leave {original.reference} as it is." if original and changes_nothing else None
+    if proposal.purpose == "cancel" and (wish.cancelling or wish.days.keys() <= _days_of(original)):
+        return None
+    holidays = proposal.record.calendar.holidays_among(wish.days)
+    because = f" ({listed(holidays)})" if holidays else ""
+    return f"You don't work on {spoken_days(wish.days)}{because}, so there is nothing to book."
+
+
+def _days_of(request: Request | None) -> set[date]:
+    return set(request.days) if request else set()
+
+
+def _not_employed(proposal: Proposal) -> str | None:
+    return next(iter(employment_problems(proposal.record, proposal.added)), None)
+
+
+def _no_such_type(proposal: Proposal) -> str | None:
+    account, leave_type = proposal.record, proposal.wish.leave_type
+    if proposal.purpose in ("cancel", "return"):
+        return None
+    if leave_type not in account.policy.leave_types:
+        return f"{account.policy.label(leave_type)} is no longer in the leave policy."
+    if account.rules.on(leave_type, proposal.rules_day) is None:
+        return f"{account.policy.label(leave_type)} is not in the policy that holds on those days."
+    return None
 
 
 def _too_many_hours(account: Account, worked: Days) -> Iterator[str]:
@@ -97,3 +98,47 @@ def _overlaps(account: Account, wanted: Request) -> Iterator[str]:
         yield f"This overlaps {other.reference}, which is {standing} and covers {when}."
     if len(found) > _MOST_NAMED:
         yield f"It also overlaps {counted(len(found) - _MOST_NAMED, 'other request')}."
+
+
+def _open_twice(account: Account, wanted: Request) -> Iterator[str]:
+    """Both would run on, and one "I'm back" would close only one of them."""
+    for other in _rivals(account, wanted) if wanted.open_ended else []:
+        if other.open_ended and other.days.keys().isdisjoint(account.calendar.worked(wanted.days)):
+            yield f"{other.reference} is still open. Say when that ended first."
+
+
+def clashes(account: Account, wanted: Request) -> dict[str, list[date]]:
+    """The days on which it can't be taken beside other leave, by that leave's id."""
+    rivals = [one for one in _rivals(account, wanted) if not one.days.keys().isdisjoint(wanted.days)]
+    replaced = account.request(wanted.replaces)
+    # Sickness may have fallen on a day of the leave that this changes. Keeping that day is no new clash.
+    held = (
+        replaced.days if replaced and replaced.holds_days and replaced.leave_type == wanted.leave_type else {}
+    )
+    found = defaultdict(list)
+    for day, part in wanted.days.items():
+        there = [
+            one for one in rivals if day in one.days and not _falls_ill_during(account, wanted, one, day)
+        ]
+        if part != held.get(day) and _collides(account, day, part, there):
+            for other in there:
+                found[other.id].append(day)
+    return found
+
+
+def _rivals(account: Account, wanted: Request) -> list[Request]:
+    others = (one for one in account.requests if one.holds_days and one.replaces != wanted.id)
+    return [one for one in others if one.id not in (wanted.id, wanted.replaces)]
+
+
+def _collides(account: Account, day: date, part: Part, there: list[Request]) -> bool:
+    """A move and the leave that it replaces are never both taken, so each is tried without the other."""
+    replaced, ids = {one.replaces for one in there}, {one.id for one in there}
+    if_moved = [one.days[day] for one in there if one.id not in replaced]
+    if_not = [one.days[day] for one in there if one.replaces not in ids]
+    return any(collide(account.calendar.shift_on(day), part, taken) for taken in (if_moved, if_not))
+
+
+def _falls_ill_during(account: Account, wanted: Request, other: Request, day: date) -> bool:
+    is_sickness = wanted.leave_type in account.policy.sick_types
+    return is_sickness and gives_way_to_sickness(other.leave_type, day, account.rules)

@@ -3,6 +3,7 @@
 from datetime import date
 from enum import IntEnum
 from fractions import Fraction
+from operator import itemgetter
 from typing import NamedTuple
 
 from hrms.leave.charges import Charge
@@ -29,7 +30,6 @@ class Kind(IntEnum):
     LEAVING = 14  # the rest of a leaver's year, taken back from an imported balance
 
 
-EARNED = frozenset({Kind.HIRED, Kind.GRANT, Kind.REGRANT, Kind.ACCRUAL, Kind.REDUCED_ACCRUAL})
 LOST = frozenset({Kind.SETTLED, Kind.EXPIRY, Kind.YEAR_END, Kind.OVER_CAP})
 TAKEN = frozenset({Kind.LEAVE, Kind.EXCESS})
 
@@ -39,3 +39,7 @@ class Event(NamedTuple):
     kind: Kind
     amount: Fraction = Fraction(0)  # in the type's unit; leave is positive
     source: Charge | Opening | Adjustment | None = None
+
+
+def in_order(events: list[Event]) -> list[Event]:
+    return sorted(events, key=itemgetter(0, 1))

@@ -12,8 +12,9 @@ from hrms.leave.account import Account
 from hrms.leave.charges import Charge
 from hrms.leave.corrections import Adjustment
 from hrms.leave.events import Kind
+from hrms.leave.ledger import Entry
 from hrms.leave.quotes import when
-from hrms.leave.statement import Entry, statement
+from hrms.leave.statement import statement
 from hrms.wording import measured, rounded, spoken_day
 
 _WORDS = {
@@ -44,24 +45,18 @@ class Line:
 def explained(account: Account, leave_type: str, since: date, to: date) -> list[Line]:
     """From the balance as `since` begins, or from a later one that HR set."""
     entries = statement(account, leave_type, since, to)
-    start = max(
-        (n for n, entry in enumerate(entries) if _starts_afresh(entry, since, account.today)), default=-1
-    )
-    lines = [_first_line(entries[start], since)] if start >= 0 else []
-    for _, grouped in groupby(_net_of_cap(entries[start + 1 :]), key=_what):
-        group = list(grouped)
-        # Each change is the difference of two balances as shown, so that rounding can't break the sum.
-        balance = rounded(group[-1].balance)
-        change = balance - (lines[-1].balance if lines else 0)
-        lines.append(
-            Line(
-                group[-1].day if group[0].kind in _SUMMED else group[0].day,
-                _words(account, leave_type, group),
-                change,
-                balance,
-            )
-        )
+    starts = [place for place, entry in enumerate(entries) if _starts_afresh(entry, since, account.today)]
+    lines = [_first_line(entries[starts[-1]], since)] if starts else []
+    for _, group in groupby(_net_of_cap(entries[starts[-1] + 1 :] if starts else entries), key=_what):
+        lines.append(_line(account, leave_type, list(group), lines[-1].balance if lines else Decimal(0)))
     return lines
+
+
+def _line(account: Account, leave_type: str, group: list[Entry], before: Decimal) -> Line:
+    """Its change is the difference of two balances as shown, so that rounding can't break the sum."""
+    day = group[-1].day if group[0].kind in _SUMMED else group[0].day
+    balance = rounded(group[-1].balance)
+    return Line(day, _words(account, leave_type, group), balance - before, balance)
 
 
 def _starts_afresh(entry: Entry, since: date, today: date) -> bool:

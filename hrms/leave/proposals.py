@@ -36,8 +36,9 @@ class Proposal:
 
     @cached_property
     def days(self) -> Days:
+        """All that the leave would then have."""
         if self.wish.cancelling:
-            return days_beyond(self.original.days if self.original else {}, self.wish.days)
+            return self.record.calendar.less(self.original.days if self.original else {}, self.wish.days)
         return self.wish.days
 
     @cached_property
@@ -47,11 +48,20 @@ class Proposal:
     @cached_property
     def added(self) -> Days:
         """Only these are judged for notice and the like: the rest passed when it was first asked for."""
-        return days_beyond(self.worked, self._original_days if self._keeps_its_type else {})
+        had = self._original_days if self._keeps_its_type else {}
+        return self.record.calendar.worked(days_beyond(self.days, had))
 
     @cached_property
     def given_up(self) -> Days:
-        return days_beyond(self._original_days, self.worked if self._keeps_its_type else {})
+        return self._lost_by(self.original) if self.original else {}
+
+    @cached_property
+    def undoes_the_past(self) -> bool:
+        """Whether approved leave would lose a day that has gone by, be it through a move that is changed."""
+        standing = self.record.request(self.request.replaces)
+        if standing is None or standing.status != "approved" or self.purpose == "return":
+            return False
+        return any(day < self.record.today for day in self._lost_by(standing))
 
     @cached_property
     def purpose(self) -> Purpose:
@@ -59,11 +69,8 @@ class Proposal:
             return "book"
         if not self._keeps_its_type or self.wish.open_ended:
             return "change"
-        if (
-            self.original.open_ended
-            and self.worked
-            and min(self.worked) == min(self._original_days, default=None)
-        ):
+        keeps_its_start = self.worked and min(self.worked) == min(self._original_days, default=None)
+        if self.original.open_ended and keeps_its_start:
             return "return"
         return "change" if self.added else "cancel"
 
@@ -93,13 +100,24 @@ class Proposal:
     def is_sickness(self) -> bool:
         return self.wish.leave_type in self.record.policy.sick_types
 
+    @property
+    def reason(self) -> str | None:
+        """Leave that is moved keeps the one that it had."""
+        earlier = (
+            self.original.reason
+            if self.original and self.purpose == "change" and self._keeps_its_type
+            else None
+        )
+        return None if self.rules.reason == "never" else self.wish.reason or earlier
+
     @cached_property
     def request(self) -> Request:
         """As it would be stored, but for its reference and its approvals."""
         wish, original = self.wish, self.original
         days = self.record.calendar.trimmed(self.days)
-        reason = None if self.rules.reason == "never" else wish.reason
-        request = Request(wish.id, "this request", wish.person_id, wish.leave_type, days, "pending", reason)
+        request = Request(
+            wish.id, "this request", wish.person_id, wish.leave_type, days, "pending", self.reason
+        )
         if original and self.purpose != "change":
             return replace(request, days=original.days, kept=days, replaces=original.id)
         replaces = original.replaces if original and original.status == "pending" else wish.changes
@@ -119,3 +137,7 @@ class Proposal:
     @cached_property
     def _original_days(self) -> Days:
         return self.record.calendar.worked(self.original.days) if self.original else {}
+
+    def _lost_by(self, leave: Request) -> Days:
+        calendar, kept = self.record.calendar, self.days if leave.leave_type == self.wish.leave_type else {}
+        return calendar.worked(calendar.less(leave.days, kept))

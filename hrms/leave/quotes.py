@@ -47,26 +47,22 @@ def quote(sitting: Sitting, proposal: Proposal, objections: list[Objection]) -> 
     """Or every reason why it can't go ahead."""
     if refusals := [objection.text for objection in objections if objection.refuses]:
         return refusals
-    account, wanted, original = proposal.account, proposal.request, proposal.original
-    exceptions = exceptions_among(objections, proposal)
-    deciding = [
-        approvers(sitting, account.person, account.policy, step) for step in steps_for(proposal, exceptions)
-    ]
+    account, exceptions = proposal.account, exceptions_among(objections, proposal)
+    steps = steps_for(proposal, exceptions)
+    deciding = [approvers(sitting, account.person, account.policy, step) for step in steps]
     if not all(deciding):
         return [_NOBODY]
-    was_only_asked_for = wanted.is_cancellation and original is not None and original.status == "pending"
-    manager = None if deciding or was_only_asked_for else manager_of(sitting, account.person, account.today)
     return Quote(
         when=when(account, proposal.worked),
         cost=figure(_cost(proposal)),
         balance_after=balance_after(account, proposal.outcome),
         holidays=account.calendar.holidays_among(proposal.days),
         deciders=[listed([person.name for person in people], "or") for people in deciding],
-        told=manager.name if manager else None,
+        told=None if deciding else _told(sitting, proposal),
         uncharged_before=_later_opening(proposal),
-        unit=account.policy.unit(wanted.leave_type),
+        unit=account.policy.unit(proposal.wish.leave_type),
         purpose=proposal.purpose,
-        original=_described(account, original) if original else None,
+        original=_described(account, proposal.original) if proposal.original else None,
         given_up=when(account, proposal.given_up) or None,
         exceptions=exceptions,
         notes=list(_notes(proposal, needs_approval=bool(deciding))),
@@ -91,6 +87,14 @@ def balance_after(account: Account, outcome: Request) -> str:
     return f"{left} (with {listed(changes)} by then)" if changes else left
 
 
+def _told(sitting: Sitting, proposal: Proposal) -> str | None:
+    """Giving up what was only asked for is no news."""
+    if proposal.request.is_cancellation and proposal.original and proposal.original.status == "pending":
+        return None
+    manager = manager_of(sitting, proposal.account.person, proposal.account.today)
+    return manager.name if manager else None
+
+
 def _cost(proposal: Proposal) -> Fraction:
     account, outcome = proposal.account, proposal.outcome
     if proposal.purpose == "cancel" and proposal.original:
@@ -110,16 +114,16 @@ def _later_opening(proposal: Proposal) -> str | None:
 
 
 def _notes(proposal: Proposal, *, needs_approval: bool) -> Iterator[str]:
-    account, wanted, today = proposal.account, proposal.request, proposal.account.today
+    account, outcome = proposal.account, proposal.outcome
     for waiting in proposal.superseded:
         yield f"This takes the place of {waiting.reference}, which is still waiting."
-    if wanted.is_cancellation:
-        if needs_approval and max(proposal.given_up) >= today:
+    if proposal.purpose == "cancel":
+        if needs_approval and max(proposal.given_up) >= account.today:
             yield "Days from today on are cancelled at once. Only those that have gone by need approval."
         return
-    if needs_approval and (standing := account.request(wanted.replaces)):
+    if needs_approval and (standing := account.request(outcome.replaces)):
         yield f"{standing.reference} stays booked until this is approved."
     if not proposal.rules.paid:
         yield "This leave is unpaid."
-    yield from sickness.consequences(account, wanted)
-    yield from filter(None, [sickness.certificate_reminder(account, wanted)])
+    yield from sickness.consequences(account, outcome)
+    yield from filter(None, [sickness.certificate_reminder(account, outcome)])

@@ -12,9 +12,8 @@ from hrms.record import Sitting
 
 def remind_of_open_sickness(sitting: Sitting) -> None:
     for stored in open_sickness(sitting):
-        if any(
-            _owed(sitting, load_account(sitting, stored.person_id), stored.id)
-        ):  # mostly not: spare the lock
+        account = load_account(sitting, stored.person_id)
+        if any(_owed(sitting, account, stored.id)):  # mostly nothing is, which spares the lock
             writer = locked(sitting, stored.person_id)
             for kind, about in list(_owed(sitting, writer.account, stored.id)):
                 writer.issue(stored, kind, about=about)

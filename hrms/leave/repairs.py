@@ -7,10 +7,12 @@ a leaver will never take.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from sqlalchemy import select
 
 from hrms.batches import Batch
+from hrms.calendars.days import days_beyond
 from hrms.calendars.work_calendar import CompanyHolidays, WorkCalendar, load_company_holidays
 from hrms.leave.account import Account, accounts_of
 from hrms.leave.quotes import when
@@ -58,9 +60,8 @@ def repairing(batch: Batch) -> Iterator[Repairs]:
     yield repairs
     after = _facts(batch.sitting)
     for account in accounts_of(batch.sitting, _affected(before, after)):
-        repairs.lines += _recalculated(
-            Writer(batch.sitting, account, batch.actor_id), _as_it_was(account, before)
-        )
+        writer = Writer(batch.sitting, account, batch.actor_id)
+        repairs.lines += _recalculated(writer, _as_it_was(account, before))
     for person_id in sorted(batch.sitting.db.scalars(_HELD_PAST_AN_END)):
         repairs.lines += _cancel_after_leaving(locked_in(batch, person_id))
 
@@ -97,9 +98,8 @@ def _recalculated(writer: Writer, before: Account) -> Iterator[str]:
         if (was := before.cost_of(request, unit)) != (now := account.cost_of(request, unit)):
             # Loading a company's history, in whatever order, is no news to anybody.
             is_history = max(request.days) < (account.today if request.batch else year_start)
-            writer.issue(
-                request, "recalculated", quiet=is_history, was=figure(was), now=figure(now), unit=unit
-            )
+            figures = {"was": figure(was), "now": figure(now), "unit": unit}
+            writer.issue(request, "recalculated", quiet=is_history, **figures)
             change = f"now costs {measured(now, unit)}, not {figure(was)}"
             yield f"{request.reference} of {account.person.email} {change}."
 
@@ -107,16 +107,14 @@ def _recalculated(writer: Writer, before: Account) -> Iterator[str]:
 def _cancel_after_leaving(writer: Writer) -> Iterator[str]:
     account, person = writer.account, writer.account.person
     held = [request for request in account.requests if request.holds_days]
-    for request in sorted(
-        held, key=lambda one: one.status != "pending"
-    ):  # a waiting move before its original
-        first_day = person.employments[0].first_day
-        kept = {
-            day: part for day, part in request.days.items() if day < first_day or person.is_employed_on(day)
-        }
-        if lost := account.calendar.worked(
-            {day: request.days[day] for day in request.days.keys() - kept.keys()}
-        ):
-            writer.cancel(request, account.calendar.trimmed(kept), "left")
+    held.sort(key=lambda one: one.status != "pending")  # a waiting move before its original
+    for request in held:
+        after = {day: part for day, part in request.days.items() if _has_left(person, day)}
+        if lost := account.calendar.worked(after):
+            writer.cancel(request, account.calendar.trimmed(days_beyond(request.days, after)), "left")
             change = f"is cancelled for {when(account, lost)}, after they leave"
             yield f"{request.reference} of {person.email} {change}."
+
+
+def _has_left(person: Person, day: date) -> bool:
+    return day > person.employments[0].first_day and not person.is_employed_on(day)

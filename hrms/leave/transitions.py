@@ -16,6 +16,7 @@ from hrms.leave.teams import managers_during
 from hrms.leave.writes import Writer, locked
 from hrms.people.directory import lock_person
 from hrms.policy.leave_types import Rules
+from hrms.receipts import receipts_of
 from hrms.record import Sitting
 
 Verdict = Literal["approved", "denied"]
@@ -40,12 +41,7 @@ def submit(sitting: Sitting, wish: Wish, agreed: Quote) -> Request:
     if submitted := writer.account.request(wish.id):
         return submitted
     proposal = Proposal(writer.account, wish)
-    if proposal.rules.max_away_per_team:  # so that two colleagues can't both take the last place
-        for manager_id in managers_during(writer.account.person, wish.days):
-            lock_person(sitting, manager_id)
-    now = quote(sitting, proposal, [*rule_objections(sitting, proposal), *balance_objections(proposal)])
-    if not isinstance(now, Quote) or now.terms != agreed.terms:
-        raise OutOfDate
+    now = _still_as_agreed(sitting, proposal, agreed)
     for waiting in proposal.superseded:
         writer.end(waiting, "replaced")
     steps = steps_for(proposal, now.exceptions)
@@ -53,6 +49,8 @@ def submit(sitting: Sitting, wish: Wish, agreed: Quote) -> Request:
     writer.issue(request, "submitted", quiet=True)
     if request.is_cancellation:
         _give_up_what_needs_no_approval(writer, proposal, request)
+    if proposal.purpose == "return" and proposal.outcome.status == "approved":
+        _flag_if_uncovered(writer, proposal.outcome)
     return _ask(writer, request)
 
 
@@ -78,13 +76,13 @@ def book(sitting: Sitting, request_id: str) -> Request:
         return request
     writer.issue(request, "booked")
     booked = writer.change(request, status="approved")
-    original = writer.account.request(request.replaces)
-    if original and original.holds_days and request.kept is None:
-        writer.end(original, "replaced")
-    elif original and original.holds_days and request.kept is not None:
-        writer.cut(original, request.kept, "asked")
-    if request.kept is None and sickness.uncovered(writer.account, request):
-        writer.issue(request, "overdrawn")
+    if (original := writer.account.request(request.replaces)) and original.holds_days:
+        if request.kept is None:
+            writer.end(original, "replaced")
+        else:
+            writer.cut(original, request.kept, "asked")
+    if not request.is_cancellation:
+        _flag_if_uncovered(writer, request)
     return booked
 
 
@@ -106,6 +104,25 @@ def reassign(sitting: Sitting, request_id: str) -> Request:
 def _locked(sitting: Sitting, request_id: str, actor_id: int | None = None) -> tuple[Writer, Request]:
     writer = locked(sitting, request_by_id(sitting, request_id).person_id, actor_id)
     return writer, writer.account.request(request_id) or request_by_id(sitting, request_id)
+
+
+def _still_as_agreed(sitting: Sitting, proposal: Proposal, agreed: Quote) -> Quote:
+    if proposal.rules.max_away_per_team:  # so that two colleagues can't both take the last place
+        for manager_id in managers_during(proposal.account.person, proposal.added):
+            lock_person(sitting, manager_id)
+    now = quote(sitting, proposal, [*rule_objections(sitting, proposal), *balance_objections(proposal)])
+    if not isinstance(now, Quote) or now.terms != agreed.terms:
+        raise OutOfDate
+    return now
+
+
+def _flag_if_uncovered(writer: Writer, leave: Request) -> None:
+    if sickness.uncovered(writer.account, leave) and not _was_flagged(writer.sitting, leave):
+        writer.issue(leave, "overdrawn")
+
+
+def _was_flagged(sitting: Sitting, leave: Request) -> bool:
+    return any(receipt.kind == "overdrawn" for receipt in receipts_of(sitting, leave.id))
 
 
 def _give_up_what_needs_no_approval(writer: Writer, proposal: Proposal, cancellation: Request) -> None:

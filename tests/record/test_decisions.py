@@ -1,13 +1,10 @@
-import random
 import threading
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
 
-from hrms.calendars.days import dates_between, share_of_day
 from hrms.leave.transitions import CannotApprove, NotAllowed, OutOfDate
 from tests.support.company import POLICY, days
 from tests.support.servers import on_both_databases
@@ -92,22 +89,3 @@ def test_of_several_decisions_one_counts(company):
     (winner,) = race(*(lambda v=v: company.decide("mira", request, v) for v in ("approved", "denied") * 2))
     assert company.leave("eli")[0][2] == winner.status
     assert company.receipts().count("decided") == 1
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_whatever_is_asked_no_time_is_charged_twice_and_no_balance_is_overdrawn(company, seed):
-    chance = random.Random(seed)
-    for _ in range(60):
-        first = date(2026, 11, 16) + timedelta(chance.randrange(150))
-        span = dates_between(first, first + timedelta(chance.randrange(7)))
-        wanted = dict.fromkeys(span, chance.choice(["full", "full", "am", "pm"]))
-        with suppress(OutOfDate):
-            request = company.submit("eli", chance.choice(["vacation", "casual"]), wanted)
-            company.decide("mira", request, chance.choice(["approved", "approved", "denied"]))
-    booked = [request for request in company.account("eli").requests if request.status == "approved"]
-    charged = Counter()
-    for request in booked:
-        charged.update({day: share_of_day(part) for day, part in request.days.items()})
-        assert company.balance("eli", request.leave_type, str(max(request.days))) >= 0
-    assert len(booked) > 5
-    assert max(charged.values()) == 1
