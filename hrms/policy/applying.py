@@ -1,5 +1,6 @@
 """Storing a new version of the policy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -11,14 +12,18 @@ from hrms.calendars.days import ONE_DAY
 from hrms.errors import RecordError
 from hrms.leave.balances import MOST_DAYS_AHEAD
 from hrms.leave.repairs import repairing
+from hrms.people.directory import everyone
+from hrms.policy.cautions import cautions_about
 from hrms.policy.parsing import parse_policy
 from hrms.policy.schema import Policy
-from hrms.policy.versions import PolicyHistory, find_history, lock_imports
+from hrms.policy.versions import PolicyHistory, Version, find_history, lock_imports
 from hrms.record import Sitting
 from hrms.tables import policy_versions, requests, terms
+from hrms.wording import listed
 
 # A version replaced this soon was a first try, not a period of the company's history.
 _CORRECTED_WITHIN = timedelta(hours=24)
+_UNDATED = ("timezone", "date_order", "leave_year_starts", "fallback_approver", "urgent_help", "approvals")
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,9 @@ class Applied:
     number: int
     effective_from: date | None  # None: for all dates
     changed: bool
-    displaced: tuple[int, ...] = ()  # the versions that now hold on no day
+    displaced: tuple[Version, ...] = ()  # those that now hold on no day
     repaired: tuple[str, ...] = ()  # leave whose cost it changed
+    cautions: tuple[str, ...] = ()
 
 
 def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None) -> Applied:
@@ -36,18 +42,48 @@ def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None
     lock_imports(sitting)
     history = find_history(sitting)
     if history is None:
-        return _store(sitting, text, None)
+        applied = _store(sitting, text, None)
+    elif policy == history.current and (effective_from or date.max) >= history.latest.effective_from:
+        applied = _repeat(sitting, history, effective_from)
+    else:
+        applied = _succeed(sitting, history, text, _takes_effect(sitting, history, effective_from))
+    people = everyone(sitting) if any(kind.overrides for kind in policy.leave_types.values()) else []
+    return replace(applied, cautions=(*cautions_about(text, people), *applied.cautions))
+
+
+def _repeat(sitting: Sitting, history: PolicyHistory, wanted: date | None) -> Applied:
     latest = history.latest
-    if policy == latest.policy and (effective_from or date.max) >= latest.effective_from:
-        return Applied(policy, latest.number, _dated(latest.effective_from), changed=False)
-    since = _takes_effect(sitting, history, effective_from)
+    if wanted and wanted > latest.effective_from > history.company_today(sitting.now):
+        back = f"hrdesk policy restore {history.versions[-2].number} --effective {latest.effective_from}"
+        raise RecordError(
+            f"This is version {latest.number}, which begins on {latest.effective_from}. "
+            f"To put it off, run `{back}` first."
+        )
+    return Applied(latest.policy, latest.number, _dated(latest.effective_from), changed=False)
+
+
+def _succeed(sitting: Sitting, history: PolicyHistory, text: str, since: date) -> Applied:
+    policy, cautions = parse_policy(text), []
     _check_nothing_is_stranded(sitting, policy, history.current)
     if since > history.company_today(sitting.now):
         _check_nothing_goes_early(policy, history.on(since - ONE_DAY), since)
+        if early := list(_undated_changes(policy, history.current)):
+            cautions.append(f"These can't be dated, and change at once: {listed(early)}.")
     with repairing(Batch(sitting, "policy")) as repairs:
         applied = _store(sitting, text, _dated(since))
-    displaced = [version.number for version in history.versions if version.effective_from >= since]
-    return replace(applied, displaced=tuple(displaced), repaired=tuple(repairs.lines))
+    displaced = tuple(version for version in history.versions if version.effective_from >= since)
+    return replace(applied, displaced=displaced, repaired=tuple(repairs.lines), cautions=tuple(cautions))
+
+
+def _undated_changes(new: Policy, old: Policy) -> Iterator[str]:
+    """To what is always read from the newest version."""
+    yield from (key for key in _UNDATED if getattr(new, key) != getattr(old, key))
+    yield from (f"locations.{key}" for key, was in old.locations.items() if new.locations.get(key) != was)
+    for key in (key for key in old.leave_types if key in new.leave_types):
+        if new.unit(key) != old.unit(key):
+            yield f"leave_types.{key}.unit"
+        if (key in new.sick_types) != (key in old.sick_types):
+            yield f"leave_types.{key}.sickness"
 
 
 def _dated(day: date) -> date | None:

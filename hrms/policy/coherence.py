@@ -1,21 +1,23 @@
 """Mistakes that lie between a policy's keys, each of which is valid by itself."""
 
 import difflib
+import re
 from collections.abc import Iterator
 
 from hrms.calendars.public import public_holidays
 from hrms.policy.leave_types import LeaveType, Rules
+from hrms.policy.outline import Outline, Path, Remark
 from hrms.policy.schema import Location, Policy, plain_names
 from hrms.wording import listed
 
-Path = tuple[str | int, ...]
-Mistake = tuple[Path, str]
-
+_BARE = re.compile(r".*[1-9][\d.]*")
 _SAMPLED_YEARS = range(2020, 2036)  # for the names of holidays, which come and go
 _NEED_A_BALANCE = ("tiers", "on_hire", "rounding", "max_balance", "carry_over", "overdraft", "excess_to")
+_NAME_NO_UNIT = ("per_year", "per_event", "on_hire", "max_balance", "overdraft", "max")
 
 
-def mistakes_in(policy: Policy) -> Iterator[Mistake]:
+def mistakes_in(policy: Policy, outline: Outline) -> Iterator[Remark]:
+    yield from _bare_numbers(policy, outline)
     yield from _shared_names(policy)
     for name, location in policy.locations.items():
         yield from _unknown_holidays(("locations", name, "except_holidays"), location)
@@ -28,7 +30,15 @@ def mistakes_in(policy: Policy) -> Iterator[Mistake]:
             yield from _in_rules(policy, key, (*path, "overrides", place), merged, written=override)
 
 
-def _shared_names(policy: Policy) -> Iterator[Mistake]:
+def _bare_numbers(policy: Policy, outline: Outline) -> Iterator[Remark]:
+    """A bare number is days, which nobody means by `max_balance: 160` beside `unit: hours`."""
+    for path, typed in outline.scalars.items():
+        is_amount = path[0] == "leave_types" and path[-1] in _NAME_NO_UNIT and path[-2] != "cite"
+        if is_amount and policy.unit(str(path[1])) == "hours" and _BARE.fullmatch(typed):
+            yield path, f"this type is counted in hours, so say which: {typed} hours or {typed} days"
+
+
+def _shared_names(policy: Policy) -> Iterator[Remark]:
     owners: dict[str, str] = {}
     for key, names in policy.type_names.items():
         for name in (key, *names):
@@ -39,7 +49,7 @@ def _shared_names(policy: Policy) -> Iterator[Mistake]:
                 )
 
 
-def _unknown_holidays(path: Path, location: Location) -> Iterator[Mistake]:
+def _unknown_holidays(path: Path, location: Location) -> Iterator[Remark]:
     if not location.except_holidays:
         return
     if not location.holidays:
@@ -53,7 +63,7 @@ def _unknown_holidays(path: Path, location: Location) -> Iterator[Mistake]:
             yield (*path, place), f"{location.holidays} has no {name!r}; did you mean {listed(close, 'or')}?"
 
 
-def _unknown_locations(policy: Policy, path: Path, kind: LeaveType) -> Iterator[Mistake]:
+def _unknown_locations(policy: Policy, path: Path, kind: LeaveType) -> Iterator[Remark]:
     named: list[tuple[Path, str | None]] = [
         *((("locations", place), name) for place, name in enumerate(kind.locations or [])),
         *((("overrides", place, "location"), one.location) for place, one in enumerate(kind.overrides)),
@@ -63,10 +73,10 @@ def _unknown_locations(policy: Policy, path: Path, kind: LeaveType) -> Iterator[
             yield (*path, *rest), f"no such location; write {listed([*policy.locations], 'or')}"
 
 
-def _in_rules(policy: Policy, key: str, path: Path, rules: Rules, written: Rules) -> Iterator[Mistake]:
+def _in_rules(policy: Policy, key: str, path: Path, rules: Rules, written: Rules) -> Iterator[Remark]:
     """`rules` is what holds, and `written` the part of it that stands at `path`."""
     if rules.per_year is None and rules.per_event is None and rules.paid:
-        yield (*path, "days_per_year"), "this key is needed; add it, as an amount or unlimited, or per_event"
+        yield (*path, "days_per_year"), "this key is needed; write an amount or unlimited, or use per_event"
         return
     if rules.per_year is not None and rules.per_event is not None:
         yield (*path, "per_event"), "leave is given by the year or by the event; remove one of the two"
@@ -83,7 +93,7 @@ def _in_rules(policy: Policy, key: str, path: Path, rules: Rules, written: Rules
 
 def _about_excess(policy: Policy, key: str, target: str) -> str | None:
     if key not in policy.sick_types:
-        return "only sickness can exceed its balance; add sickness: true, or remove this"
+        return "only sickness can exceed its balance; add sickness: yes, or remove this"
     others = [other for other in policy.leave_types if other not in policy.sick_types]
     if target not in others:
         return f"name a leave type that is not sickness: {listed(others, 'or') or 'add one'}"

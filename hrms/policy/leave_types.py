@@ -46,6 +46,11 @@ class CarryOver(Section):
     most: Quantity | None = Field(default=None, validation_alias=AliasChoices("max_days", "max"))
     expires: MonthDay | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _all_is_no_limit(cls, written: object) -> object:
+        return {} if isinstance(written, str) and written.lower() in ("all", "unlimited") else written
+
     def last_day(self, year_start: date) -> date | None:
         """On which the days that were carried into that year can be taken."""
         if self.expires is None:
@@ -158,6 +163,10 @@ class Override(Rules):
         if not (self.location or self.group or self.person):
             raise ValueError("say whom this is for: add location, group or person")
         return self
+
+    def __eq__(self, other: object) -> bool:
+        """Setting a key to its default undoes the type's own value, which leaving it out does not."""
+        return isinstance(other, Override) and super().__eq__(other) and self.changes == other.changes
 
     @property
     def changes(self) -> dict[str, object]:

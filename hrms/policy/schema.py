@@ -90,6 +90,10 @@ class Policy(Section):
         rule = self.leave_types.get(leave_type)
         return rule.unit if rule else "days"
 
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
     def zone_at(self, location: str) -> ZoneInfo:
         return ZoneInfo(self.locations[location].timezone or self.timezone)
 

@@ -21,11 +21,11 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-def read_amount(text: object) -> Amount:
-    """Such as "3.5 weeks". A bare number is days."""
+def read_amount(text: object, bare: Measure = "days") -> Amount:
+    """Such as "3.5 weeks". `bare` is what a number alone means."""
     written = _AMOUNT.fullmatch(" ".join(str(text).lower().split()))
     assert written
-    measure, most = _MEASURES[(written["measure"] or "d")[0]]
+    measure, most = _MEASURES[(written["measure"] or bare)[0]]
     try:
         number = Decimal(written["number"])
         if 0 <= number <= most and number == (rounded := round(number, 6)):
@@ -33,6 +33,12 @@ def read_amount(text: object) -> Amount:
     except InvalidOperation:
         raise ValueError(f"{text!r} is not an amount; write one such as 20, 7.5 hours or 12 weeks") from None
     raise ValueError(f"should be from 0 to {most} {measure}, with at most six decimals, not {text!r}")
+
+
+def _quantity(text: object) -> Amount:
+    if str(text).lower() in ("unlimited", "none", "no", "false"):
+        raise ValueError(f"write an amount such as 5 or 40 hours, or leave this key out, not {text!r}")
+    return read_amount(text)
 
 
 def _allowance(text: object) -> Amount | Literal["unlimited"]:
@@ -77,10 +83,13 @@ def _day(text: object) -> date:
 
 
 def _day_or_month_day(text: str) -> str:
-    return _month_day(text) if len(text) <= len("12-31") else _day(text).isoformat()
+    try:
+        return _month_day(text) if len(text) <= len("12-31") else _day(text).isoformat()
+    except ValueError:
+        raise ValueError(f'{text!r} is not a date; write 2026-12-18, or "12-18" for every year') from None
 
 
-Quantity = Annotated[Amount, PlainValidator(read_amount)]
+Quantity = Annotated[Amount, PlainValidator(_quantity)]
 Allowance = Annotated[Amount | Literal["unlimited"], PlainValidator(_allowance)]
 Zone = Annotated[str, _unless_stored(_zone)]
 CalendarCode = Annotated[str, _unless_stored(check_calendar_code)]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select, update
 
@@ -23,7 +22,11 @@ class Version:
     number: int
     effective_from: date
     recorded_at: datetime
-    policy: Policy
+    text: str
+
+    @cached_property
+    def policy(self) -> Policy:
+        return parse_policy(self.text, stored=True)
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,13 @@ class PolicyHistory:
         return self.latest.policy
 
     def company_today(self, now: datetime) -> date:
-        return now.astimezone(ZoneInfo(self.current.timezone)).date()
+        return now.astimezone(self.current.zone).date()
+
+    def version_on(self, day: date) -> Version:
+        return next(version for version in reversed(self.versions) if version.effective_from <= day)
 
     def on(self, day: date) -> Policy:
-        return next(version.policy for version in reversed(self.versions) if version.effective_from <= day)
+        return self.version_on(day).policy
 
     @cached_property
     def types_that_stop_accrual(self) -> frozenset[str]:
@@ -59,11 +65,22 @@ class PolicyHistory:
                 yield from ((key, rules) for rules in (kind, *kind.overrides))
 
 
+def every_version(sitting: Sitting) -> list[Version]:
+    """Also those that a later one has displaced."""
+    rows = sitting.db.execute(_EVERY_VERSION)
+    return [Version(row.id, row.effective_from or date.min, row.recorded_at, row.text) for row in rows]
+
+
+def text_of(sitting: Sitting, number: int) -> str:
+    for version in every_version(sitting):
+        if version.number == number:
+            return version.text
+    raise RecordError(f"There is no version {number} of the policy. `hrdesk policy list` names them.")
+
+
 def find_history(sitting: Sitting) -> PolicyHistory | None:
     versions: list[Version] = []
-    for row in sitting.db.execute(_EVERY_VERSION):
-        policy = parse_policy(row.text, stored=True)
-        version = Version(row.id, row.effective_from or date.min, row.recorded_at, policy)
+    for version in every_version(sitting):
         versions = [*(kept for kept in versions if kept.effective_from < version.effective_from), version]
     return PolicyHistory(tuple(versions)) if versions else None
 

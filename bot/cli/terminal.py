@@ -1,0 +1,40 @@
+"""Text on its way from and to a terminal."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+_REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def typed(text: str) -> str:
+    """Bytes that are not UTF-8 reach Python as surrogates, which no database takes."""
+    if any(unicodedata.category(character) == "Cs" for character in text):
+        raise click.BadParameter("This is not valid UTF-8. Check the terminal's encoding.")
+    return text
+
+
+def harmless(text: str) -> str:
+    """Stored text must not move the cursor, start a line of its own or turn the figures beside it round."""
+    return "".join(ascii(character)[1:-1] if _steers(character) else character for character in text)
+
+
+def say(lines: Iterable[str], *, err: bool = False) -> None:
+    for line in lines:
+        click.echo(harmless(line), err=err)
+
+
+def table(rows: Sequence[Sequence[str]], right_aligned: Sequence[int] = ()) -> Iterator[str]:
+    rows = [[*map(harmless, row)] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            cell.rjust(width) if column in right_aligned else cell.ljust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        yield "  ".join(cells).rstrip()
+
+
+def _steers(character: str) -> bool:
+    return unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") or character in _REORDERING

@@ -1,0 +1,88 @@
+"""What a valid policy says that will have no effect, and so is probably not what was meant."""
+
+import difflib
+from collections.abc import Callable, Iterator, Sequence
+from typing import get_args
+
+from hrms.people.person import Person
+from hrms.policy.leave_types import LeaveType, Override, RuleName, Rules
+from hrms.policy.outline import Outline, Path, Remark, outline_of
+from hrms.policy.parsing import parse_policy
+from hrms.policy.schema import Policy
+
+_NEEDS: dict[str, tuple[Callable[[Rules], object], str]] = {
+    "accrual": (lambda rules: rules.has_balance, "an amount for days_per_year"),
+    "pro_rata": (lambda rules: rules.has_balance, "an amount for days_per_year"),
+    "event_days": (lambda rules: rules.per_event, "per_event"),
+    "pay_period_ends": (lambda rules: rules.accrual == "biweekly", "accrual: biweekly"),
+    "whole_periods_only": (lambda rules: rules.accrual != "yearly", "an accrual other than yearly"),
+    "no_approval_up_to_days": (lambda rules: rules.approval, "a step under approval"),
+}
+_EMPTY = "this is empty, so it counts as not set"
+_EMPTY_CARRY_OVER = "this is empty, so unused days lapse; to keep them, write all, or {max_days: 5}"
+
+
+def cautions_about(text: str, people: Sequence[Person]) -> list[str]:
+    outline, policy = outline_of(text), parse_policy(text)
+    remarks = list(_left_empty(outline))
+    emails = {person.email for person in people}
+    groups = {terms.group.casefold() for person in people for terms in person.terms if terms.group}
+    for key, kind in policy.leave_types.items():
+        remarks += _about_type(policy, key, kind)
+        for place, override in enumerate(kind.overrides):
+            path = ("leave_types", key, "overrides", place)
+            remarks += _about_override(path, kind, override)
+            remarks += _not_on_record((*path, "person"), override.person, emails)
+            remarks += _not_on_record((*path, "group"), override.group, groups)
+    return outline.placed(remarks)
+
+
+def _left_empty(outline: Outline) -> Iterator[Remark]:
+    for path, typed in outline.scalars.items():
+        if not typed:
+            yield path, _EMPTY_CARRY_OVER if path[-1] == "carry_over" else _EMPTY
+
+
+def _about_type(policy: Policy, key: str, kind: LeaveType) -> Iterator[Remark]:
+    path = ("leave_types", key)
+    everyones = [kind, *(kind.model_copy(update=override.changes) for override in kind.overrides)]
+    yield from _idle_keys(path, kind, everyones)
+    breakable = {rule for rules in everyones for rule in _breakable(policy, key, rules)}
+    for name, rules in (("flag", kind.flag), ("cite", kind.cite)):
+        for rule in (rule for rule in rules if rule not in breakable):
+            yield (*path, name), f"{rule} never refuses this type, so naming it has no effect"
+    if kind.returned_if_sick and (key in policy.sick_types or not policy.sick_types):
+        yield (*path, "returned_if_sick"), "this has no effect without another type that has sickness: yes"
+
+
+def _about_override(path: Path, kind: LeaveType, override: Override) -> Iterator[Remark]:
+    if not override.changes:
+        yield (
+            path,
+            "this override changes nothing; indent its keys as far as the one that says whom it is for",
+        )
+    if override.location and not kind.is_offered_at(override.location):
+        yield (*path, "location"), "the type is not offered there; add it to the type's locations"
+    yield from _idle_keys(path, override, [kind.model_copy(update=override.changes)])
+
+
+def _idle_keys(path: Path, written: Rules, holding: Sequence[Rules]) -> Iterator[Remark]:
+    for name, (is_met, need) in _NEEDS.items():
+        if name in written.model_fields_set and getattr(written, name) and not any(map(is_met, holding)):
+            yield (*path, name), f"this has no effect without {need}"
+
+
+def _breakable(policy: Policy, key: str, rules: Rules) -> Iterator[str]:
+    yield "past_days"
+    if (rules.has_balance or rules.stops_accrual) and key not in policy.sick_types:
+        yield "balance"
+    yield from (rule for rule in get_args(RuleName) if getattr(rules, rule, None))
+
+
+def _not_on_record(path: Path, name: str | None, known: set[str]) -> Iterator[Remark]:
+    if name and name.casefold() not in known:
+        close = difflib.get_close_matches(name.casefold(), known, n=1, cutoff=0.85)
+        guess = (
+            f"; did you mean {close[0]}?" if close else ", so this holds for nobody until they are imported"
+        )
+        yield path, f"{name} is not on record{guess}"

@@ -1,0 +1,132 @@
+"""What to tell someone whose policy file has a wrong key or value, in place of pydantic's words."""
+
+import difflib
+from collections.abc import Iterator
+
+from pydantic import AliasChoices
+from pydantic_core import ErrorDetails
+
+from hrms.policy.leave_types import Blackout, CarryOver, LeaveType, Override, Rounding, Tier
+from hrms.policy.outline import Path, keys_in
+from hrms.policy.schema import Approvals, FullTime, Location, Policy
+from hrms.policy.values import Section
+from hrms.wording import listed
+
+_MOST_KEYS_NAMED = 10
+_NESTED: dict[str, type[Section]] = {
+    "approvals": Approvals,
+    "full_time": FullTime,
+    "carry_over": CarryOver,
+    "rounding": Rounding,
+    "tiers": Tier,
+    "blackouts": Blackout,
+    "overrides": Override,
+}
+_PLACES: dict[type[Section], str] = {
+    Policy: "at the top level",
+    Location: "directly under a location",
+    LeaveType: "directly under a leave type",
+    **{section: f"under {key}" for key, section in _NESTED.items()},
+}
+_EXAMPLES = {
+    "aliases": "[annual, PTO]",
+    "approval": "[manager] or [manager, hr], or [] for none",
+    "approvals": "{remind_after_working_days: 2}",
+    "blackouts": '[{from: "12-15", to: "12-31"}]',
+    "carry_over": '{max_days: 5, expires: "03-31"}, or all; without the key, unused days lapse',
+    "cite": "{notice_days: Leave > Notice}",
+    "except_holidays": "[Columbus Day]",
+    "flag": "[notice_days, balance]",
+    "full_time": "{days: 5, hours: 40}",
+    "leave_types": "vacation: {days_per_year: 20}",
+    "locations": "[london, leeds]",
+    "overrides": "[{group: interns, days_per_year: 10}]",
+    "pro_rata": "[joiners, leavers, part_time], or [] for none",
+    "rounding": "{to: 0.5, direction: up}",
+    "tiers": "[{after_years: 2, days_per_year: 25}]",
+}
+_WRITE = {
+    "bool": "write yes or no",
+    "int": "write a whole number in figures, with nothing after it",
+    "decimal": "write a number such as 7.5, with nothing after it",
+    "string": "write one piece of text, in quotes if it holds a colon or brackets",
+}
+
+
+def cure_for(detail: ErrorDetails) -> str:
+    path, found = detail["loc"], detail["input"]
+    match detail["type"].rsplit("_", 1):
+        case ["missing"]:
+            return "this key is needed; add it"
+        case ["extra", "forbidden"] if _is_a_leave_type(path, found):
+            return "this looks like a leave type; line it up with the others under leave_types"
+        case ["extra", "forbidden"]:
+            return _about_key(str(path[-1]), _section_at(path[:-1]))
+        case ["list" | "model" | "dict", "type"]:
+            return _about_shape(path, is_list=detail["type"] == "list_type")
+        case _ if found is None:
+            return "this is empty; give it a value, or remove the line"
+    return _about_value(detail)
+
+
+def _about_value(detail: ErrorDetails) -> str:
+    found = detail["input"]
+    match detail["type"].rsplit("_", 1):
+        case ["value", "error"]:
+            return detail["msg"].removeprefix("Value error, ")
+        case ["literal", "error"]:
+            cure = "write " + str(detail["ctx"]["expected"]).replace("'", "")
+        case [kind, "type" | "parsing"] if kind in _WRITE:
+            cure = _WRITE[kind]
+        case ["too", "short"]:
+            return "at least one is needed; add it"
+        case ["too", "long"]:
+            return f"this has more than the limit of {detail['ctx']['max_length']:,}"
+        case _:
+            cure = f"should{detail['msg'].partition('should')[2]}"
+    return cure + (f", not {found[:60]!r}" if found and isinstance(found, str) else "")
+
+
+def _about_shape(path: Path, *, is_list: bool) -> str:
+    if path[0] == "locations" and len(path) <= 2:
+        return "each location is a name with its keys, such as london: {holidays: GB-ENG}"
+    key = path[0] if len(path) <= 2 else keys_in(path)[-1]
+    return f"write {'a list' if is_list else 'keys and values'}, such as {_EXAMPLES[str(key)]}"
+
+
+def _is_a_leave_type(path: Path, found: object) -> bool:
+    gives_leave = isinstance(found, dict) and found.keys() & {"days_per_year", "per_year", "per_event"}
+    return bool(gives_leave) and not difflib.get_close_matches(str(path[-1]), _NESTED)
+
+
+def _section_at(path: Path) -> type[Section]:
+    if len(path) == 2:
+        return Location if path[0] == "locations" else LeaveType
+    return _NESTED[keys_in(path)[-1]] if path else Policy
+
+
+def _about_key(key: str, section: type[Section]) -> str:
+    for spellings in _spellings(section):
+        if key in spellings:
+            return f"{listed(spellings)} are the same key; keep one"
+    own = _keys_of(section)
+    homes = [place for other, place in _PLACES.items() if key in _keys_of(other)]
+    close = difflib.get_close_matches(key.lower(), own, n=1, cutoff=0.8 if homes else 0.6)
+    if close := close or [name for name in own if key in name.split("_")]:
+        return f"no such key{' here' if homes else ''}; did you mean {listed(close[:3], 'or')}?"
+    if homes:
+        usual = [place for place in homes if place != _PLACES[Override]] or homes
+        return f"this key belongs {listed(usual, 'or')}; move it"
+    if len(own) <= _MOST_KEYS_NAMED:
+        return f"no such key; the keys here are {listed(own)}"
+    return "no such key; check its indentation, or find the right one in docs/policy.md"
+
+
+def _keys_of(section: type[Section]) -> list[str]:
+    return [key for spellings in _spellings(section) for key in spellings]
+
+
+def _spellings(section: type[Section]) -> Iterator[list[str]]:
+    for name, field in section.model_fields.items():
+        alias = field.validation_alias or name
+        yield [*map(str, alias.choices if isinstance(alias, AliasChoices) else [alias])]

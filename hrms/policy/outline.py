@@ -1,0 +1,91 @@
+"""A policy file as plain values, each with the line that it stands on."""
+
+import unicodedata
+from dataclasses import dataclass, field
+
+import yaml
+
+from hrms.errors import RecordError
+
+MOST_CHARACTERS = 200_000
+_MOST_VALUES = 20_000  # YAML aliases can multiply a small file
+
+Path = tuple[str | int, ...]
+Remark = tuple[Path, str]
+
+
+@dataclass
+class Outline:
+    values: object = None
+    lines: dict[Path, int] = field(default_factory=dict)
+    scalars: dict[Path, str] = field(default_factory=dict)  # as typed; "" where a key was left empty
+
+    def placed(self, remarks: list[Remark]) -> list[str]:
+        """In the file's order. One about a missing key goes to the section that lacks it."""
+        numbered = sorted(
+            ((self._line_of(path), path, text) for path, text in remarks), key=lambda one: one[0]
+        )
+        return [f"Line {line}: {'.'.join(keys_in(path))}: {text}" for line, path, text in numbered]
+
+    def _line_of(self, path: Path) -> int:
+        return next(self.lines[path[:n]] for n in range(len(path), -1, -1) if path[:n] in self.lines)
+
+
+def keys_in(path: Path) -> list[str]:
+    return [key for key in path if isinstance(key, str) and key != "[key]"]
+
+
+def outline_of(text: str) -> Outline:
+    if len(text) > MOST_CHARACTERS:
+        raise RecordError(f"The policy is longer than the limit of {MOST_CHARACTERS:,} characters.")
+    outline = Outline()
+    try:
+        root = yaml.compose(_as_typed(text), yaml.SafeLoader)
+        if not isinstance(root, yaml.MappingNode):
+            raise RecordError("This is not a policy: it has no keys. `hrdesk init` writes one to start from.")
+        outline.values = _plain(root, (), outline)
+    except yaml.YAMLError as error:
+        raise RecordError(_syntax_error(error)) from None
+    except RecursionError:
+        raise RecordError("The policy is nested too deeply, or an alias refers to itself.") from None
+    return outline
+
+
+def _as_typed(text: str) -> str:
+    """Text copied from a web page has no-break spaces, which look like indentation but aren't."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def _plain(node: yaml.Node, path: Path, outline: Outline) -> object:
+    """Scalars stay text for pydantic to convert. YAML would make 0.1 a float and Norway's `no` false."""
+    outline.lines.setdefault(path, node.start_mark.line + 1)
+    if len(outline.lines) > _MOST_VALUES:
+        raise RecordError(f"The policy has more than the limit of {_MOST_VALUES:,} values.")
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, (*path, index), outline) for index, item in enumerate(node.value)]
+    if isinstance(node, yaml.MappingNode):
+        return _mapping(node, path, outline)
+    is_null = node.tag.endswith(":null")
+    if is_null and path[:1] == ("locations",) and len(path) == 2:
+        return {}
+    outline.scalars[path] = node.value
+    return None if is_null else node.value
+
+
+def _mapping(node: yaml.MappingNode, path: Path, outline: Outline) -> dict[str, object]:
+    values: dict[str, object] = {}
+    for key, value in node.value:
+        name, line = str(key.value), key.start_mark.line + 1
+        if name in values:
+            earlier = outline.lines[*path, name]
+            raise RecordError(f"Line {line}: {name} is already set on line {earlier}; keep one.")
+        outline.lines[*path, name] = line
+        values[name] = _plain(value, (*path, name), outline)
+    return values
+
+
+def _syntax_error(error: yaml.YAMLError) -> str:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        cure = "Indent with spaces, not tabs, and put quotes around text that holds a colon."
+        return f"Line {error.problem_mark.line + 1}: this is not valid YAML ({error.problem}). {cure}"
+    return f"This is not valid YAML: {error}"
