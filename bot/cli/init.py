@@ -10,13 +10,14 @@ from pathlib import Path
 import click
 
 from bot.errors import SetupError
-from bot.starter.files import starting_files
+from bot.starter.files import STARTERS, starting_files
 from hrms.sheets import cells
 
 _GIT_WAIT_SECONDS = 5
 _NEXT_STEPS = (
     ("hrdesk policy apply policy.yaml", "once it says what your policy says"),
     ("hrdesk import people people.csv", "with your own start date, and your colleagues"),
+    ("hrdesk import holidays holidays.csv", "the days off that the public calendar lacks"),
     ("hrdesk handbook index FOLDER", "the documents to answer questions from"),
     ("hrdesk serve", "once .env has the tokens of a Slack app made from manifest.yml"),
 )
@@ -26,14 +27,22 @@ _NEXT_STEPS = (
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--email", help="The first admin's address in Slack.  [default: git's user.email]")
 @click.option("--name", help="The first admin's name.  [default: git's user.name]")
-def init_command(folder: Path, email: str | None, name: str | None) -> None:
+@click.option(
+    "--starter",
+    type=click.Choice(STARTERS, case_sensitive=False),
+    default="basic",
+    show_default=True,
+    help="The policy to start from: a plain one, or one in the manner of a country.",
+)
+def init_command(folder: Path, email: str | None, name: str | None, starter: str) -> None:
     """Write a policy, a people sheet, settings and the Slack manifest to start from.
 
     You are the first admin. A file that is already there is left as it is.
     """
     email = _answer("email", email, "Your e-mail address in Slack", cells.email)
     name = _answer("name", name, "Your name", cells.text)
-    for file_name, text in starting_files(email, name).items():
+    files = starting_files(email, name, starter)
+    for file_name, text in files.items():
         path = folder / file_name
         admin = f", with {name} <{email}> as the first admin" if file_name == "people.csv" else ""
         click.echo(f"Wrote {path}{admin}" if _create(path, text) else f"Kept {path}, which was already there")
@@ -41,7 +50,8 @@ def init_command(folder: Path, email: str | None, name: str | None) -> None:
     if folder.resolve() != Path.cwd():
         click.echo(f"  cd {shlex.quote(str(folder))}")
     for command, hint in _NEXT_STEPS:
-        click.echo(f"  {command:<33}# {hint}")
+        if "holidays.csv" in files or "holidays.csv" not in command:
+            click.echo(f"  {command:<37}# {hint}")
 
 
 def _answer(option: str, given: str | None, question: str, read: Callable[[str], str]) -> str:

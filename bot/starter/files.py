@@ -5,7 +5,7 @@ import io
 import json
 import os
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from string import Template
 from zoneinfo import ZoneInfo
@@ -15,15 +15,27 @@ from hrms.sheets.formulas import defused
 
 _FOLDER = Path(__file__).parent
 _PEOPLE_COLUMNS = ("email", "name", "manager_email", "location", "start_date", "work_days", "role")
+_PREFACE = """\
+# Your leave policy. Edit it, then run: hrdesk policy apply policy.yaml
+# Each change that you apply is kept as a new version. Add --dry-run to check it first.
+# This is a starting point, not legal advice: check it against the law and your contracts.
+# hrdesk's docs/policy.md explains every key.
+
+"""
+_YEARS_OF_HOLIDAYS = 10
+
+STARTERS = ("basic", "us", "canada", "uk", "germany", "india")
 
 
-def starting_files(email: str, name: str) -> dict[str, str]:
+def starting_files(email: str, name: str, starter: str) -> dict[str, str]:
     """By file name."""
     zone = _machine_zone()
-    policy = Template((_FOLDER / "policy.yaml").read_text(encoding="utf-8"))
+    year = datetime.now(zone).year
+    policy = Template(_PREFACE + (_FOLDER / "policies" / f"{starter}.yaml").read_text(encoding="utf-8"))
     return {
         "policy.yaml": policy.substitute(timezone=zone.key, email=json.dumps(email, ensure_ascii=False)),
-        "people.csv": _people(email, name, datetime.now(zone).year),
+        "people.csv": _people(email, name, year),
+        **({"holidays.csv": _civic_holidays(year)} if starter == "canada" else {}),
         ".env": (_FOLDER / "settings.env").read_text(encoding="utf-8"),
         "manifest.yml": manifest_text(),
     }
@@ -35,6 +47,13 @@ def _people(email: str, name: str, year: int) -> str:
     admin = (defused(email), defused(name), "", "main", f"{year}-01-01", "Mon-Fri", "hr")
     csv.writer(text, lineterminator="\n").writerows([_PEOPLE_COLUMNS, admin])
     return text.getvalue()
+
+
+def _civic_holidays(first_year: int) -> str:
+    """The first Monday in August."""
+    weeks_ends = (date(year, 8, 7) for year in range(first_year, first_year + _YEARS_OF_HOLIDAYS))
+    rows = (f"main,{day - timedelta(day.weekday())},Civic Holiday\n" for day in weeks_ends)
+    return "location,date,name\n" + "".join(rows)
 
 
 def _machine_zone() -> ZoneInfo:
