@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from bot.cli.terminal import harmless
 from bot.errors import SetupError
 from handbook.errors import HandbookError
 from hrms.errors import RecordError
@@ -13,9 +14,11 @@ from hrms.errors import RecordError
 _COMMANDS = {
     "demo": ("demo", "Try hrdesk on a sample company, with no Slack account."),
     "init": ("init", "Write a policy, a people sheet and settings to start from."),
-    "policy": ("policy", "Store a version of the leave policy."),
+    "policy": ("policy", "Store, list, show or restore versions of the leave policy."),
     "import": ("sheets", "Load people, balances, leave or holidays from a spreadsheet."),
     "export": ("sheets", "Write out people, balances, leave or receipts."),
+    "hr": ("hr", "Book, cancel, grant, adjust or reverse someone's leave."),
+    "statement": ("statement", "Show how a person's balances come about."),
     "handbook": ("handbook", "Index the handbook, or ask it a question."),
     "serve": ("serve", "Run the bot."),
     "worker": ("serve", "Run a further worker."),
@@ -46,7 +49,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (SetupError, RecordError, HandbookError) as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException("\n".join(map(harmless, str(error).split("\n")))) from None
 
 
 @click.group("hrdesk", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

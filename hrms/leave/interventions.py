@@ -2,18 +2,19 @@
 
 import uuid
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from hrms import receipts
 from hrms.batches import Batch
-from hrms.calendars.days import Days
+from hrms.calendars.days import ONE_DAY, Days, days_beyond, whole_days
 from hrms.calendars.weeks import Amount
 from hrms.errors import RecordError
-from hrms.leave.balances import has_balance
+from hrms.leave.account import Account
+from hrms.leave.balances import MOST_DAYS_AHEAD, has_balance
 from hrms.leave.breaches import balance_breaches, rule_breaches
 from hrms.leave.checks import impossibilities, nothing_to_judge
 from hrms.leave.proposals import Proposal, Wish
-from hrms.leave.requests import Request, day_columns, request_by_reference
+from hrms.leave.requests import Request, Status, day_columns, request_by_reference
 from hrms.leave.writes import Writer, locked_in
 from hrms.people.directory import person_by_id
 from hrms.people.person import Person
@@ -35,14 +36,21 @@ def act_of_hr(sitting: Sitting, kind: str, actor: Person | None, reason: str) ->
     return Batch(sitting, kind, actor.id if actor else None, reason)
 
 
+def request_named(sitting: Sitting, reference: str) -> Request:
+    if found := request_by_reference(sitting, reference):
+        return found
+    raise RecordError(f"There is no request {reference}. `hrdesk hr requests EMAIL` lists a person's.")
+
+
 def book_for(
     batch: Batch, person_id: int, leave_type: str, days: Days, *, open_ended: bool = False
 ) -> tuple[Request, list[str]]:
     """Approved at once. The policy's rules don't bind HR, so those that it breaks are only returned."""
     writer = _writer(batch, person_id)
-    proposal = Proposal(
-        writer.account, Wish(uuid.uuid4().hex, person_id, leave_type, days, open_ended=open_ended)
-    )
+    if open_ended:  # it already holds each day up to today, so those must be free too
+        days = days | whole_days(max(days) + ONE_DAY, writer.account.today)
+    wish = Wish(uuid.uuid4().hex, person_id, leave_type, days, open_ended=open_ended)
+    proposal = Proposal(writer.account, wish)
     if open_ended and not proposal.is_sickness:
         raise RecordError("Only sickness can be left open. Give a last day.")
     if fault := nothing_to_judge(proposal):
@@ -55,14 +63,17 @@ def book_for(
 
 
 def cancel_for(batch: Batch, reference: str, days: Days | None = None) -> Request:
-    """All of it, or only those days."""
+    """All of it, or only those days. What is left of open sickness is closed."""
     writer, request = _named(batch, reference)
+    if request.is_cancellation:
+        raise RecordError(f"{request.reference} is itself a cancellation. Reverse it to restore the leave.")
     if not request.holds_days:
-        raise RecordError(f"{request.reference} holds no days, so there is nothing to cancel.")
-    kept = {} if days is None else {day: part for day, part in request.days.items() if day not in days}
-    if kept == request.days and not request.open_ended:
-        raise RecordError(f"{request.reference} has none of those days.")
-    writer.cancel(request, writer.account.calendar.trimmed(kept), "hr")
+        raise RecordError(f"{request.reference} is already {request.status}, so there is nothing to cancel.")
+    calendar, kept = writer.account.calendar, {} if days is None else days_beyond(request.days, days)
+    only_closes = request.open_ended and max(days or [date.min]) > max(request.days)
+    if kept and calendar.worked(kept) == calendar.worked(request.days) and not only_closes:
+        raise RecordError(f"{request.reference} has no working time on those days.")
+    writer.cancel(request, calendar.trimmed(kept), "hr")
     return request
 
 
@@ -75,30 +86,20 @@ def adjust(
     expires: date | None = None,
 ) -> None:
     account = _writer(batch, person_id).account
-    day, label = day or account.today, account.policy.label(leave_type)
-    if not has_balance(account, leave_type, day):
-        raise RecordError(f"{label} has no balance to change. Book the leave for them instead.")
+    day = day or account.today
     if not change.number or (expires and change.number < 0):
         raise RecordError("Give an amount other than 0. Only days that are added can expire.")
     if expires and expires < day:
         raise RecordError(f"These days would expire before they are given, on {spoken_day(day)}.")
-    if day < account.person.employments[0].first_day:
-        raise RecordError(f"{spoken_day(day)} is before {account.person.name} started. Give a later day.")
-    opened = [one.as_of for one in account.openings if one.leave_type == leave_type and one.as_of > day]
-    if opened:
-        raise RecordError(
-            f"The balance imported for {max(opened)} would replace this. Date it then or later."
-        )
-    unit = account.policy.unit(leave_type)
-    amount = account.rules.converted(change, leave_type, day)
+    _check_it_would_count(account, leave_type, day)
+    amount, unit = account.rules.converted(change, leave_type, day), account.policy.unit(leave_type)
     fact = {"leave_type": leave_type, "day": day, "amount": amount, "unit": unit, "expires": expires}
     batch.record(adjustments, [{"person_id": person_id, **fact}])
     shown = {**fact, "day": str(day), "amount": figure(amount), "expires": expires and str(expires)}
-    version = account.policies.latest.number
     receipts.issue(
         batch.sitting,
         "adjusted",
-        policy_version=version,
+        policy_version=account.policies.latest.number,
         actor_id=batch.actor_id,
         person_id=person_id,
         request_id=None,
@@ -106,6 +107,20 @@ def adjust(
         batch=batch.id,
         **shown,
     )
+
+
+def _check_it_would_count(account: Account, leave_type: str, day: date) -> None:
+    label = account.policy.label(leave_type)
+    if not (account.rules.on(leave_type, day) and has_balance(account, leave_type, day)):
+        raise RecordError(f"{label} has no balance to change on {spoken_day(day)}. Book the leave instead.")
+    if not account.person.is_employed_on(day):
+        raise RecordError(f"{account.person.name} is not employed on {spoken_day(day)}. Give another day.")
+    if day > account.today + timedelta(MOST_DAYS_AHEAD):
+        raise RecordError(f"{spoken_day(day)} is more than two years ahead. Give an earlier day.")
+    if opened := [one.as_of for one in account.openings if one.leave_type == leave_type and one.as_of > day]:
+        raise RecordError(
+            f"The balance imported for {max(opened)} would replace this. Date it then or later."
+        )
 
 
 def reverse(batch: Batch, reference: str) -> Request:
@@ -124,16 +139,16 @@ def reverse(batch: Batch, reference: str) -> Request:
         _carry_out_cancellation(writer, request, request.kept)
     else:
         _restore(writer, request, "approved")
-        if original and original.holds_days:
-            writer.end(original, "replaced")
     return request
 
 
 def take_back_cancellation(writer: Writer, cancellation: Request) -> None:
     original = writer.account.request(cancellation.replaces)
-    assert original
-    if (original.days if original.holds_days else {}) != cancellation.kept:
-        raise RecordError(f"{original.reference} has changed again since. Reverse the later change first.")
+    if original is None or (original.days if original.holds_days else {}) != cancellation.kept:
+        raise RecordError(
+            f"The leave that {cancellation.reference} cancelled has changed again since. "
+            "Reverse the later change first."
+        )
     writer.change(cancellation, status="cancelled")
     was_waiting = original.status in ("withdrawn", "pending")
     _restore(writer, replace(original, days=cancellation.days), "pending" if was_waiting else "approved")
@@ -141,7 +156,8 @@ def take_back_cancellation(writer: Writer, cancellation: Request) -> None:
 
 def _carry_out_cancellation(writer: Writer, cancellation: Request, kept: Days) -> None:
     original = writer.account.request(cancellation.replaces)
-    if not (original and original.holds_days and kept.keys() <= original.days.keys()):
+    holds = original.days if original and original.holds_days else {}
+    if original is None or days_beyond(kept, holds) or not days_beyond(holds, kept):
         raise RecordError(f"The leave that {cancellation.reference} would cancel has changed since.")
     writer.issue(cancellation, "restored", quiet=True)
     writer.change(cancellation, status="approved", decided_by=writer.actor_id, decision_note=None)
@@ -149,13 +165,43 @@ def _carry_out_cancellation(writer: Writer, cancellation: Request, kept: Days) -
     writer.cut(original, kept, "hr")
 
 
-def _restore(writer: Writer, request: Request, status: str) -> None:
-    _refuse_if_impossible(writer, request)
+def _restore(writer: Writer, request: Request, status: Status) -> None:
+    """A move that is approved by this takes the place of the leave that it moves."""
+    stored, original = writer.account.request(request.id), writer.account.request(request.replaces)
+    held = stored.days if stored and stored.holds_days else {}
+    if not held:
+        _refuse_if_overtaken(writer.account, request, status)
+    _refuse_if_impossible(writer, replace(request, days=days_beyond(request.days, held)))
     writer.withdraw_changes_to(request)
     writer.issue(request, "restored")
     overruled = request.status in ("denied", "withdrawn") and status == "approved"
     decision = {"decided_by": writer.actor_id, "decision_note": None} if overruled else {}
     writer.change(request, status=status, **day_columns(request.days), **decision)
+    if status == "approved" and original and original.holds_days:
+        writer.end(original, "replaced")
+
+
+def _refuse_if_overtaken(account: Account, request: Request, status: Status) -> None:
+    """Leave and its moves are one absence, so no two of them may come to be booked."""
+    first, original = _before_any_move(account, request), account.request(request.replaces)
+    for other in account.requests:
+        stands = other.status in ("approved", status) and other.id not in (request.id, request.replaces)
+        if stands and _before_any_move(account, other) == first:
+            cure = "Reverse that one first." if other.status == "approved" else "It must be decided first."
+            raise RecordError(f"{other.reference} has taken the place of {request.reference}. {cure}")
+    if request.status != "cancelled" and original and not original.holds_days:
+        raise RecordError(
+            f"{request.reference} would move {original.reference}, which is {original.status} by now. "
+            "Book the days afresh."
+        )
+    if request.leave_type not in account.policy.leave_types:
+        raise RecordError(f"{account.policy.label(request.leave_type)} is no longer in the leave policy.")
+
+
+def _before_any_move(account: Account, request: Request) -> str:
+    while earlier := account.request(request.replaces):
+        request = earlier
+    return request.id
 
 
 def _refuse_if_impossible(writer: Writer, request: Request) -> None:
@@ -164,8 +210,7 @@ def _refuse_if_impossible(writer: Writer, request: Request) -> None:
 
 
 def _named(batch: Batch, reference: str) -> tuple[Writer, Request]:
-    if (found := request_by_reference(batch.sitting, reference)) is None:
-        raise RecordError(f"There is no request {reference}. `hrdesk export leave` lists them.")
+    found = request_named(batch.sitting, reference)
     writer = _writer(batch, found.person_id)
     return writer, writer.account.request(found.id) or found
 
