@@ -16,10 +16,14 @@ leave_types:
     carry_over: {max_days: 5, expires: "03-31"}
     notice_days: 7
     max_consecutive_days: 15
+    returned_if_sick: yes
+    cite: {notice_days: Leave > Earned leave, max_consecutive_days: Leave > Earned leave}
     approval: [manager]
   sick:
     days_per_year: 12
     past_days: 14
+    certificate_after_days: 3
+    excess_to: unpaid
     approval: []
   casual:
     aliases: [personal]
@@ -30,4 +34,9 @@ leave_types:
     aliases: [exam]
     days_per_year: 5
     notice_days: 14
+    approval: [manager, hr]
+  unpaid:
+    aliases: [loss of pay]
+    paid: no
+    reason: required
     approval: [manager, hr]

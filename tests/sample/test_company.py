@@ -93,8 +93,9 @@ def section(title):
 @pytest.mark.parametrize("leave_type", POLICY.leave_types)
 def test_the_handbook_states_the_policys_numbers_and_no_others(leave_type):
     rule, text = POLICY.leave_types[leave_type], section(POLICY.label(leave_type))
+    allowance = rule.per_year.number if rule.per_year else 0
     phrases = {
-        f"{rule.per_year.number} days of {leave_type} leave a year": rule.per_year.number,
+        f"{allowance} days of {leave_type} leave a year": allowance,
         f"at least {rule.notice_days} days ahead": rule.notice_days,
         f"no more than {rule.max_consecutive_days} working days in a row": rule.max_consecutive_days,
         f"up to {rule.past_days} days afterwards": rule.past_days,
@@ -113,5 +114,19 @@ def test_the_handbook_states_the_policys_numbers_and_no_others(leave_type):
 def test_the_handbook_states_the_policys_carry_over():
     (rule,) = [rule.carry_over for rule in POLICY.leave_types.values() if rule.carry_over]
     last_day, text = date.fromisoformat(f"2027-{rule.expires}"), section("Carrying unused leave over")
-    assert f"up to {rule.max_days} days of unused earned leave" in text
+    assert f"up to {rule.most.number} days of unused earned leave" in text
     assert f"lapse after {last_day.day} {last_day:%B}" in text
+
+
+def test_the_handbook_states_the_policys_rules_on_sickness():
+    sick = POLICY.leave_types["sick"]
+    (returned,) = [key for key, rule in POLICY.leave_types.items() if rule.returned_if_sick]
+    assert f"more than {sick.certificate_after_days} working days in a row" in section("Doctor's note")
+    assert f"recorded as {sick.excess_to} leave" in section("Long illness")
+    assert f"get the {returned} leave back" in section("Falling ill on leave")
+
+
+def test_each_citation_names_a_section_of_the_handbook():
+    (cited,) = {citation for rule in POLICY.leave_types.values() for citation in rule.cite.values()}
+    page, heading = cited.split(" > ")
+    assert f"\n## {heading}\n" in (HANDBOOK / f"{page.lower()}.md").read_text(encoding="utf-8")
