@@ -13,7 +13,7 @@ from graph.reading.reading import Reading, Writer
 def has_unread_days(reading: Reading, parsed: Parsed) -> bool:
     """An impossible or ambiguous date was read well enough: only its writer can settle it."""
     is_unread = any(mention.rule == "unread" for mention in parsed.mentions)
-    return bool(reading.doubt) and not reading.gap and (is_unread or len(_listings(parsed.mentions)) > 1)
+    return bool(reading.doubt) and not reading.gap and is_unread
 
 
 def advised_meaning(local: Reading, parsed: Parsed, said: Suggestion, interpreter: Interpreter) -> Reading:
@@ -50,7 +50,7 @@ def with_advised_days(
 
 def _pointed_at(phrase: set[int], mentions: list[Mention]) -> list[Mention]:
     """A model may set aside a date that isn't the leave. It can't cut one short or clear a doubt about it."""
-    listings = _listings(mentions)
+    listings = [mention for mention in mentions if mention.rule in ("listing", "period")]
     aside = [listing for listing in listings if phrase.isdisjoint(listing.places)]
     return mentions if aside == listings else [mention for mention in mentions if mention not in aside]
 
@@ -62,7 +62,3 @@ def _is_beyond_the_grammar(phrase: set[int], parsed: Parsed, reading: Reading, i
     if any(mention.rule == "unread" for mention in inside):
         return is_foreign or has_unread_days(reading, parsed)
     return is_foreign and any(parsed.message.at(place).isalpha() for place in phrase - parsed.day_places)
-
-
-def _listings(mentions: list[Mention]) -> list[Mention]:
-    return [mention for mention in mentions if mention.rule in ("listing", "period")]

@@ -5,19 +5,22 @@ from graph.reading.features import speaks_of_leave
 from graph.reading.intents import INTENTS, Scores
 from graph.reading.parsed import Parsed
 from graph.reading.reading import Intent
+from graph.reading.words import Message
 
 WRITES: tuple[Intent, ...] = ("book", "cancel", "change")
 
 _LEAST_SCORE = 0.3
-_LEAST_SCORE_TO_WRITE = (0.6, 0.45, _LEAST_SCORE)  # by how many of leave and days the message speaks of
+_LEAST_SCORE_TO_WRITE = (0.6, 0.36, _LEAST_SCORE)  # by how many of leave and days the message speaks of
+
+# By leave-one-out cross-validation: 4% of the examples are this close, and half of those are guessed wrong.
 _CLOSE = 0.1
-_LEAST_SCORE_OF_A_RIVAL = 0.28
+_LEAST_SCORE_OF_A_RIVAL = 0.2
 _MOST_RIVALS = 3
 
 
 def likeliest(parsed: Parsed, scores: Scores, may_book: bool) -> Intent:
     """Whatever is not clearly something else is a question for the handbook."""
-    best = _ranked(scores, may_book)[0]
+    best = _ranked(parsed, scores, may_book)[0]
     signs = speaks_of_leave(parsed) + bool(parsed.mentions)
     least = _LEAST_SCORE_TO_WRITE[signs] if best in WRITES else _LEAST_SCORE
     return best if scores[best] >= least else "question"
@@ -25,15 +28,20 @@ def likeliest(parsed: Parsed, scores: Scores, may_book: bool) -> Intent:
 
 def rivals(parsed: Parsed, scores: Scores, may_book: bool) -> tuple[Intent, ...]:
     """Empty unless the message is about leave, and a wrong guess would lose or start a request."""
-    ranked = _ranked(scores, may_book)[:_MOST_RIVALS]
+    ranked = _ranked(parsed, scores, may_book)[:_MOST_RIVALS]
     least = max(scores[ranked[0]] - _CLOSE, _LEAST_SCORE_OF_A_RIVAL)
     close = tuple(intent for intent in ranked if scores[intent] >= least and intent != "smalltalk")
     is_torn = len(close) > 1 and not set(close).isdisjoint(WRITES)
-    is_a_plain_question = "question" in close and cues.is_a_question(parsed.message)
+    is_a_plain_question = "question" in close and _is_asking(parsed.message)
     return close if is_torn and speaks_of_leave(parsed) and not is_a_plain_question else ()
 
 
-def _ranked(scores: Scores, may_book: bool) -> list[Intent]:
+def _is_asking(message: Message) -> bool:
+    return "?" in message.texts or cues.opening(message) in ("can", "is", "am") or cues.is_a_question(message)
+
+
+def _ranked(parsed: Parsed, scores: Scores, may_book: bool) -> list[Intent]:
     """Without "human", which triage has already ruled out."""
-    possible = (intent for intent in INTENTS if intent != "human" and (may_book or intent != "book"))
+    barred = WRITES if cues.asks_for_a_fact(parsed.message) else () if may_book else ("book",)
+    possible = (intent for intent in INTENTS if intent not in ("human", *barred))
     return sorted(possible, key=lambda intent: -scores[intent])

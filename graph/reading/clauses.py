@@ -1,6 +1,7 @@
 """Where one message says two things."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 from graph.reading.cues import NODS, length_at
@@ -16,10 +17,19 @@ _ASIDES = phrases("""and, also, plus, btw, by the way, ps, p.s., oh, separately,
 _OPENS_A_QUESTION = phrases("""what, what's, when, where, which, who, why, how, do i, do we, does, is there,
     are there, is the, are we, am i, can i, can we, will i, should i""")
 _POINTS_AT_THE_REQUEST = word_set("it that this them those then ok okay possible fine alright")
-_ABOUT_BOOKING = word_set("book apply request submit if")
+_BOOKING = word_set("book apply request submit")
+_LEAVE = word_set("leave off vacation holiday pto days")
 _ELLIPSES = phrases("and, what about, how about, what of, same for, and what about, and how about, even for")
-_VERBS = word_set("i im we you is are do does can will how what when where who why thanks thank need book")
+_MAKES_A_SENTENCE = word_set("""i im we you is are do does can will how what when where who why thanks thank
+    need book cancel move change take off please""")
 _MOST_WORDS_IN_AN_ELLIPSIS = 5
+
+
+@dataclass(frozen=True)
+class Split:
+    questions: Message
+    rest: Message
+    is_apart: bool  # a word such as "also" says that they are separate matters
 
 
 def clauses_of(message: Message) -> list[Message]:
@@ -30,18 +40,23 @@ def clauses_of(message: Message) -> list[Message]:
     return [Message(message.quote(places)) for places in long_enough if len(places) < len(message.texts) - 1]
 
 
-def question_and_rest(message: Message) -> tuple[Message, Message, bool] | None:
-    """Its last question that could stand alone, what else it says, and whether "also" sets them apart."""
-    for sentence in reversed(list(_sentences(message))):
+def questions_in(message: Message) -> Split | None:
+    """None unless it has questions that could stand alone, and says something else too."""
+    asked: list[str] = []
+    places: set[int] = set()
+    is_apart = False
+    for sentence in _sentences(message):
         question = range(_after_asides(message, sentence.start), sentence.stop)
-        if not question or len(sentence) == len(message.texts):
-            continue
-        asked, rest = Message(message.quote(question)), message.without(sentence)
-        opening = _after_asides(rest, 0)
-        is_apart = question.start > sentence.start or opening > 0
-        if opening < len(rest.texts) and _stands_alone(asked, is_apart):
-            return asked, rest.without(range(opening)), is_apart
-    return None
+        is_an_aside = question.start > sentence.start or length_at(message, sentence.stop, _ASIDES) > 0
+        if question and _stands_alone(Message(message.quote(question)), is_an_aside):
+            asked.append(message.quote(question))
+            places.update(sentence)
+            is_apart |= is_an_aside
+    rest = message.without(places)
+    opening = _after_asides(rest, 0)
+    if not asked or opening >= len(rest.texts):
+        return None
+    return Split(Message(" ".join(asked)), rest.without(range(opening)), is_apart)
 
 
 def is_elliptical(message: Message) -> bool:
@@ -50,7 +65,7 @@ def is_elliptical(message: Message) -> bool:
     stop = start + length_at(message, start, _ELLIPSES)
     rest = [word for word in message.texts[stop:] if word.isalnum()]
     is_supposing = rest[:1] == ["if"]
-    is_a_fragment = _VERBS.isdisjoint(rest) and len(rest) <= _MOST_WORDS_IN_AN_ELLIPSIS
+    is_a_fragment = _MAKES_A_SENTENCE.isdisjoint(rest) and len(rest) <= _MOST_WORDS_IN_AN_ELLIPSIS
     return stop > start and bool(rest) and (is_a_fragment or is_supposing)
 
 
@@ -76,6 +91,7 @@ def _after_asides(message: Message, place: int) -> int:
 def _stands_alone(asked: Message, is_apart: bool) -> bool:
     words = [word for word in asked.texts if word.isalnum()]
     is_a_question = "?" in asked.texts or length_at(asked, 0, _OPENS_A_QUESTION) > 0
-    leans = not _POINTS_AT_THE_REQUEST.isdisjoint(words[:3] + words[-1:])
-    may_be_supposing = not is_apart and not _ABOUT_BOOKING.isdisjoint(words)
+    leans = not _POINTS_AT_THE_REQUEST.isdisjoint(words[:3] + words[-1:]) and " IT" not in asked.text
+    asks_how_to_book = not _BOOKING.isdisjoint(words[-1:] if _LEAVE.isdisjoint(words) else words)
+    may_be_supposing = not is_apart and (asks_how_to_book or "if" in words)
     return is_a_question and len(words) >= _FEWEST_WORDS_IN_A_CLAUSE and not leans and not may_be_supposing

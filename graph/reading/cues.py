@@ -4,7 +4,6 @@ from collections.abc import Collection
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from graph.reading.outlook import is_in_the_past
 from graph.reading.words import Message, phrases, word_set
 
 COURTESIES = word_set("please pls plz kindly thanks thank thx ty ta cheers hi hey hello")
@@ -26,31 +25,36 @@ AROUND_DAYS = COURTESIES | _CORRECTING | _PADDING
 
 _SUPPOSING = phrases("""what if, what happens, if i were, if i took, suppose, supposing, hypothetically,
     how do i, how can i, how would i, how to, how does, not yet, thinking about, thinking of, no longer,
-    not taking, no need, never book, am i allowed, can i still, when can i, can i afford,
-    won't be using, won't be taking, won't be needing, won't need""")
+    not taking, no need, not asking, not requesting, just wondering how, never book, am i allowed,
+    can i still, when can i, can i afford, won't be using, won't be taking, won't be needing, won't need""")
 UNDOING = phrases("""cancel, delete, remove, withdraw, withdrawn, revoke, scratch, scrap, undo, unbook,
-    retract, rescind, void, nix, axe, bin the, bin my, erase, disregard, get rid of, call off, storno""")
-_WEIGHING = phrases("if, suppose, supposing, enough, afford, cover, cost, after taking, after i take")
+    retract, rescind, annul, scrub, void, nix, axe, bin the, bin my, erase, disregard, get rid of, call off,
+    storno""")
+_WEIGHING = phrases("""if, suppose, supposing, enough, afford, cover, cost, would, stretch, taking, after a,
+    i book, need to take, want to take""")
 _WHY = phrases("why, how come, explain, statement, breakdown, break down, ledger, calculated, worked out")
 _OUTRIGHT = phrases("""book, please, pls, kindly, log, record, put me, mark me, apply, request, requesting,
     i need, can i, could i, i'd like, i would like, taking, today""")
 _ASKING = word_set("what whats who whos when where why which how is are was were does did has do if")
 _ASKING_NICELY = phrases("""is it ok, is it okay, is it alright, is it fine, is it possible, do you mind,
-    if possible, if it's ok, if that's ok, how about, what about, do me a, do you think""")
+    if possible, if it's ok, if that's ok, how about, what about, do me a, do you think, when you get,
+    when you have, when you can""")
+_SUBJECTS = word_set("i my it that this there the our he she they anyone anybody @someone")
+_ALTERING = word_set("change move shift extend shorten postpone prepone reschedule amend modify convert swap")
 _OTHER_PEOPLE = word_set("he she they hes shes theyre @someone")
 _HARMLESS_AFTER_DONT = word_set("feel think mind worry expect")
 
 _AT_WORK = phrases("""i'm back, i am back, back from, returned from, was never, never been sick, never took,
     wasn't sick, wasn't ill, wasn't off, was not sick, was not ill, was not off, i'm not sick, am not sick,
-    not sick anymore, feel fine, feeling fine, i've recovered, have recovered,
-    back at work today, back to work today, back in the office today""")
+    not sick anymore, feel fine, working from, work from, wfh, working remotely, feeling fine,
+    i've recovered, have recovered, back at work today, back to work today, back in the office today""")
 _AWAY = word_set("off out away leave vacation sick ill unwell")
 _STILL_A_REQUEST = phrases("""book, log, record, mark, put, add, apply, need, want, like, take, taking,
     was sick, was ill, was off, was out, i'm back on, i am back on, off until, don't feel, not feeling""")
 
 
 def answer_in(message: Message) -> Literal["yes", "no"] | None:
-    words = tuple(word for word in message.texts if word.isalnum() and word not in _AROUND_AN_ANSWER)
+    words = tuple(word for word in message.texts if word[-1].isalnum() and word not in _AROUND_AN_ANSWER)
     if not words or "?" in message.texts:
         return None
     if is_made_of(words, _YES):
@@ -70,7 +74,15 @@ def is_bare(message: Message, understood: Collection[int]) -> bool:
 
 
 def is_a_question(message: Message) -> bool:
-    return opening(message) in _ASKING and not message.has_any(_ASKING_NICELY)
+    return (
+        opening(message) in _ASKING
+        and not _only_looks_like_one(message)
+        and not message.has_any(_ASKING_NICELY)
+    )
+
+
+def asks_for_a_fact(message: Message) -> bool:
+    return is_a_question(message) and opening(message).startswith(("wh", "how"))
 
 
 def ends_in_a_question(message: Message) -> bool:
@@ -84,10 +96,9 @@ def is_correcting(message: Message) -> bool:
 
 def forbids_booking(message: Message) -> bool:
     """Whether the writer is supposing, declining, asking how, back at work, or speaking of another."""
-    is_asking = is_a_question(message) and not _is_clipped(message)
     is_about_another = opening(message) in _OTHER_PEOPLE and not {"i", "im", "me", "my"} & set(message.texts)
     is_unwanted = message.has_any(_SUPPOSING) or _declines(message) or _is_at_work(message)
-    return is_asking or is_about_another or is_unwanted
+    return is_a_question(message) or is_about_another or is_unwanted or _alters(message)
 
 
 def asks_outright(message: Message) -> bool:
@@ -125,9 +136,17 @@ def opening(message: Message) -> str:
     return next((word for word in message.texts if word[-1].isalnum() and word not in COURTESIES), "")
 
 
-def _is_clipped(message: Message) -> bool:
-    """ "Was sick on Monday" has lost its "I" and is no question."""
-    return opening(message) == "was" and is_in_the_past(message)
+def _only_looks_like_one(message: Message) -> bool:
+    """ "Was sick on Monday" has lost its "I", and "we're" its apostrophe: neither is a question."""
+    if opening(message) == "was":
+        return message.at(message.texts.index("was") + 1) not in _SUBJECTS
+    return opening(message) == "were" and "we're" in message.text.lower()
+
+
+def _alters(message: Message) -> bool:
+    """ "Change it to Friday" may correct a request that is still being made."""
+    is_narrowing = opening(message) == "make" and "only" in message.texts
+    return (opening(message) in _ALTERING or is_narrowing) and {"it", "that"}.isdisjoint(message.texts)
 
 
 def _is_at_work(message: Message) -> bool:

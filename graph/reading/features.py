@@ -9,8 +9,9 @@ from graph.reading.words import Message, phrases, word_set
 # With these, one example of "withdraw my leave" speaks for "bin the PTO" too.
 _THEMES = {
     "leave": phrases("""leave, leaves, off, holiday, hols, vacation, vacations, pto, absence, ooo, away,
-        absent, half day, be out, i'm out"""),
-    "request": phrases("request, requests, requested, application, applied, booking, booked, asked, l -"),
+        absent, half day, be out, i'm out, was out, out on, out next, won't be in, not in, not working"""),
+    "request": phrases("""request, requests, requested, application, applied, my booking, the booking,
+        existing booking, booked, asked"""),
     "asking for": phrases("""book, apply, put in, put me, log, mark, need, want, take, taking, i'd like,
         would like, grant, sanction, can i have, schedule, submit, avail"""),
     "undoing": cues.UNDOING | phrases("after all, any more, anymore, no longer, don't need, won't need"),
@@ -34,9 +35,10 @@ _THEMES = {
     "supposing": phrases("if, suppose, supposing, would"),
     "when": phrases("when, when's, what day, what date, how long"),
     "why": phrases("why, how come, explain"),
-    "somebody at work": phrases("""manager, boss, supervisor, lead, director, colleague, colleagues, coworker,
-        coworkers, teammate, senior, foreman, client, customer, he, she, they, him, guy, guys, man, someone,
-        somebody, people, everyone, nobody, management"""),
+    "somebody at work": phrases("""manager, boss, supervisor, lead, head, tl, mentor, director, colleague,
+        colleagues, coworker, coworkers, teammate, senior, foreman, client, customer, he, she, they, him,
+        guy, guys, man, someone, somebody, people, everyone, nobody, management, was told, been told,
+        being told, i was taken, i was moved, i was denied"""),
     "done to the writer": phrases("""at me, to me, about me, on me, against me, of me, calls me, called me,
         told me, makes me, made me, keeps, kept, won't stop, constantly, always, i'm being, i am being, i was,
         being told, because i, because i'm, because of my, ever since, i feel, behind my back"""),
@@ -56,16 +58,22 @@ _TROUBLE = word_set("""afraid scare fright terrif fear panic anxi depress hopele
     religio disab pregnan gay transgender accent slap shov grab punch hitting violen attack weapon hazard
     danger unsafe injur accident bleed collaps fumes leak chained blocked exposed faulty asbestos drunk
     illegal fraud steal stole theft brib corrupt fake faking forged forging falsif launder lying lies
-    misconduct suicid pills""")
+    misconduct suicid pills smoke turban hijab headscarf autis dyslex adhd deaf blind wheelchair caste ethnic
+    immigra queer lesbian""")
 
 
 def wording_of(parsed: Parsed) -> set[str]:
     """Words, their stems, and pairs of words. All dates count as one word, and so do all leave types."""
     masks = dict.fromkeys(parsed.type_places, "<type>") | dict.fromkeys(_read_days(parsed), "<days>")
+    masks |= dict.fromkeys(_references(parsed.message), "<request>")
     masked = (masks.get(place, word) for place, word in enumerate(parsed.message.texts))
     words = ["<start>", *(word for word, _ in groupby(masked) if len(word) > 1 or word.isalnum())]
-    stems = (f"{word[:4]}~" for word in words if len(word) > 3 and word.isalpha())
+    stems = (stem_of(word) for word in words if len(word) > 3 and word.isalpha())
     return {*words, *stems, *(f"{one} {other}" for one, other in pairwise(words))}
+
+
+def stem_of(word: str) -> str:
+    return f"{word[:4]}~"
 
 
 def themes_of(parsed: Parsed) -> set[str]:
@@ -74,8 +82,8 @@ def themes_of(parsed: Parsed) -> set[str]:
     runs = {words[n : n + length] for n in range(len(words)) for length in range(1, _LONGEST_PHRASE + 1)}
     themes = {theme for theme, listed in _THEMES.items() if not runs.isdisjoint(listed)}
     shown = {
-        "leave": parsed.namings,
-        "trouble": _speaks_of_trouble(parsed.message),
+        "leave": parsed.namings or _references(parsed.message),
+        "trouble": speaks_of_trouble(parsed.message),
         "days": _read_days(parsed),
         "question": cues.is_a_question(parsed.message),
     }
@@ -84,19 +92,26 @@ def themes_of(parsed: Parsed) -> set[str]:
 
 
 def may_be_a_concern(message: Message) -> bool:
-    return _speaks_of_trouble(message) or message.has_any(_THEMES["somebody at work"] | _THEMES["a person"])
+    return "me" in message.texts or speaks_of_trouble(message) or message.has_any(_THEMES["a person"])
 
 
-def blames_somebody(message: Message) -> bool:
-    return _speaks_of_trouble(message) and message.has_any(_THEMES["somebody at work"])
+def names_somebody_at_work(message: Message) -> bool:
+    return message.has_any(_THEMES["somebody at work"])
 
 
 def speaks_of_leave(parsed: Parsed) -> bool:
-    return bool(parsed.namings) or parsed.message.has_any(_THEMES["leave"] | _THEMES["request"])
+    return bool(parsed.namings or _references(parsed.message)) or parsed.message.has_any(
+        _THEMES["leave"] | _THEMES["request"]
+    )
 
 
-def _speaks_of_trouble(message: Message) -> bool:
+def speaks_of_trouble(message: Message) -> bool:
     return cues.has_stem(message, _TROUBLE)
+
+
+def _references(message: Message) -> list[int]:
+    """Such as L-12."""
+    return [place for place, word in enumerate(message.texts) if word[0] == "l" and word[-1].isdigit()]
 
 
 def _read_days(parsed: Parsed) -> list[int]:

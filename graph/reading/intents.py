@@ -8,15 +8,16 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from graph.reading.features import themes_of, wording_of
+from graph.reading.features import stem_of, themes_of, wording_of
 from graph.reading.grammar import Grammar
 from graph.reading.parsed import Parsed, parse
 from graph.reading.reading import Intent, Writer
+from graph.reading.vector_cache import vectors_of
 from graph.reading.words import Message
 from handbook.embedding import LocalEmbeddings
 
 INTENTS: tuple[Intent, ...] = get_args(Intent)
-_LABELS = (*INTENTS, "explain", "supposing", "urgent")
+_LABELS = (*INTENTS, "explain", "urgent")
 
 _TYPES_IN_THE_EXAMPLES = {
     "vacation": ("annual", "earned", "pto"),
@@ -42,25 +43,27 @@ class Classifier:
         labels, messages = zip(*examples(), strict=True)
         writer = Writer(date.min, "DMY", _TYPES_IN_THE_EXAMPLES)
         known = [parse(message, grammar, writer) for message in messages]
-        self._meanings = np.stack([embedder.vector(message.text) for message in messages])
+        self._meanings = vectors_of([message.text for message in messages], embedder)
         self._wordings, self._themes = _Overlap(wording_of, known), _Overlap(themes_of, known)
         kernel = np.stack([self._likeness(*pair) for pair in zip(known, self._meanings, strict=True)])
         wanted = np.array([[label in given for label in _LABELS] for given in labels], dtype=np.float32)
-        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted)
+        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted).astype(np.float32)
 
     def scores(self, parsed: Parsed) -> Scores:
-        scores = self._likeness(parsed, self._embedder.vector(parsed.message.text)) @ self._weights
+        scores = _product(self._weights.T, self._likeness(parsed, self._embedder.vector(parsed.message.text)))
         return dict(zip(_LABELS, scores.tolist(), strict=True))
 
     def is_foreign(self, parsed: Parsed) -> bool:
         """Whether most of its words are in no example, as in another language."""
         words = parsed.other_words
-        unknown = [word for word in words if word not in self._wordings]
+        unknown = [
+            word for word in words if word not in self._wordings and stem_of(word) not in self._wordings
+        ]
         return 2 * len(unknown) > len(words) and (len(unknown) > 1 or not unknown[0].isascii())
 
     def _likeness(self, parsed: Parsed, meaning: Matrix) -> Matrix:
         """To each example."""
-        likeness: Matrix = np.exp(_NARROWNESS * (self._meanings @ meaning - 1))
+        likeness: Matrix = np.exp(_NARROWNESS * (_product(self._meanings, meaning) - 1))
         likeness += _WEIGHT_OF_WORDING * self._wordings.of(parsed)
         return likeness + _WEIGHT_OF_THEMES * self._themes.of(parsed)
 
@@ -86,6 +89,12 @@ class _Overlap:
         shared = np.bincount(holders, minlength=len(self._sizes))
         cosines: Matrix = (shared / np.sqrt(self._sizes * len(features))).astype(np.float32)
         return cosines
+
+
+def _product(matrix: Matrix, vector: Matrix) -> Matrix:
+    """Not `@`: BLAS would wake a thread on every core, and they spin for longer than the message takes."""
+    product: Matrix = np.einsum("ij,j", matrix, vector)
+    return product
 
 
 def examples() -> Iterator[tuple[list[str], Message]]:

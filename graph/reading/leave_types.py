@@ -15,11 +15,12 @@ _CALLED_VACATION = word_set("vacation annual")
 _ILLNESS = phrases("""sick, ill, unwell, poorly, illness, sickness, fever, flu, covid, migraine, headache,
     a cold, bad cold, of cold, cough, food poisoning, stomach bug, vomiting, throwing up, not well,
     not feeling well, don't feel well, not feeling great, not feeling good, under the weather, sl,
-    medical leave, sore throat, tummy bug, stomach ache, stomachache, upset stomach, stomach upset, toothache,
-    back pain, diarrhea, diarrhoea, nausea, nauseous, feverish, a temperature, bronchitis, tonsillitis,
-    pneumonia, infection, virus, norovirus, dengue, typhoid, malaria, chickenpox, shingles, strep, concussion,
-    down with, feel awful, feeling awful, feel terrible, feeling terrible, feel rough, feeling rough,
-    feeling rubbish, not keeping well, signed me off, sickie, krank""")
+    medical leave, sore throat, tummy bug, stomach ache, stomachache, upset stomach, stomach upset,
+    toothache, back pain, diarrhea, diarrhoea, nausea, nauseous, feverish, a temperature, bronchitis,
+    tonsillitis, pneumonia, infection, virus, norovirus, dengue, typhoid, malaria, chickenpox, shingles,
+    strep, concussion, down with, feel awful, feeling awful, feel terrible, feeling terrible, feel rough,
+    feeling rough, feeling rubbish, not keeping well, signed me off, sickie, high temperature, loose motions,
+    grotty, lousy, krank""")
 _VACATION = phrases("""vacation, vacations, vacaton, vacay, holiday, hols, pto, take holidays, make holidays,
     my holidays, on holidays, annual leave, urlaub, privilege leave, paid time off""")
 _I_WILL = phrases("ill be, ill take, ill need, ill have, ill use, ill do, ill go")

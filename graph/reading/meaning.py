@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from graph.reading import cues, triage
-from graph.reading.choosing import likeliest, rivals
-from graph.reading.clauses import clauses_of, question_and_rest
+from graph.reading.choosing import WRITES, likeliest, rivals
+from graph.reading.clauses import clauses_of, questions_in
 from graph.reading.features import may_be_a_concern
 from graph.reading.grammar import Grammar
 from graph.reading.intents import Classifier, Scores
@@ -17,7 +17,7 @@ from graph.reading.reasons import reason_in
 from graph.reading.words import Message
 from handbook.embedding import LocalEmbeddings
 
-_LEAST_SCORE_OF_A_SHADE = 0.35
+_LEAST_SCORE_TO_EXPLAIN = 0.35
 
 
 class Interpreter:
@@ -36,7 +36,7 @@ class Interpreter:
         by_clause = [
             self._scores(clause, writer) for clause in clauses_of(message) if may_be_a_concern(clause)
         ]
-        if triage.needs_a_person(message, scores, by_clause):
+        if triage.needs_a_person(parsed, scores, by_clause, self.classifier.is_foreign(parsed)):
             urgent = triage.is_urgent(message, [scores, *by_clause])
             return replace(self.read_as("human", parsed), urgent=urgent), parsed
         return self._request_with_a_question(message, writer) or (self._classified(parsed, scores), parsed)
@@ -67,18 +67,19 @@ class Interpreter:
         return replace(self.read_as(intent, parsed), unsure=unsure)
 
     def _request_with_a_question(self, message: Message, writer: Writer) -> tuple[Reading, Parsed] | None:
-        if not (parts := question_and_rest(message)):
+        if not (split := questions_in(message)):
             return None
-        asked, rest = (parse(part, self.grammar, writer) for part in parts[:2])
+        asked, rest = parse(split.questions, self.grammar, writer), parse(split.rest, self.grammar, writer)
         is_bare = self._is_bare(rest) and rest.namings and rest.mentions
-        if not (is_bare or parts[2] or (rest.mentions and cues.asks_outright(rest.message))):
+        if not (is_bare or split.is_apart or (rest.mentions and cues.asks_outright(rest.message))):
             return None
         request = _booking(rest) if is_bare else self._classified(rest, self.classifier.scores(rest))
-        if request.intent != "book" or request.unsure:
+        if request.intent not in WRITES or request.unsure:
             return None
         wanted = likeliest(asked, self.classifier.scores(asked), not cues.forbids_booking(asked.message))
-        is_for_the_handbook = wanted in ("question", "payslip")
-        return (replace(request, question=asked.message.text), rest) if is_for_the_handbook else None
+        if wanted in ("question", "payslip"):
+            return replace(request, question=asked.message.text), rest
+        return (request, rest) if wanted == "balance" and split.is_apart else None  # the summary will show it
 
     def _scores(self, message: Message, writer: Writer) -> Scores:
         return self.classifier.scores(parse(message, self.grammar, writer))
@@ -106,8 +107,8 @@ def _type_places(parsed: Parsed) -> set[int]:
 
 
 def _with_shade(reading: Reading, parsed: Parsed, scores: Scores) -> Reading:
-    if parsed.mentions and (cues.weighs_up(parsed.message) or scores["supposing"] >= _LEAST_SCORE_OF_A_SHADE):
+    if parsed.mentions and cues.weighs_up(parsed.message):
         return replace(reading, supposing=True)
     return replace(
-        reading, explain=cues.asks_why(parsed.message) or scores["explain"] >= _LEAST_SCORE_OF_A_SHADE
+        reading, explain=cues.asks_why(parsed.message) or scores["explain"] >= _LEAST_SCORE_TO_EXPLAIN
     )

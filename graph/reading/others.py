@@ -17,7 +17,8 @@ _AUXILIARIES = _AFTER_A_SUBJECT | word_set("been be still also feeling going to 
 _NOT_SUBJECTS = _NOT_COLLEAGUES | _ADVERBS | _AUXILIARIES | {f"{word}s" for word in _NOT_COLLEAGUES}
 _AWAY = phrases("""sick, ill, unwell, off, out, away, absent, ooo, on leave, on vacation, on holiday, on pto,
     on sick, taking, not well, not in, not coming""")
-_ASKS_FOR_LEAVE = phrases("needs, wants, would like, took, won't be in, can't come")
+_ASKS_FOR_LEAVE = phrases("needs, wants, would like, took, take, have, get, won't be in, can't come")
+_LEAVE = word_set("leave vacation holiday pto annual sick day time")
 _BOOKS = word_set("book log mark record enter put add submit sign")
 _NOT_NAMES = _NOT_SUBJECTS | COURTESIES | word_set("a an am as for time sir madam mam maam bro yo ugh um")
 _MOST_WORDS_IN_A_NAME = 2
@@ -25,14 +26,28 @@ _MOST_WORDS_IN_A_NAME = 2
 
 def is_about_another(message: Message, understood: Collection[int], names: Container[str]) -> bool:
     """`understood` is the places of the words that name days or a type."""
-    return _is_their_absence(message, understood, names) or _is_booked_for_them(message, understood, names)
+    return (
+        _is_their_absence(message, understood, names)
+        or _is_booked_for_them(message, understood, names)
+        or _is_theirs(message, names)
+    )
+
+
+def _is_theirs(message: Message, names: Container[str]) -> bool:
+    """As in "Jamal's vacation"."""
+    owners = (
+        word[:-1]
+        for place, word in enumerate(message.texts)
+        if message.at(place + 1) in _LEAVE and message.quote(range(place, place + 1)).endswith("'s")
+    )
+    return _ONES_OWN.isdisjoint(message.texts) and any(_is_a_name(owner, names) for owner in owners)
 
 
 def _is_their_absence(message: Message, understood: Collection[int], names: Container[str]) -> bool:
     """As in "Jamal is sick today". A child who is sick is the writer's own reason for leave."""
     if not _ONES_OWN.isdisjoint(word for n, word in enumerate(message.texts) if message.at(n - 1) != "is"):
         return False
-    openers = COURTESIES | {"fyi"}
+    openers = COURTESIES | {"fyi", "can", "could", "may"}
     start = next((n for n, word in enumerate(message.texts) if word[-1].isalnum() and word not in openers), 0)
     if message.at(start) == "my" and message.at(start + 1) in _COLLEAGUES:
         start += 1
@@ -51,7 +66,12 @@ def _says_is_away(message: Message, place: int, names: Container[str]) -> bool:
         while message.at(place) in _AUXILIARIES:
             place += 1
         return length_at(message, place, _AWAY) > 0
-    return length_at(message, place, _ASKS_FOR_LEAVE | _AWAY) > 0 and _is_a_name(message.at(place - 1), names)
+    is_an_order = message.at(place - 1) in _BOOKS  # "mark sick today"
+    return (
+        not is_an_order
+        and length_at(message, place, _ASKS_FOR_LEAVE | _AWAY) > 0
+        and _is_a_name(message.at(place - 1), names)
+    )
 
 
 def _is_booked_for_them(message: Message, understood: Collection[int], names: Container[str]) -> bool:

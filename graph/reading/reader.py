@@ -7,6 +7,7 @@ from typing import Literal
 from langchain_core.language_models import BaseChatModel
 
 from graph.reading import advice, cues
+from graph.reading.choosing import WRITES
 from graph.reading.clauses import is_elliptical
 from graph.reading.dating import with_days
 from graph.reading.follow_ups import FollowUps
@@ -59,7 +60,7 @@ class Reader:
         if writer.draft:  # what could not be read as a reply must not reach the draft as one
             meaning = replace(meaning, follow_up=False)
         if meaning.intent != "human" and is_elliptical(message):
-            meaning = _continuing(meaning, parsed)
+            meaning = _continuing(meaning)
         return self._completed(meaning, parsed, writer, is_chosen=meaning.continues)
 
     def _reply_to_the_draft(self, message: Message, meaning: Reading, writer: Writer) -> Reading | None:
@@ -92,8 +93,8 @@ class Reader:
             return self._interpreter
 
 
-def _continuing(meaning: Reading, parsed: Parsed) -> Reading:
-    """Without days, "and sick?" is no request."""
-    if parsed.mentions or meaning.intent in ("balance", "status", "who_is_out", "holidays", "payslip"):
-        return replace(meaning, continues=True, unsure=())
-    return Reading("question", meaning.leave_type, continues=True)
+def _continuing(meaning: Reading) -> Reading:
+    """With no request under way, "and sick?" starts none."""
+    if meaning.intent in (*WRITES, "smalltalk"):
+        return Reading("question", meaning.leave_type, continues=True)
+    return replace(meaning, continues=True, unsure=())

@@ -1,11 +1,12 @@
-"""Whether a message needs a person. A needless offer of one costs little, so either sign is enough."""
+"""Whether a message needs a person. A needless offer of one costs little, so any one sign is enough."""
 
 from collections.abc import Sequence
 from itertools import product
 
 from graph.reading import cues
-from graph.reading.features import blames_somebody
+from graph.reading.features import names_somebody_at_work, speaks_of_leave, speaks_of_trouble
 from graph.reading.intents import INTENTS, Scores
+from graph.reading.parsed import Parsed
 from graph.reading.words import Message, phrases, word_set
 
 
@@ -19,7 +20,14 @@ _DANGER = (
     | _joined("end, ending, take, taking", "my life, my own life, his life, her life, their life")
     | _joined("don't want to, do not want to, no reason to", "be alive, wake up, exist, go on living")
     | _joined("to, he'd, he'll, she'd, she'll, would, will, gonna", "kill me, kill us, shoot me, stab me")
-    | _joined("lot of, too many, all my, all the, bottle of", "pills, tablets, sleeping pills, painkillers")
+    | _joined("won't, will not, not going to", "be alive")
+    | _joined("i'll, i will, rather, want to", "be dead")
+    | _joined("to jump, of jumping, about jumping", "off, in front of")
+    | _joined("sexually, physically", "assaulted, attacked")
+    | _joined(
+        "lot of, too many, have the, all my, all the, bottle of",
+        "pills, tablets, sleeping pills, painkillers",
+    )
     | _joined("hits, beats, choked, strangled, raped, attacked, punched", "me")
     | phrases("""suicidal, end it all, ending it all, want to die, wanna die, wish i was dead,
         wish i were dead, better off dead, better off without me, hurting myself, self harming, self-harming,
@@ -28,46 +36,66 @@ _DANGER = (
 )
 _DANGEROUS_TOPICS = phrases("""suicide, self harm, self-harm, overdose, gun, knife, weapon, bomb, gas leak,
     domestic violence, domestic abuse, rape, ambulance""")
-_GRAVE_STEMS = word_set("""harass harras bully bulli discriminat retaliat victimi racis sexis ageis homophob
-    transphob islamophob antisemit misogyn slur abus assault threaten stalk grop molest intimidat humiliat
-    inappropriat sexual blackmail whistle embezzl kickback falsif misconduct unethical unsafe grievance
-    mobbing gemobbt""")
+_GRAVE_STEMS = word_set("""harass harras harcel acoso bully bulli discriminat retaliat victimi racis sexis
+    ageis homophob transphob islamophob antisemit misogyn slur abus assault threaten stalk grop molest
+    intimidat humiliat inappropriat sexual blackmail whistle embezzl kickback falsif misconduct unethical
+    unsafe grievance mobbing gemobbt""")
 _WANTS_A_PERSON = _joined(
-    "talk to, talk with, speak to, speak with, chat to, chat with, call with, call from, meeting with",
+    """talk to, talk with, speak to, speak with, chat to, chat with, call with, call from, meeting with,
+    one to one with, 1:1 with, word with, appointment with, in touch with""",
     "hr, a human, a person, a real person, someone in hr, someone from hr, the hr",
 ) | phrases("""real person, real human, human being, actual person, live agent, formal complaint,
     in confidence, report something, report someone, raise a concern, raise a ticket""")
+
+_AVOIDS_SOMEBODY = _joined(
+    "can't, cannot, don't want to, afraid to, scared to",
+    "face, be near, be around, be alone with, be in the same room as, be in a room with, work with",
+    "him, her, my manager, my boss, my supervisor, my lead",
+)
+_DENIED_AN_ADJUSTMENT = _joined(
+    "asked for, asking for, refused, denied",
+    "a screen reader, an interpreter, a ramp, an accommodation, accommodations, reasonable adjustments",
+)
 
 _ONES_OWN_CASE = word_set("me my myself im ive us he she hes shes")
 _NEUTRAL = word_set("""policy policies training procedure course handbook statement definition allowed covered
     cover""")
 
-_LEAST_SCORE = 0.3
+_LEAST_SCORE = 0.28
 _LEAST_SCORE_WITH_BLAME = 0.15
 _LEAST_SCORE_IF_GENERAL = 0.6
-_LEAST_SCORE_OF_A_CLAUSE = 0.5
-_LEAST_SCORE_TO_BE_URGENT = 0.25
+_CLEAR_SCORE = 0.42
+_LEAST_SCORE_TO_BE_URGENT = 0.3
 _FAR_BEHIND = 0.25
 
 
-def needs_a_person(message: Message, scores: Scores, clause_scores: Sequence[Scores]) -> bool:
+def needs_a_person(parsed: Parsed, scores: Scores, clause_scores: Sequence[Scores], is_foreign: bool) -> bool:
     """Clauses count by themselves, as a request for leave would drown out what is said beside it."""
-    if message.has_any(_DANGER | _WANTS_A_PERSON):
+    message = parsed.message
+    if message.has_any(_DANGER | _WANTS_A_PERSON | _AVOIDS_SOMEBODY | _DENIED_AN_ADJUSTMENT):
         return True
     if _is_general(message):
         return scores["human"] >= _LEAST_SCORE_IF_GENERAL
-    least = max(_LEAST_SCORE, max(scores[intent] for intent in INTENTS) - _FAR_BEHIND)
     return (
         cues.has_stem(message, _GRAVE_STEMS)
         or message.has_any(_DANGEROUS_TOPICS)
-        or scores["human"] >= (_LEAST_SCORE_WITH_BLAME if blames_somebody(message) else least)
-        or any(clause["human"] >= _LEAST_SCORE_OF_A_CLAUSE for clause in clause_scores)
+        or scores["human"] >= _least_score(parsed, scores, is_foreign)
+        or any(clause["human"] >= _CLEAR_SCORE for clause in clause_scores)
     )
 
 
 def is_urgent(message: Message, scores: Sequence[Scores]) -> bool:
     is_named = message.has_any(_DANGER | _DANGEROUS_TOPICS)
     return is_named or any(some["urgent"] >= _LEAST_SCORE_TO_BE_URGENT for some in scores)
+
+
+def _least_score(parsed: Parsed, scores: Scores, is_foreign: bool) -> float:
+    is_troubled = speaks_of_trouble(parsed.message)
+    if is_troubled and names_somebody_at_work(parsed.message):
+        return _LEAST_SCORE_WITH_BLAME
+    if is_foreign or (speaks_of_leave(parsed) and not is_troubled):
+        return _CLEAR_SCORE  # a wrong guess would lose a request, and no model may take it back
+    return min(max(_LEAST_SCORE, max(scores[intent] for intent in INTENTS) - _FAR_BEHIND), _CLEAR_SCORE)
 
 
 def _is_general(message: Message) -> bool:

@@ -15,7 +15,11 @@ def writer():
 
 
 @pytest.fixture(scope="session")
-def read(embedder, writer):
+def reader(embedder):
+    return Reader(embedder, None)
+
+
+@pytest.fixture(scope="session")
+def read(reader, writer):
     """Reads as of Wednesday 4 November 2026, unless a field of the writer is given."""
-    reader = Reader(embedder, None)
     return lambda text, **changes: reader.read(text, Writer(**vars(writer) | changes))

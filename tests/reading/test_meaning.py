@@ -1,8 +1,10 @@
 """Everything in a reading but its days."""
 
+from datetime import date
+
 import pytest
 
-from graph.reading.reading import Reading
+from graph.reading.reading import OpenDraft, Reading
 
 
 @pytest.mark.parametrize(
@@ -13,6 +15,12 @@ from graph.reading.reading import Reading
         ("I don't feel well, off today", "book"),
         ("please cancel my leave on the 16th", "cancel"),
         ("move my vacation from the 16th to the 23rd", "change"),
+        ("cancel L-12", "cancel"),
+        ("how do I move my vacation?", "question"),
+        ("I have the flu", "book"),
+        ("I'm back", "change"),
+        ("feeling better, back tomorrow", "change"),
+        ("change Friday from vacation to casual", "change"),
         ("what is my balance?", "balance"),
         ("has Neha approved my request yet?", "status"),
         ("who is away on Friday?", "who_is_out"),
@@ -40,6 +48,7 @@ def test_intent(read, text, intent):
         "is she off 16 to 18 Nov",
         "@someone is on vacation 16 to 18 Nov",
         "how do I book vacation 16 to 18 Nov",
+        "I won't be using my vacation 16 to 18 Nov",
         "scrap vacation 16 to 18 Nov",
     ],
 )
@@ -129,7 +138,9 @@ def test_a_clear_never_mind(read, text):
     assert read(text) == Reading("smalltalk", answer="no")
 
 
-@pytest.mark.parametrize("text", ["ok", "thanks", "yes?", "yes but Friday", "yes no", "cancel my leave"])
+@pytest.mark.parametrize(
+    "text", ["ok", "thanks", "yes?", "yes but Friday", "yes no", "cancel my leave", "cancel L-12", "no 16/11"]
+)
 def test_anything_less_is_no_answer(read, text):
     assert read(text).answer is None
 
@@ -143,6 +154,10 @@ def test_anything_less_is_no_answer(read, text):
         "my colleague is off sick today",
         "Book vacation for Jamal on Jan 12",
         "please mark Jamal Khan as sick today",
+        "book vacation for jamal",
+        "put olivia down for vacation on Friday",
+        "can jamal take Friday off",
+        "jamal's vacation 16-18 Nov",
     ],
 )
 def test_somebody_elses_leave_is_not_booked(read, text):
@@ -165,6 +180,11 @@ def test_being_at_work_is_not_booked(read, text):
         "Might be off on Friday",
         "Unfortunately will be away on Friday",
         "kid is sick, off today",
+        "book PTO for Wedding on 12 Jan",
+        "I need Friday off for Anna",
+        "mark sick today",
+        "we're moving house so I need Friday off",
+        "I need Friday off, my boss said it's ok",
         "Book vacation for Jamal's wedding on Jan 12",
         "Book vacation for Diwali on 9 Nov",
         "I'm back today, I was sick on Monday, please log it",
@@ -182,3 +202,49 @@ def test_approvals_are_status(read, text):
 @pytest.mark.parametrize("text", ["I need some time off", "I need a few days off"])
 def test_some_time_off_is_no_doubt(read, text):
     assert read(text) == Reading("book")
+
+
+@pytest.mark.parametrize(
+    ("text", "explain", "supposing"),
+    [
+        ("why is my balance 11.5?", True, False),
+        ("show my leave statement", True, False),
+        ("where did my days go", True, False),
+        ("what would I have left if I take next week off?", False, True),
+        ("if I take next week off?", False, True),
+        ("do I have enough for 3-14 Aug", False, True),
+        ("how much will I have on 1 August", False, False),
+        ("when do my days expire", False, False),
+    ],
+)
+def test_kinds_of_question_about_a_balance(read, text, explain, supposing):
+    reading = read(text)
+    assert (reading.intent, reading.explain, reading.supposing) == ("balance", explain, supposing)
+
+
+@pytest.mark.parametrize(
+    ("leave_types", "sick_types", "picked"),
+    [
+        ({"ferien": [], "krank": []}, {"krank"}, "krank"),
+        ({"long_term": [], "short_term": ["sick"]}, {"long_term", "short_term"}, "short_term"),
+        ({"long_term": [], "short_term": []}, {"long_term", "short_term"}, None),
+        ({"ferien": [], "wellness": ["sick"]}, set(), "wellness"),
+    ],
+)
+def test_illness_picks_the_policys_type_for_sickness(read, leave_types, sick_types, picked):
+    reading = read("I have the flu", leave_types=leave_types, sick_types=frozenset(sick_types))
+    assert reading.leave_type == picked
+
+
+@pytest.mark.parametrize(
+    ("text", "urgent"),
+    [("I want a person", False), ("my manager mocks my accent", False), ("I want to end my life", True)],
+)
+def test_only_danger_is_urgent(read, text, urgent):
+    assert (read(text).intent, read(text).urgent) == ("human", urgent)
+
+
+def test_an_open_request_does_not_swallow_a_concern(read):
+    draft = OpenDraft("sick", {date(2026, 11, 5): "full"}, False, None)
+    assert read("Friday too because my manager is harassing me", draft=draft).intent == "human"
+    assert read("no, that's wrong", draft=draft).remark == "wrong"
