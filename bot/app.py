@@ -65,7 +65,7 @@ def running_bot(
 
         queue, identity = Queue(record.engine), Identity(workspace, record)
         sender = Sender(workspace.client, record.engine)
-        announcer = Announcer(record, identity, sender)
+        announcer = Announcer(record, threads, identity, sender)
         conversations = Conversations(record, threads, queue, identity, sender, announcer)
         worker = Worker(conversations, Commands(record, handbook, queue, identity, sender), announcer, sender)
         sweeper = Sweeper(record, queue, sender)

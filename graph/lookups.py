@@ -1,36 +1,57 @@
 """Answers that come from the record, in code. Each holds only what the person who asks may see."""
 
-from datetime import timedelta
+from datetime import date, timedelta
+from fractions import Fraction
 
-from graph.replies import AskHr, Balances, Help, Holidays, Requests, TypeBalance
+from graph.replies import Balances, Help, Holidays, Requests, TicketOffer, TypeBalance
 from graph.views import RequestView, decidable_request, request_view
+from hrms.calendars.days import ONE_DAY
 from hrms.leave.account import Account
-from hrms.leave.balances import available_on, balance_on
+from hrms.leave.balances import available_on, balance_on, lapsing
+from hrms.leave.events import Kind
 from hrms.leave.requests import pending_requests
-from hrms.people.directory import hr_team
 from hrms.record import Sitting
+from hrms.tickets import confidants
 
 _RECENT = timedelta(days=30)
+_ABOUT_TO_LAPSE = timedelta(days=120)
 _MOST_REQUESTS = 20
 _MOST_HOLIDAYS = 8
+_HALVES = {"am": " (morning)", "pm": " (afternoon)"}
 
 
 def balances(account: Account, only: str | None = None) -> Balances:
+    keys = [only] if only else account.offered_types
+    return Balances(account.today, [type_balance(account, key) for key in keys])
+
+
+def type_balance(account: Account, leave_type: str) -> TypeBalance:
     today, policy = account.today, account.policy
-    types = [
-        TypeBalance(policy.label(key), available_on(account, key, today), balance_on(account, key, today))
-        for key in policy.leave_types
-        if only in (None, key)
-    ]
-    return Balances(today, types)
+    figures, rules = balance_on(account, leave_type, today), account.rules.on(leave_type, today)
+    label, unit = policy.label(leave_type), policy.unit(leave_type)
+    if figures.balance is None:
+        each = (
+            account.rules.converted(rules.per_event, leave_type, today) if rules and rules.per_event else None
+        )
+        return TypeBalance(label, unit, figures, None, per_event=each)
+    losses = lapsing(account, leave_type, today, today + _ABOUT_TO_LAPSE)
+    lost = next((entry for entry in losses if entry.kind is not Kind.OVER_CAP), None)
+    capped = next((entry.day for entry in losses if entry.kind is Kind.OVER_CAP), None)
+    lapses: tuple[Fraction, date] | None = (-lost.change, lost.day - ONE_DAY) if lost else None
+    is_moving = any(
+        r.replaces and r.status == "pending" and r.leave_type == leave_type for r in account.requests
+    )
+    available = available_on(account, leave_type, today)
+    return TypeBalance(label, unit, figures, available, lapses, capped, is_moving=is_moving)
 
 
-def requests(sitting: Sitting, account: Account, *, wanted_to_change: bool = False) -> Requests:
+def requests(sitting: Sitting, account: Account) -> Requests:
     """What is waiting, coming or recent. If there are too many, those that matter least are left out."""
     recent = [r for r in account.requests if r.status == "pending" or max(r.days) >= account.today - _RECENT]
+    recent += [one for one in account.cancellations if one.status == "pending"]
     recent.sort(key=lambda r: (r.status != "pending", max(r.days) < account.today, not r.holds_days))
     views = [request_view(sitting, account, request) for request in recent[:_MOST_REQUESTS]]
-    return Requests(views, len(recent) - len(views), _to_decide(sitting, account.person.id), wanted_to_change)
+    return Requests(views, len(recent) - len(views), _to_decide(sitting, account.person.id))
 
 
 def _to_decide(sitting: Sitting, person_id: int) -> list[RequestView]:
@@ -41,13 +62,14 @@ def _to_decide(sitting: Sitting, person_id: int) -> list[RequestView]:
 
 def holidays(account: Account) -> Holidays:
     coming = account.calendar.holidays_between(account.today, account.today + timedelta(days=365))
-    return Holidays({day: holiday.name for day, holiday in list(coming.items())[:_MOST_HOLIDAYS]})
+    soonest = list(coming.items())[:_MOST_HOLIDAYS]
+    return Holidays({day: holiday.name + _HALVES.get(holiday.part, "") for day, holiday in soonest})
 
 
-def ask_hr(sitting: Sitting, account: Account, *, about_others: bool) -> AskHr:
-    team = hr_team(sitting, account.today)
-    return AskHr([f"{p.name} ({p.email})" for p in team if p.id != account.person.id], about_others)
+def ticket_offer(sitting: Sitting, account: Account, text: str, *, is_urgent: bool) -> TicketOffer:
+    names = [person.name for person in confidants(sitting, account.person)]
+    return TicketOffer(text, names, account.policy.urgent_help, is_urgent)
 
 
 def help_for(account: Account) -> Help:
-    return Help([account.policy.label(key) for key in account.policy.leave_types])
+    return Help([account.policy.label(key) for key in account.offered_types])

@@ -7,8 +7,11 @@ from fractions import Fraction
 
 from graph.helpdesk.answer import Answer
 from graph.leave.actions import DraftAction
+from graph.reading.reading import Intent
 from graph.views import RequestView
+from hrms.calendars.weeks import Unit
 from hrms.leave.balances import Balance
+from hrms.leave.explanations import Line
 from hrms.leave.requests import Status
 
 
@@ -17,6 +20,7 @@ class Drafted:
     """A request was begun; its card says the rest."""
 
     request_id: str
+    question: str | None = None  # asked in the same message, and still to be answered
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,29 @@ class ForDraft:
 @dataclass(frozen=True)
 class TypeBalance:
     label: str
-    available: Fraction
+    unit: Unit
     figures: Balance
+    available: Fraction | None  # None for a type that has no balance
+    lapses: tuple[Fraction, date] | None = None  # how much soon will, and the last day to take it
+    capped_from: date | None = None
+    per_event: Fraction | None = None
+    is_moving: bool = False  # some of what is pending would replace some of what is booked
 
     @property
     def covered_later(self) -> Fraction:
         """How much of the leave that is held takes nothing from today's balance."""
+        assert self.available is not None
+        assert self.figures.balance is not None
         return self.available - (self.figures.balance - self.figures.booked - self.figures.pending)
+
+
+@dataclass(frozen=True)
+class Statement:
+    title: str
+    unit: Unit
+    lines: list[Line]
+    notes: list[str]
+    today: TypeBalance | None = None  # where the lines end today: the way from there to what is available
 
 
 @dataclass(frozen=True)
@@ -50,7 +70,6 @@ class Requests:
     listed: list[RequestView]
     left_out: int
     to_decide: list[RequestView]  # other people's
-    wanted_to_change: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,11 +78,30 @@ class Holidays:
 
 
 @dataclass(frozen=True)
-class AskHr:
-    """Something for a person: asked for, or beyond the bot."""
+class TicketOffer:
+    """Nothing has been stored or sent."""
 
-    names: list[str]
-    about_others: bool
+    text: str
+    readers: list[str]
+    urgent_help: str | None
+    is_urgent: bool
+
+
+@dataclass(frozen=True)
+class AboutOthers:
+    pass
+
+
+@dataclass(frozen=True)
+class WhichOfThese:
+    text: str
+    intents: tuple[Intent, ...]
+
+
+@dataclass(frozen=True)
+class NothingToChange:
+    is_back: bool  # they said that they are
+    is_stale: bool  # they pressed a button of leave that has since ended
 
 
 @dataclass(frozen=True)
@@ -76,7 +114,19 @@ class SmallTalk(Enum):
     NOTHING_OPEN = auto()  # a yes or a no, with no draft to apply it to
 
 
-Answered = Balances | Requests | Holidays | AskHr | Help | SmallTalk | Answer
+Answered = (
+    Balances
+    | Statement
+    | Requests
+    | Holidays
+    | TicketOffer
+    | AboutOthers
+    | WhichOfThese
+    | NothingToChange
+    | Help
+    | SmallTalk
+    | Answer
+)
 Reply = Drafted | ForDraft | Answered
 
 

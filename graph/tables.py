@@ -16,3 +16,11 @@ drafts = Table(
     Column("draft", JSON, nullable=False),
     Column("updated_at", Instant, nullable=False, index=True),
 )
+
+topics = Table(
+    "topics",
+    metadata,
+    Column("person_id", Integer, primary_key=True, autoincrement=False),
+    Column("topic", JSON, nullable=False),
+    Column("updated_at", Instant, nullable=False),
+)

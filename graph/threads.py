@@ -15,7 +15,7 @@ from graph.leave.actions import Action, Amend, Confirm, Decide, DraftAction, Exp
 from graph.leave.approval import pause_at_step
 from graph.leave.drafting import pause_of
 from graph.leave.drafts import Draft, add_draft, find_draft, update_draft
-from graph.leave.state import VERSION, Json, Services, State, Turn, following, holding
+from graph.leave.state import VERSION, Json, Said, Services, State, Turn, following, holding
 from graph.leave.wiring import build_graph
 from graph.replies import Drafted, NotYours, Refusal, Reply, Stale
 from graph.views import may_know_status
@@ -38,12 +38,12 @@ class Threads:
         self._checkpointer = checkpointer
         self._graph = build_graph(checkpointer)
 
-    def receive(self, message_id: str, person_id: int, text: str) -> Reply:
+    def receive(self, message_id: str, person_id: int, said: Said) -> Reply:
         request_id = hashlib.sha256(message_id.encode()).hexdigest()[:24]
         with self._record.open() as sitting:
-            if find_draft(sitting, request_id):
-                return Drafted(request_id)
-        turn = Turn(self._services, request_id, person_id, message_id, text)
+            if draft := find_draft(sitting, request_id):
+                return Drafted(request_id, draft.question)
+        turn = Turn(self._services, request_id, person_id, message_id, said)
         # Nothing has been written before the first pause, so the steps up to it need no checkpoints.
         start: State = {"version": VERSION, "draft": None}
         state = self._graph.invoke(start, _config(turn), context=turn, durability="exit")
@@ -51,9 +51,17 @@ class Threads:
             self._checkpointer.delete_thread(request_id)
             reply: Reply = state["reply"]
             return reply
+        draft = Draft.model_validate(state["draft"])
         with self._record.open() as sitting:
-            add_draft(sitting, Draft.model_validate(state["draft"]))
-        return Drafted(request_id)
+            add_draft(sitting, draft)
+        return Drafted(request_id, draft.question)
+
+    def forget_if_ended(self, request_id: str) -> None:
+        """For a request that was ended from outside its own thread, by a change to it or by HR."""
+        with self._record.open() as sitting:
+            request = find_request(sitting, request_id)
+        if request and request.status != "pending":
+            self._checkpointer.delete_thread(request_id)
 
     def advance(self, request_id: str, action: Action, person_id: int | None, cause: str) -> Refusal | None:
         """`cause` names the click or message, so that a second run of it changes nothing."""

@@ -4,13 +4,18 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from graph.leave.drafts import Draft, find_draft
+from hrms.calendars.days import days_beyond
+from hrms.calendars.weeks import Unit
+from hrms.calendars.work_calendar import today_for
 from hrms.leave.account import Account, load_account
-from hrms.leave.approvers import approvers, manager_of
-from hrms.leave.quotes import balance_after
+from hrms.leave.approvers import approvers
+from hrms.leave.quotes import balance_after, when
 from hrms.leave.requests import Request, Status, find_request, request_by_id
+from hrms.leave.sickness import certificate_reminder
 from hrms.people.directory import person_by_id
+from hrms.policy.schema import Policy
 from hrms.policy.versions import policy_history
-from hrms.receipts import receipts_of
+from hrms.receipts import Receipt, receipts_of
 from hrms.record import Sitting
 from hrms.wording import listed, spoken_days
 
@@ -19,7 +24,10 @@ from hrms.wording import listed, spoken_days
 class DraftView:
     draft: Draft
     label: str | None
-    choices: dict[str, str]  # every leave type's key and label
+    choices: dict[str, str]  # the key and label of each leave type that is offered to them
+    may_stay_open: bool  # it is sickness that reaches the present
+    takes_a_reason: bool
+    takes_hours: bool  # one of the choices does
 
     @property
     def when(self) -> str:
@@ -28,13 +36,24 @@ class DraftView:
 
 
 @dataclass(frozen=True)
+class Original:
+    """The leave that a request moves or cancels."""
+
+    reference: str
+    when: str  # of a cancellation: the days that are to remain
+    given_up_already: str | None = None  # days to come, which didn't wait for the approver
+    was_booked: bool = True
+
+
+@dataclass(frozen=True)
 class RequestView:
     id: str
     reference: str
     employee: str
     label: str
-    when: str
+    when: str  # of a cancellation: the days given up
     cost: Fraction
+    unit: Unit
     reason: str | None
     status: Status
     step: int
@@ -42,6 +61,12 @@ class RequestView:
     approved_by: list[str]
     denied_by: str | None
     note: str | None
+    is_open: bool
+    is_cancellation: bool
+    original: Original | None
+    exceptions: tuple[str, ...]
+    reminder: str | None
+    ended_because: str | None  # as the receipt has it
 
 
 @dataclass(frozen=True)
@@ -74,12 +99,11 @@ def approver_view(
     request = request_by_id(sitting, request_id)
     account = load_account(sitting, request.person_id)
     view = request_view(sitting, account, request)
-    entitled = approver_id in [
-        p.id for p in approvers(sitting, account.person, account.policy, request.steps[step])
-    ]
+    able = approvers(sitting, account.person, account.policy, request.steps[step])
+    entitled = approver_id in [person.id for person in able]
     if entitled and request.awaits_decision and request.step == step:
-        return DecisionView(view, balance_after(account, request))
-    if entitled or approver_id in _deciders(sitting, request):
+        return DecisionView(view, balance_after(account, _outcome(account, request)))
+    if entitled or approver_id in [one.actor_id for one in _decisions(receipts_of(sitting, request_id))]:
         # The reason for a denial was written for the employee.
         return view if approver_id == request.decided_by else replace(view, note=None)
     return MovedOn(view.reference, view.employee)
@@ -99,33 +123,34 @@ def decidable_request(sitting: Sitting, request_id: str, person_id: int, step: i
     return view.request if isinstance(view, DecisionView) else None
 
 
-def manager_to_tell(sitting: Sitting, request_id: str) -> int | None:
-    account = load_account(sitting, request_by_id(sitting, request_id).person_id)
-    manager = manager_of(sitting, account.person, account.today)
-    return manager.id if manager else None
-
-
-def request_view(sitting: Sitting, account: Account, request: Request) -> RequestView:
-    calendar = account.calendar
-    names = [person_by_id(sitting, person_id).name for person_id in _deciders(sitting, request)]
-    denied_by = names.pop() if names and request.status == "denied" else None
-    waiting = []
-    if request.awaits_decision:
-        waiting = approvers(sitting, account.person, account.policy, request.steps[request.step])
+def request_view(sitting: Sitting, account: Account, stored: Request) -> RequestView:
+    request, history = account.request(stored.id) or stored, receipts_of(sitting, stored.id)
+    days = request.days if request.kept is None else days_beyond(request.days, request.kept)
+    approved_by, denied_by = _verdicts(sitting, history)
+    step = request.steps[request.step] if request.awaits_decision else None
+    waiting = approvers(sitting, account.person, account.policy, step) if step else []
+    endings = [one.detail.get("why") for one in history if one.kind in ("cancelled", "withdrawn")]
     return RequestView(
         id=request.id,
         reference=request.reference,
         employee=account.person.name,
         label=account.policy.label(request.leave_type),
-        when=spoken_days(calendar.worked(request.days) or request.days, calendar.is_worked),
-        cost=calendar.cost(request.days),
+        when=when(account, days),
+        cost=account.cost_of(replace(request, days=days)),
+        unit=account.policy.unit(request.leave_type),
         reason=request.reason,
         status=request.status,
         step=request.step,
         waiting_for=listed([person.name for person in waiting], "or") or None,
-        approved_by=list(dict.fromkeys(names)),
-        denied_by=denied_by,
+        approved_by=approved_by,
+        denied_by=denied_by if request.status == "denied" else None,
         note=request.decision_note,
+        is_open=request.open_ended and request.holds_days,
+        is_cancellation=request.is_cancellation,
+        original=_original(account, request),
+        exceptions=request.exceptions,
+        reminder=certificate_reminder(account, request) if request.holds_days else None,
+        ended_because=endings[-1] if endings else None,
     )
 
 
@@ -136,12 +161,62 @@ def may_know_status(sitting: Sitting, request: Request, person_id: int) -> bool:
     return not isinstance(approver_view(sitting, request.id, person_id, step), MovedOn)
 
 
+def _outcome(account: Account, request: Request) -> Request:
+    original = account.request(request.replaces)
+    if original and request.kept is not None:
+        return replace(original, days=request.kept)
+    return account.request(request.id) or request
+
+
+def _original(account: Account, request: Request) -> Original | None:
+    if (original := account.request(request.replaces)) is None:
+        return None
+    if request.kept is None:
+        return Original(original.reference, when(account, original.days))
+    gone = account.calendar.worked(days_beyond(request.days, original.days)) if request.steps else {}
+    return Original(
+        original.reference,
+        when(account, request.kept),
+        when(account, gone) if gone and request.status != "approved" else None,
+        was_booked=original.status in ("approved", "cancelled"),
+    )
+
+
 def _draft_view(sitting: Sitting, draft: Draft) -> DraftView:
-    policy = policy_history(sitting).current
-    label = policy.label(draft.leave_type) if draft.leave_type else None
-    return DraftView(draft, label, {key: policy.label(key) for key in policy.leave_types})
+    policy, person = policy_history(sitting).current, person_by_id(sitting, draft.person_id)
+    terms = person.terms_on(today := today_for(person, policy, sitting.now))
+    offered = {
+        key: kind.rules_for(terms.location, terms.group, person.email)
+        for key, kind in policy.leave_types.items()
+        if kind.is_offered_at(terms.location) or key == draft.leave_type
+    }
+    rules = offered.get(draft.leave_type or "")
+    return DraftView(
+        draft,
+        label=policy.label(draft.leave_type) if draft.leave_type else None,
+        choices={key: policy.label(key) for key in offered},
+        may_stay_open=draft.leave_type in policy.sick_types
+        and draft.days.get(today) in ("full", "pm")
+        and not draft.changes,
+        takes_a_reason=rules is None or rules.reason != "never",
+        takes_hours=any(_takes_hours(policy, key, one.smallest) for key, one in offered.items()),
+    )
 
 
-def _deciders(sitting: Sitting, request: Request) -> list[int]:
-    decisions = (receipt for receipt in receipts_of(sitting, request.id) if receipt.kind == "decided")
-    return [receipt.actor_id for receipt in decisions if receipt.actor_id]
+def _takes_hours(policy: Policy, leave_type: str, smallest: str | None) -> bool:
+    return smallest == "hour" or (smallest is None and policy.unit(leave_type) == "hours")
+
+
+def _verdicts(sitting: Sitting, history: list[Receipt]) -> tuple[list[str], str | None]:
+    """Who said yes, and who said no. Once HR has overruled a no, it is HR's decision alone."""
+    names: dict[str, list[str]] = {"approved": [], "denied": []}
+    for one in _decisions(history):
+        assert one.actor_id
+        names[one.detail["verdict"]].append(person_by_id(sitting, one.actor_id).name)
+    if names["denied"] and any(one.kind == "restored" for one in history):
+        return ["HR"], None
+    return list(dict.fromkeys(names["approved"])), next(iter(names["denied"]), None)
+
+
+def _decisions(history: list[Receipt]) -> list[Receipt]:
+    return [receipt for receipt in history if receipt.kind == "decided"]

@@ -25,6 +25,7 @@ Kind = Literal[
     "recalculated",
     "overdrawn",
     "reminded",
+    "confided",
 ]
 
 
@@ -52,7 +53,7 @@ def issue(
     quiet: bool = False,
     **detail: object,
 ) -> None:
-    """A receipt about a person is announced, unless it is `quiet`."""
+    """A receipt about a person or a ticket is announced, unless it is `quiet`."""
     row = {
         "at": sitting.now,
         "kind": kind,
@@ -61,7 +62,7 @@ def issue(
         "request_id": request_id,
         "policy_version": policy_version,
         "detail": detail,
-        "announced": quiet or person_id is None,
+        "announced": quiet or (person_id is None and kind != "confided"),
     }
     sitting.db.execute(insert(receipts), row)
 

@@ -136,6 +136,18 @@ requests = Table(
     sqlite_autoincrement=True,  # a reference is never used twice
 )
 
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),  # chosen by the caller, so a repeat finds the first
+    _person(),
+    Column("text", Text, nullable=False),
+    Column("recipients", JSON, nullable=False),  # the only people who may read it
+    Column("recorded_at", Instant, nullable=False),
+    sqlite_autoincrement=True,
+)
+
 receipts = Table(
     "receipts",
     metadata,

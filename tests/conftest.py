@@ -10,6 +10,7 @@ from hypothesis import settings
 from bot.database import open_database
 from bot.migrations.schema import upgrade
 from bot.settings import Settings
+from graph.reading.reader import Reader
 from handbook.embedding import LocalEmbeddings
 from hrms.record import Record
 from tests.support.company import Company
@@ -112,3 +113,8 @@ def record(database_url, clock):
 @pytest.fixture
 def company(record):
     return Company(record).founded()
+
+
+@pytest.fixture(scope="session")
+def reader(embedder):
+    return Reader(embedder, None)

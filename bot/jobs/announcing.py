@@ -7,18 +7,16 @@ from bot.jobs.kinds import Announce
 from bot.slack.blocks import Message
 from bot.slack.draft_cards import draft_card, superseded_card
 from bot.slack.identity import Identity
-from bot.slack.request_cards import (
-    absence_notice,
-    approver_card,
-    decision_notice,
-    employee_card,
-    unreachable_notice,
-)
+from bot.slack.news import news_message
+from bot.slack.request_cards import approver_card, employee_card, unreachable_notice
 from bot.slack.sender import Card, Sender
-from graph.views import DecisionView, RequestView, approver_view, employee_view, manager_to_tell
+from bot.slack.tickets import ticket_not_delivered
+from graph.news import DoneForThem, TicketSent, Told, news_of
+from graph.threads import Threads
+from graph.views import DecisionView, RequestView, approver_view, employee_view
 from hrms.leave.requests import request_by_id
-from hrms.people.directory import person_by_id
-from hrms.receipts import Receipt, mark_announced, receipts_of
+from hrms.people.directory import find_person
+from hrms.receipts import Receipt, mark_announced, receipt_by_id
 from hrms.record import Record
 
 _TRY_AGAIN_SECONDS = 600
@@ -26,29 +24,25 @@ _TRY_AGAIN_SECONDS = 600
 
 def announcement(receipt: Receipt) -> Announce:
     """Its key changes every so often, so a receipt that could not be announced gets another try."""
-    assert receipt.request_id
     key = f"announce:{receipt.id}:{time.time() // _TRY_AGAIN_SECONDS:.0f}"
-    return Announce(key=key, request_id=receipt.request_id, receipt_id=receipt.id)
+    return Announce(key=key, request_id=receipt.request_id or f"receipt:{receipt.id}", receipt_id=receipt.id)
 
 
 @dataclass(frozen=True)
 class Announcer:
     record: Record
+    threads: Threads
     identity: Identity
     sender: Sender
 
     def announce(self, job: Announce) -> None:
         with self.record.open() as sitting:
-            (receipt,) = [r for r in receipts_of(sitting, job.request_id) if r.id == job.receipt_id]
-            view = employee_view(sitting, job.request_id)
-        if receipt.announced:
-            return
-        assert isinstance(view, RequestView)
-        all_told = (
-            self._ask_approvers(receipt, view) if receipt.kind == "asked" else self._tell(receipt, view)
-        )
-        self.redraw(job.request_id)
-        if all_told:
+            receipt = receipt_by_id(sitting, job.receipt_id)
+            is_owed = not receipt.announced and (
+                not receipt.person_id or find_person(sitting, receipt.person_id)
+            )
+        all_told = self._announce(receipt) if is_owed else True
+        if all_told and not receipt.announced:
             with self.record.open() as sitting:
                 mark_announced(sitting, receipt)
 
@@ -60,6 +54,14 @@ class Announcer:
     def redraw(self, request_id: str) -> None:
         self.sender.redraw(request_id, self._draw, superseded_card())
 
+    def _announce(self, receipt: Receipt) -> bool:
+        all_told = self._ask_approvers(receipt) if receipt.kind == "asked" else self._tell(receipt)
+        if receipt.request_id:
+            self.redraw(receipt.request_id)
+        if receipt.request_id and receipt.kind in ("withdrawn", "cancelled"):
+            self.threads.forget_if_ended(receipt.request_id)
+        return all_told
+
     def _draw(self, card: Card) -> Message:
         with self.record.open() as sitting:
             if card.approver_id is not None and card.step is not None:
@@ -67,46 +69,69 @@ class Announcer:
             view = employee_view(sitting, card.request_id)
         return employee_card(view) if isinstance(view, RequestView) else draft_card(view)
 
-    def _ask_approvers(self, receipt: Receipt, view: RequestView) -> bool:
+    def _ask_approvers(self, receipt: Receipt) -> bool:
+        assert receipt.request_id
         step = receipt.detail["step"]
         with self.record.open() as sitting:
+            request = request_by_id(sitting, receipt.request_id)
             views = {
-                person: approver_view(sitting, view.id, person, step)
-                for person in receipt.detail["approvers"]
+                one: approver_view(sitting, request.id, one, step) for one in receipt.detail["approvers"]
             }
-            request = request_by_id(sitting, view.id)
-        passed_over = {person for person, theirs in views.items() if not isinstance(theirs, DecisionView)}
+        able = {person: view for person, view in views.items() if isinstance(view, DecisionView)}
         reached = [
-            self._send(receipt, person, approver_card(theirs), Card(view.id, person, step))
-            for person, theirs in views.items()
-            if isinstance(theirs, DecisionView)
+            self._send(receipt, person, approver_card(view), Card(request.id, person, step))
+            for person, view in able.items()
         ]
-        if request.batch and request.awaits_decision and not self.sender.has_employee_card(view.id):
-            self._send(receipt, receipt.person_id, employee_card(view), Card(view.id))  # to withdraw it from
-        if reached and not any(reached):
-            self._send(receipt, receipt.person_id, unreachable_notice(view))
+        if request.batch and request.awaits_decision:
+            self._give_a_card(receipt, request.id)
+        if able and not any(reached):
+            self._send(receipt, receipt.person_id, unreachable_notice(next(iter(able.values())).request))
         # Someone who can't decide just now, but is still down as asked, may yet need the card.
-        owed = request.awaits_decision and request.step == step and set(request.asked) & passed_over
+        owed = (
+            request.awaits_decision
+            and request.step == step
+            and set(request.asked) & (views.keys() - able.keys())
+        )
         return all(reached) and not owed
 
-    def _tell(self, receipt: Receipt, view: RequestView) -> bool:
-        """Nobody waits on these, so someone who isn't in Slack goes without."""
-        if receipt.kind == "booked" and not view.approved_by:
-            with self.record.open() as sitting:
-                manager = manager_to_tell(sitting, view.id)
-            self._send(receipt, manager, absence_notice(view))
-        elif receipt.kind == "booked" or receipt.detail.get("verdict") == "denied":
-            self._send(receipt, receipt.person_id, decision_notice(view))
+    def _tell(self, receipt: Receipt) -> bool:
+        """Nobody waits on these, so someone who isn't in Slack goes without. A ticket is the exception."""
+        with self.record.open() as sitting:
+            everyone = news_of(sitting, receipt)
+        if receipt.kind == "confided":
+            return self._deliver_ticket(receipt, everyone)
+        for person_id, news in everyone:
+            self._send(receipt, person_id, news_message(news))
+            if isinstance(news, DoneForThem) and news.request.is_open:
+                self._give_a_card(receipt, news.request.id)
         return True
 
+    def _deliver_ticket(self, receipt: Receipt, everyone: list[Told]) -> bool:
+        *readers, (writer, sent) = everyone
+        assert isinstance(sent, TicketSent)
+        reached = [self._send(receipt, reader, news_message(news)) for reader, news in readers]
+        if any(reached):
+            self._send(receipt, writer, news_message(sent))
+            return True
+        self._send(receipt, writer, ticket_not_delivered(sent), name="trouble")
+        return False
+
+    def _give_a_card(self, receipt: Receipt, request_id: str) -> None:
+        """For a request that began outside Slack, so that its owner has buttons for it."""
+        if not self.sender.has_employee_card(request_id):
+            self._send(receipt, receipt.person_id, self._draw(Card(request_id)), Card(request_id))
+
     def _send(
-        self, receipt: Receipt, person_id: int | None, message: Message, card: Card | None = None
+        self,
+        receipt: Receipt,
+        person_id: int | None,
+        message: Message,
+        card: Card | None = None,
+        name: str = "notice",
     ) -> bool:
-        if person_id is None:
-            return False
         with self.record.open() as sitting:
-            person = person_by_id(sitting, person_id)
-        if channel := self.identity.channel_for(person):
-            key = f"receipt:{receipt.request_id}:{receipt.id}:{person_id}:{'card' if card else 'notice'}"
+            person = find_person(sitting, person_id) if person_id else None
+        if channel := self.identity.channel_for(person) if person else None:
+            key = f"receipt:{receipt.request_id}:{receipt.id}:{person_id}:{'card' if card else name}"
             self.sender.post(key, channel, message, card)
         return bool(channel)

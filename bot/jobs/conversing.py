@@ -4,20 +4,24 @@ import logging
 from dataclasses import dataclass
 
 from bot.jobs.announcing import Announcer, announcement
-from bot.jobs.kinds import Advance, DirectMessage
+from bot.jobs.kinds import Advance, Begin, Confide, DirectMessage
 from bot.jobs.queue import Queue
 from bot.slack import notices
 from bot.slack.answers import answer_message
 from bot.slack.blocks import Message, say
 from bot.slack.identity import Identity, Stranger
 from bot.slack.sender import Card, Sender
+from bot.slack.tickets import nobody_to_confide_in
 from graph.leave.actions import Amend
+from graph.leave.state import Said
 from graph.replies import Drafted, ForDraft, Stale
 from graph.threads import Threads
 from handbook.errors import HandbookError
+from hrms.leave.requests import find_request
 from hrms.people.person import Person
-from hrms.receipts import receipts_of
+from hrms.receipts import unannounced
 from hrms.record import Record
+from hrms.tickets import open_ticket
 
 _log = logging.getLogger(__name__)
 
@@ -40,20 +44,34 @@ class Conversations:
         elif job.unread:
             self.sender.post(job.key, job.channel, notices.unread_notice(job.unread))
         elif not self.queue.has(_handed_on(job)):  # read again, it would meet the draft that it changed
-            self._read(job, person)
+            self._read(job, job.key, person, Said(job.text))
+
+    def begin(self, job: Begin) -> None:
+        """The answer goes to the clicker's own DM, wherever the button was."""
+        if (person := self._clicker(job)) and (channel := self.identity.channel_for(person)):
+            typed = DirectMessage(key=job.key, user=job.user, channel=channel, text=job.text)
+            self._read(typed, job.key, person, Said(job.text, job.meant, job.pressed))
+
+    def confide(self, job: Confide) -> None:
+        if (person := self._clicker(job)) is None:
+            return
+        with self.record.open() as sitting:
+            ticket = open_ticket(sitting, job.key, person, job.text, job.readers)
+            news = [receipt for receipt in unannounced(sitting) if receipt.detail.get("ticket") == job.key]
+        self.queue.add(*map(announcement, news))
+        if ticket is None:
+            self._whisper(job, nobody_to_confide_in())
 
     def advance(self, job: Advance) -> None:
-        person = self.identity.person_for(job.user) if job.user else None
-        if isinstance(person, Stranger):
-            if person is not Stranger.BOT:
-                self._whisper(job, notices.stranger_notice(person))
+        if (person := self._clicker(job)) is None and job.user:
             return
         person_id = person.id if person else None
         refusal = (
             self.threads.advance(job.request_id, job.action, person_id, job.key) if job.action else Stale()
         )
         with self.record.open() as sitting:
-            news = [receipt for receipt in receipts_of(sitting, job.request_id) if not receipt.announced]
+            request = find_request(sitting, job.request_id)
+            news = unannounced(sitting, request.person_id) if request else []  # a change touches two requests
         self.queue.add(*map(announcement, news))
         if job.typed and job.channel and not refusal:
             self.announcer.post_card(job.key, job.channel, job.request_id)
@@ -61,20 +79,30 @@ class Conversations:
         if refusal:
             self._whisper(job, notices.refusal_notice(refusal))
 
-    def _read(self, job: DirectMessage, person: Person) -> None:
+    def _clicker(self, job: Advance | Begin | Confide) -> Person | None:
+        person = self.identity.person_for(job.user) if job.user else None
+        if not isinstance(person, Stranger):
+            return person
+        if person is not Stranger.BOT:
+            self._whisper(job, notices.stranger_notice(person))
+        return None
+
+    def _read(self, job: DirectMessage, key: str, person: Person, said: Said) -> None:
         try:
-            reply = self.threads.receive(job.key, person.id, job.text)
+            reply = self.threads.receive(key, person.id, said)
         except HandbookError as error:
             _log.error("The handbook can't be searched: %s", error)
-            self.sender.post(job.key, job.channel, say("I can't search the handbook now. Please ask HR."))
+            self.sender.post(key, job.channel, say("I can't search the handbook now. Please ask HR."))
             return
         match reply:
             case Drafted():
+                if reply.question:  # first, so that the card is what a "yes" comes under
+                    self._read(job, f"{key}:question", person, Said(reply.question, is_aside=True))
                 self.announcer.post_card(job.key, job.channel, reply.request_id)
             case ForDraft():
                 self._hand_on(job, reply)
             case _:
-                self.sender.post(job.key, job.channel, answer_message(reply))
+                self.sender.post(key, job.channel, answer_message(reply))
 
     def _hand_on(self, job: DirectMessage, reply: ForDraft) -> None:
         """To the request's own partition, where it can't meet a click."""
@@ -96,7 +124,7 @@ class Conversations:
         )
         self.queue.wait_for(key)  # so that their next message is read against the draft as this one leaves it
 
-    def _whisper(self, job: Advance, message: Message) -> None:
+    def _whisper(self, job: Advance | Begin | Confide, message: Message) -> None:
         if job.user:
             self.sender.whisper(job.user, message)
 

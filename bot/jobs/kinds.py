@@ -5,6 +5,8 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import BaseModel, Field, TypeAdapter
 
 from graph.leave.actions import Action
+from graph.leave.state import Pressed
+from graph.reading.reading import Intent
 
 # Three, so that a click never waits behind a model or an index.
 Lane = Literal["clicks", "messages", "long"]
@@ -42,6 +44,25 @@ class DirectMessage(_Job):
     unread: Unread | None = None
 
 
+class Begin(_Job):
+    """A button that does what a message could."""
+
+    lane = "messages"
+
+    kind: Literal["begin"] = "begin"
+    user: str
+    text: str = ""
+    meant: Intent | None = None
+    pressed: Pressed | None = None
+
+
+class Confide(_Job):
+    kind: Literal["confide"] = "confide"
+    user: str
+    text: str
+    readers: list[int]
+
+
 class Advance(_OnRequest):
     kind: Literal["advance"] = "advance"
     action: Action | None  # None for a button that was already out of date when it was clicked
@@ -77,7 +98,8 @@ class Reindex(_Job):
 
 
 Job = Annotated[
-    DirectMessage | Advance | Announce | Command | ShowHome | Reindex, Field(discriminator="kind")
+    DirectMessage | Begin | Confide | Advance | Announce | Command | ShowHome | Reindex,
+    Field(discriminator="kind"),
 ]
 
 job_from_json = TypeAdapter[Job](Job).validate_python

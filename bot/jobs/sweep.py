@@ -15,6 +15,8 @@ from bot.jobs.queue import Queue
 from bot.slack.sender import Sender
 from graph.due import due_actions
 from graph.leave.drafts import forget_closed_drafts
+from graph.topics import forget_old_topics
+from hrms.leave.reminders import remind_of_open_sickness
 from hrms.receipts import unannounced
 from hrms.record import Record
 
@@ -33,6 +35,8 @@ class Sweeper:
 
     def sweep(self) -> None:
         with self.record.open() as sitting:
+            remind_of_open_sickness(sitting)
+        with self.record.open() as sitting:
             due, news = list(due_actions(sitting)), unannounced(sitting)
         for request_id, action in due:
             self.queue.add(Advance(key=f"due:{uuid.uuid4()}", request_id=request_id, action=action))
@@ -45,6 +49,7 @@ class Sweeper:
         self.sender.forget_replies_before((now - _JOBS_KEPT).timestamp())
         with self.record.open() as sitting:
             forget_closed_drafts(sitting)
+            forget_old_topics(sitting)
 
     @contextmanager
     def sweeping(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from slack_sdk.errors import SlackApiError
 from bot.jobs.announcing import Announcer
 from bot.jobs.commands import Commands
 from bot.jobs.conversing import Conversations
-from bot.jobs.kinds import Advance, Announce, Command, DirectMessage, Job, Reindex, ShowHome
+from bot.jobs.kinds import Advance, Announce, Begin, Command, Confide, DirectMessage, Job, Reindex, ShowHome
 from bot.jobs.retrying import through_outages
 from bot.slack.client import error_code
 from bot.slack.notices import failure_notice
@@ -48,6 +48,10 @@ class Worker:
         match job:
             case DirectMessage():
                 self.conversations.reply(job)
+            case Begin():
+                self.conversations.begin(job)
+            case Confide():
+                self.conversations.confide(job)
             case Advance():
                 self.conversations.advance(job)
             case Announce():
@@ -64,6 +68,8 @@ class Worker:
             self.sender.respond(job.response_url, failure_notice(reference))
         elif job.channel:
             self.sender.post(f"{job.key}:failed", job.channel, failure_notice(reference))
+        elif isinstance(job, Begin | Confide):
+            self.sender.whisper(job.user, failure_notice(reference))
 
 
 def _described(error: Exception) -> str:

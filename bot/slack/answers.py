@@ -1,11 +1,15 @@
 """How each of the graph's answers looks."""
 
+from bot.slack import controls
+from bot.slack.balances import balance_blocks, statement_message
 from bot.slack.blocks import (
     Block,
     Message,
     Run,
     bold,
     bullets,
+    button,
+    buttons,
     code,
     heading,
     paragraph,
@@ -14,33 +18,67 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.request_cards import one_line, standing
+from bot.slack.tickets import ticket_offer
 from graph.helpdesk.answer import Answer
-from graph.replies import Answered, AskHr, Balances, Help, Holidays, Requests, SmallTalk, TypeBalance
-from hrms.wording import counted, figure, listed, spoken_day
-
-_CANNOT_CHANGE = (
-    "To change a request that is still waiting, press Withdraw on its card and ask again. "
-    "I can't change or cancel leave once it is booked, so please tell HR."
+from graph.reading.reading import Intent
+from graph.replies import (
+    AboutOthers,
+    Answered,
+    Balances,
+    Help,
+    Holidays,
+    NothingToChange,
+    Requests,
+    SmallTalk,
+    Statement,
+    TicketOffer,
+    WhichOfThese,
 )
+from hrms.wording import spoken_day
+
+_MEANINGS: dict[Intent, str] = {
+    "book": "Book leave",
+    "cancel": "Cancel leave",
+    "change": "Change leave",
+    "balance": "See my balance",
+    "status": "See my requests",
+    "who_is_out": "See who is out",
+    "holidays": "See the holidays",
+    "payslip": "Ask about my pay",
+    "question": "Ask the handbook",
+    "human": "Talk to a person",
+    "smalltalk": "See what you can do",
+}
+_SMALL_TALK = {
+    SmallTalk.THANKED: "You're welcome.",
+    SmallTalk.NOTHING_OPEN: (
+        "I wasn't waiting for an answer, so nothing has changed. To act on a card, use its buttons."
+    ),
+}
 
 
-def answer_message(reply: Answered) -> Message:
+def answer_message(reply: Answered) -> Message:  # noqa: C901 - one case for each kind of reply
     match reply:
         case Balances():
-            return Message("Your leave balance", [paragraph(bold("Your leave balance")), *_balances(reply)])
+            return Message(
+                "Your leave balance", [paragraph(bold("Your leave balance")), *balance_blocks(reply)]
+            )
+        case Statement():
+            return statement_message(reply)
         case Requests():
-            opening = [paragraph(_CANNOT_CHANGE)] if reply.wanted_to_change else []
-            return Message("Your requests", [*opening, paragraph(bold("Your requests")), *_requests(reply)])
+            return Message("Your requests", [paragraph(bold("Your requests")), *_requests(reply)])
         case Holidays():
             return _holidays(reply)
-        case AskHr():
-            return _ask_hr(reply)
-        case SmallTalk.THANKED:
-            return say("You're welcome.")
-        case SmallTalk.NOTHING_OPEN:
-            return say(
-                "I wasn't waiting for an answer, so nothing has changed. To act on a card, use its buttons."
-            )
+        case TicketOffer():
+            return ticket_offer(reply)
+        case AboutOthers():
+            return say("I only show and book people's own leave, so I can't help with a colleague's.")
+        case WhichOfThese():
+            return _which_of_these(reply)
+        case NothingToChange():
+            return _nothing_to_change(reply)
+        case SmallTalk():
+            return say(_SMALL_TALK[reply])
         case Help():
             return help_message(reply.leave_labels)
         case Answer():
@@ -61,7 +99,7 @@ def help_message(leave_labels: list[str], *, may_reindex: bool = False) -> Messa
 def home_view(balances: Balances, requests: Requests) -> Block:
     blocks = [
         heading("Your leave balance"),
-        *_balances(balances),
+        *balance_blocks(balances),
         heading("Your requests"),
         *_requests(requests),
         heading("Ask me"),
@@ -74,29 +112,11 @@ def home_view(balances: Balances, requests: Requests) -> Block:
 def _examples(leave_labels: list[str]) -> Block:
     examples = [
         f"{leave_labels[0]} 3 to 5 March, family trip",
-        "How much leave do I have?",
-        "Has my request been approved?",
+        "How much leave will I have on 1 August?",
+        "Move my leave on the 3rd to the 10th",
         "How do I claim expenses?",
     ]
     return bullets([f"“{example}”"] for example in examples)
-
-
-def _balances(reply: Balances) -> list[Block]:
-    return [bullets(map(_balance, reply.types)), small_print(f"As of {spoken_day(reply.today)}")]
-
-
-def _balance(of: TypeBalance) -> list[Run]:
-    amounts = {"booked ahead": of.figures.booked, "pending": of.figures.pending}
-    held = listed([f"{figure(amount)} {name}" for name, amount in amounts.items() if amount])
-    if not held:
-        why = ""
-    elif of.covered_later <= 0:
-        why = f" ({figure(of.figures.balance)}, less {held})"
-    elif of.covered_later == sum(amounts.values()):
-        why = f" (the {held} will come out of a later grant)"
-    else:
-        why = f" ({held}, of which {figure(of.covered_later)} will come out of a later grant)"
-    return [f"{of.label}: ", bold(counted(of.available)), f" available today{why}"]
 
 
 def _requests(reply: Requests) -> list[Block]:
@@ -117,13 +137,18 @@ def _holidays(reply: Holidays) -> Message:
     return Message("Your next holidays", [paragraph(bold("Your next holidays")), lines])
 
 
-def _ask_hr(reply: AskHr) -> Message:
-    if reply.about_others:
-        return say("I only show and book people's own leave, so I can't help with a colleague's.")
-    whom = listed(reply.names, "or") or "your HR team"
-    return Message(
-        "Who to talk to", [paragraph(f"Please write to {whom} directly. I haven't passed anything on.")]
-    )
+def _which_of_these(reply: WhichOfThese) -> Message:
+    question = "I'm not sure what you need. Which of these is it?"
+    choices = [button(_MEANINGS[one], f"{controls.MEANT}.{n}", one) for n, one in enumerate(reply.intents)]
+    return Message(question, [paragraph(bold(question)), quotation(reply.text), buttons(*choices)])
+
+
+def _nothing_to_change(reply: NothingToChange) -> Message:
+    if reply.is_back:
+        return say("Welcome back. You have no leave running, so there is nothing to close.")
+    if reply.is_stale:
+        return say("That leave is no longer booked or waiting, so nothing has changed.")
+    return say("You have no leave that is booked, waiting or recent, so there is nothing to change.")
 
 
 def _from_handbook(answer: Answer) -> Message:

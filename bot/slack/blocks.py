@@ -63,6 +63,18 @@ def quotation(text: str) -> Block:
     return _rich({"type": "rich_text_quote", "elements": [_run(text)]})
 
 
+def quotation_in(message: Block) -> str:
+    """From a message of ours, as Slack hands it back with a click."""
+    parts = (
+        part
+        for block in message.get("blocks", [])
+        if block["type"] == "rich_text"
+        for part in block["elements"]
+    )
+    quote: Block = next((part for part in parts if part["type"] == "rich_text_quote"), {"elements": []})
+    return "".join(run.get("text") or run.get("url", "") for run in quote["elements"])
+
+
 def heading(text: str) -> Block:
     return {"type": "header", "text": plain(text, 150)}
 

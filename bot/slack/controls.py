@@ -6,10 +6,21 @@ CONFIRM = "leave.confirm"
 EDIT = "leave.edit"
 DISCARD = "leave.discard"
 CHOOSE_TYPE = "leave.type"  # followed by .0, .1 and so on: ids are unique within a row
+CHOOSE = "leave.choose"  # one of several readings or bookings; numbered in the same way
+CANCEL_ALL = "leave.cancel_all"
+LEAVE_OPEN = "leave.leave_open"
 WITHDRAW = "leave.withdraw"
 APPROVE = "leave.approve"
 DENY = "leave.deny"
 
+# These begin something new.
+CHANGE = "leave.change"
+CANCEL = "leave.cancel"
+RETURN = "leave.return"
+MEANT = "message.meant"  # numbered; its value is an intent, and the text is the card's quotation
+CONFIDE = "ticket.confide"
+
+CONFIDE_FORM = "ticket.confide_form"
 EDIT_FORM = "leave.edit_form"
 DENY_FORM = "leave.deny_form"
 
@@ -21,6 +32,7 @@ class Target(BaseModel):
     revision: int = 0
     step: int = Field(default=0, ge=0)
     leave_type: str | None = None
+    choice: int | None = Field(default=None, ge=0)
     channel: str | None = None  # a form's submission doesn't say where it was opened
 
     def packed(self) -> str:

@@ -16,10 +16,11 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.controls import Target
+from bot.slack.request_cards import cost_in_words
 from graph.leave.drafts import Draft
 from graph.views import DraftView
 from hrms.leave.quotes import Quote
-from hrms.wording import counted, listed, spoken_days
+from hrms.wording import listed, spoken_days
 
 _MOST_TYPE_BUTTONS = 10  # the form lists them all
 _OVERTAKEN = "Nothing was sent: your record changed after I showed you the summary."
@@ -35,14 +36,27 @@ def draft_card(view: DraftView | None) -> Message:
     if draft.ending == "expired":
         return say("This request expired unconfirmed. Nothing was sent. Ask again whenever you like.")
     if draft.ending:
-        return say("Discarded. Nothing was sent or booked.")
+        return say(
+            "Your leave stays as it was." if draft.changes else "Discarded. Nothing was sent or booked."
+        )
     if draft.quote:
         return _summary(view, draft.quote)
-    return _refusal(view) if draft.problems else _question(view)
+    if draft.problems:
+        return _refusal(view)
+    return _which_leave(view) if draft.candidates else _question(view)
 
 
 def superseded_card() -> Message:
     return Message("This request continues below.", [small_print("This request continues below.")])
+
+
+def _which_leave(view: DraftView) -> Message:
+    draft = view.draft
+    verb = "cancel" if all(one.cancelling for one in draft.candidates) else "change"
+    question = f"Which leave do you want to {verb}?"
+    choices = _choice_buttons(view, [f"{one.reference}: {one.label}" for one in draft.candidates])
+    opening = paragraph(f"{draft.doubt} " if draft.doubt else "", bold(question))
+    return Message(question, [opening, choices, buttons(_discard(view, "None of these"))])
 
 
 def _question(view: DraftView) -> Message:
@@ -51,33 +65,46 @@ def _question(view: DraftView) -> Message:
     blocks = [
         paragraph(_preface(draft), lacking, f"{draft.doubt} " if draft.doubt else "", bold(_asked(view)))
     ]
+    if draft.doubt and draft.gap and draft.gap.readings:
+        blocks.append(_choice_buttons(view, [spoken_days(days) for days in draft.gap.readings]))
     if not draft.leave_type:
         blocks.append(buttons(*_type_buttons(view)))
-    if draft.doubt or not draft.days:
-        blocks.append(small_print(_how_to_give_days(view)))
-    form = button("Edit" if draft.days else "Pick dates", controls.EDIT, _target(view))
-    return Message("A question about your request", [*blocks, buttons(form, _discard(view))])
+    if hint := _how_to_answer(view):
+        blocks.append(small_print(hint))
+    form = _edit(view, "Edit" if draft.days and not draft.undecided else "Pick dates")
+    return Message(
+        "A question about your request", [*blocks, buttons(*form, *_until_back(view), _discard(view))]
+    )
 
 
 def _asked(view: DraftView) -> str:
     draft = view.draft
+    why = " And what is the reason?" if draft.asks_reason else ""
     if draft.gap and draft.gap.lacks == "half":
         question = f"{spoken_days(draft.gap.days)}: morning or afternoon?"
-        return question if draft.leave_type else f"{question} And which type of leave?"
+        return question + (why if draft.leave_type else " And which type of leave?")
+    if draft.undecided:
+        return f"{view.label}, {view.when}: what should it be instead?"
+    if draft.leave_type and draft.days and not draft.doubt:
+        return f"{view.label} needs a reason. What is it for {view.when}?"
     if draft.leave_type:
-        return f"{view.label}: which days do you {'mean' if draft.doubt else 'want'}?"
+        return f"{view.label}: which days do you {'mean' if draft.doubt else 'want'}?{why}"
     if draft.days and not draft.doubt:
         return f"Which type of leave is this for {view.when}?"
     return "Which type of leave, and which days?"
 
 
-def _how_to_give_days(view: DraftView) -> str:
+def _how_to_answer(view: DraftView) -> str | None:
     draft = view.draft
     if draft.gap and draft.gap.lacks == "half":
         return "Reply “morning”, “afternoon” or “full day”."
-    if draft.days:
+    if draft.undecided:
+        return "Reply with the new days, or with something like “end on Wednesday”, or pick them."
+    if not draft.days:
+        return "Reply with the days, such as “tomorrow” or “3 to 5 March”, or pick them."
+    if draft.doubt:
         return f"So far I have {view.when}. Reply with all the days that you want, or “keep it”."
-    return "Reply with the days, such as “tomorrow” or “3 to 5 March”, or pick them."
+    return "Reply with the reason. Whoever decides will see it." if draft.asks_reason else None
 
 
 def _preface(draft: Draft) -> str:
@@ -88,44 +115,90 @@ def _preface(draft: Draft) -> str:
 
 def _refusal(view: DraftView) -> Message:
     draft = view.draft
+    verb = "cancel" if draft.cancelling else "change it to" if draft.changes else "book"
+    news = f"I can't {verb} that as it stands"
     blocks = [
-        paragraph(_preface(draft), bold("I can't book that as it stands.")),
+        paragraph(_preface(draft), bold(f"{news}.")),
         facts([("Leave", view.label), ("Days", view.when)]),
         bullets([problem] for problem in draft.problems),
-        small_print("Reply with other days, or edit the request."),
-        buttons(button("Edit", controls.EDIT, _target(view)), _discard(view)),
+        small_print(
+            "Reply with other days." if draft.cancelling else "Reply with other days, or edit the request."
+        ),
+        buttons(*_edit(view), _discard(view)),
     ]
-    return Message("I can't book that as it stands", blocks)
+    return Message(news, blocks)
 
 
 def _summary(view: DraftView, quote: Quote) -> Message:
-    draft = view.draft
-    free = f" (no charge for {listed(quote.holidays)})" if quote.holidays else ""
+    draft, question = view.draft, _shall_i(quote)
     lines = [
-        ("Leave", view.label),
-        ("Days", quote.when),
-        ("Cost", counted(Fraction(quote.cost), "working day") + free),
+        *(
+            _what_is_given_up(quote)
+            if quote.purpose in ("cancel", "return")
+            else _what_is_booked(view, quote)
+        ),
         ("Balance after", quote.balance_after),
-        ("Reason", draft.reason),
+        ("Reason", draft.reason if quote.purpose in ("book", "change") else None),
         ("Who decides", ", then ".join(quote.deciders) or _nobody(quote)),
     ]
-    question = "Shall I send this request?" if quote.deciders else "Shall I book this?"
-    choices = [
-        button("Confirm", controls.CONFIRM, _target(view), "primary"),
-        button("Edit", controls.EDIT, _target(view)),
-        _discard(view),
+    blocks = [paragraph(_preface(draft), bold(question)), facts(lines), *_caveats(quote)]
+    confirm = button("Confirm", controls.CONFIRM, _target(view), "primary")
+    whole = (
+        [button("Cancel all of it", controls.CANCEL_ALL, _target(view))]
+        if draft.cancelling and quote.when
+        else []
+    )
+    return Message(
+        question, [*blocks, buttons(confirm, *whole, *_edit(view), *_until_back(view), _discard(view))]
+    )
+
+
+def _shall_i(quote: Quote) -> str:
+    match quote.purpose:
+        case "return":
+            return "Welcome back. Shall I close this?"
+        case "cancel":
+            verb = "shorten" if quote.when else "cancel"
+            return f"Shall I {'ask to ' if quote.deciders else ''}{verb} this leave?"
+        case "change":
+            return f"Shall I {'send' if quote.deciders else 'make'} this change?"
+        case "book":
+            return "Shall I send this request?" if quote.deciders else "Shall I book this?"
+
+
+def _what_is_booked(view: DraftView, quote: Quote) -> list[tuple[str, str | None]]:
+    free = f" (no charge for {listed(quote.holidays)})" if quote.holidays else ""
+    is_open = view.draft.open_ended
+    return [
+        ("Leave", view.label),
+        (
+            "Days",
+            f"{quote.when}, and each working day until you say that you're back" if is_open else quote.when,
+        ),
+        ("Instead of", quote.original),
+        ("Cost so far" if is_open else "Cost", cost_in_words(Fraction(quote.cost), quote.unit) + free),
     ]
-    opening = paragraph(_preface(draft), bold(question))
-    return Message(question, [opening, facts(lines), *_caveats(quote), buttons(*choices)])
+
+
+def _what_is_given_up(quote: Quote) -> list[tuple[str, str | None]]:
+    cost = cost_in_words(Fraction(quote.cost), quote.unit)
+    if quote.purpose == "return":
+        return [("Leave", quote.original), ("Days off, in the end", quote.when), ("Cost", cost)]
+    partly = [("To cancel", quote.given_up), ("What remains", quote.when)] if quote.when else []
+    return [("Leave", quote.original), *partly, ("You get back", cost)]
 
 
 def _caveats(quote: Quote) -> list[Block]:
-    if not quote.uncharged_before:
-        return []
-    caveat = (
-        f"HR set your balance on {quote.uncharged_before}, so earlier days are recorded but don't lower it."
-    )
-    return [small_print(caveat)]
+    blocks = []
+    if quote.exceptions:
+        blocks += [
+            paragraph(bold("⚠️ It goes as an exception to the policy:")),
+            bullets([one] for one in quote.exceptions),
+        ]
+    notes = list(quote.notes)
+    if quote.uncharged_before:
+        notes.append(f"HR set your balance on {quote.uncharged_before}, so earlier days don't change it.")
+    return [*blocks, paragraph("\n".join(notes))] if notes else blocks
 
 
 def _nobody(quote: Quote) -> str:
@@ -139,9 +212,28 @@ def _type_buttons(view: DraftView) -> list[Block]:
     ]
 
 
-def _discard(view: DraftView) -> Block:
-    return button("Discard", controls.DISCARD, _target(view))
+def _choice_buttons(view: DraftView, labels: list[str]) -> Block:
+    return buttons(
+        *(button(label, f"{controls.CHOOSE}.{n}", _target(view, choice=n)) for n, label in enumerate(labels))
+    )
 
 
-def _target(view: DraftView, leave_type: str | None = None) -> str:
-    return Target(request=view.draft.id, revision=view.draft.revision, leave_type=leave_type).packed()
+def _edit(view: DraftView, label: str = "Edit") -> list[Block]:
+    return [] if view.draft.cancelling else [button(label, controls.EDIT, _target(view))]
+
+
+def _until_back(view: DraftView) -> list[Block]:
+    draft = view.draft
+    may = view.may_stay_open and not (draft.open_ended or draft.cancelling or draft.doubt)
+    return [button("Until I'm back", controls.LEAVE_OPEN, _target(view))] if may else []
+
+
+def _discard(view: DraftView, label: str | None = None) -> Block:
+    return button(
+        label or ("Keep it as it is" if view.draft.changes else "Discard"), controls.DISCARD, _target(view)
+    )
+
+
+def _target(view: DraftView, leave_type: str | None = None, choice: int | None = None) -> str:
+    draft = view.draft
+    return Target(request=draft.id, revision=draft.revision, leave_type=leave_type, choice=choice).packed()

@@ -1,12 +1,31 @@
-"""A submitted request: its cards, and the notices that it gives rise to."""
+"""A submitted request's cards."""
+
+from fractions import Fraction
 
 from bot.slack import controls
-from bot.slack.blocks import Block, Message, bold, button, buttons, facts, paragraph, quotation, small_print
+from bot.slack.blocks import (
+    Block,
+    Message,
+    bold,
+    bullets,
+    button,
+    buttons,
+    facts,
+    paragraph,
+    quotation,
+    small_print,
+)
 from bot.slack.controls import Target
 from graph.views import DecisionView, MovedOn, RequestView
-from hrms.wording import counted, listed
+from hrms.calendars.weeks import Unit
+from hrms.wording import counted, listed, measured
 
-_MARKS = {"pending": "⏳", "approved": "✅", "denied": "❌", "withdrawn": "↩️", "cancelled": "↩️"}
+MARKS = {"pending": "⏳", "approved": "✅", "denied": "❌", "withdrawn": "↩️", "cancelled": "↩️"}
+_ENDED = {
+    "replaced": "Replaced by a later request",
+    "hr": "Cancelled by HR",
+    "left": "Cancelled: after the last day",
+}
 
 
 def standing(view: RequestView) -> str:
@@ -17,24 +36,38 @@ def standing(view: RequestView) -> str:
             waiting = f"for {view.waiting_for or 'an approver'}"
             words = f"{approvers} said yes; waiting {waiting}" if approvers else f"Waiting {waiting}"
         case "approved":
-            words = f"Approved by {approvers}" if approvers else "Booked"
+            words = f"Approved by {approvers}" if approvers else "Done" if view.is_cancellation else "Booked"
         case "denied" if view.denied_by:
             words = f"Denied by {view.denied_by}"
+        case "cancelled" if view.is_cancellation:
+            words = "Reversed by HR"
         case status:
-            words = status.capitalize()
-    return f"{_MARKS[view.status]} {words}"
+            words = _ENDED.get(view.ended_because or "", status.capitalize())
+    return f"{MARKS[view.status]} {words}"
 
 
 def employee_card(view: RequestView) -> Message:
     blocks = [paragraph(bold(standing(view))), _details(view, ("Reason", view.reason))]
+    blocks += [paragraph(view.reminder)] if view.reminder else []
     if view.status == "pending":
+        held = "" if view.is_cancellation else "The days are held. "
+        blocks.append(small_print(f"{view.reference} · {held}I'll message you with the decision."))
+        withdraw = button("Withdraw", controls.WITHDRAW, Target(request=view.id).packed())
         blocks.append(
-            small_print(f"{view.reference} · The days are held. I'll message you with the decision.")
+            buttons(withdraw, *(b for b in change_buttons(view) if b["action_id"] != controls.CANCEL))
         )
-        blocks.append(buttons(button("Withdraw", controls.WITHDRAW, Target(request=view.id).packed())))
     else:
         blocks.append(small_print(view.reference))
+        blocks += [buttons(*choices)] if (choices := change_buttons(view)) else []
     return Message(f"Your request {view.reference}", blocks)
+
+
+def change_buttons(view: RequestView) -> list[Block]:
+    if view.is_cancellation or view.status not in ("pending", "approved"):
+        return []
+    target = Target(request=view.id).packed()
+    back = [button("I'm back", controls.RETURN, target, "primary")] if view.is_open else []
+    return [*back, button("Change", controls.CHANGE, target), button("Cancel leave", controls.CANCEL, target)]
 
 
 def approver_card(view: DecisionView | RequestView | MovedOn) -> Message:
@@ -43,28 +76,9 @@ def approver_card(view: DecisionView | RequestView | MovedOn) -> Message:
     summary = f"{view.employee}'s request {view.reference}"
     if isinstance(view, MovedOn):
         return Message(summary, [paragraph(f"{summary} is no longer yours to decide.")])
-    blocks = [paragraph(bold(standing(view))), _details(view, employee=True), *_note(view)]
+    note = [quotation(view.note)] if view.note else []
+    blocks = [paragraph(bold(standing(view))), _details(view, employee=True), *note]
     return Message(summary, [*blocks, small_print(view.reference)])
-
-
-def decision_notice(view: RequestView) -> Message:
-    if view.status == "approved":
-        news, after = f"{listed(view.approved_by)} approved your leave.", "It is booked."
-    else:
-        news, after = f"{view.denied_by} denied your request.", "The days are back in your balance."
-    blocks = [
-        paragraph(bold(f"{_MARKS[view.status]} {news}"), f"\n{one_line(view)}"),
-        *_note(view),
-        small_print(f"{view.reference} · {after}"),
-    ]
-    return Message(f"Your request {view.reference} was {view.status}", blocks)
-
-
-def absence_notice(view: RequestView) -> Message:
-    """For the manager, of leave that needs no approval. The reason stays with the employee."""
-    news = f"{view.employee} has booked leave"
-    small = small_print(f"{view.reference} · It needs no approval. This is just so that you know.")
-    return Message(news, [paragraph(bold(news), f"\n{one_line(view)}"), small])
 
 
 def unreachable_notice(view: RequestView) -> Message:
@@ -76,7 +90,19 @@ def unreachable_notice(view: RequestView) -> Message:
 
 
 def one_line(view: RequestView) -> str:
-    return f"{view.label}, {view.when} · {counted(view.cost)}"
+    original = view.original
+    if original and view.is_cancellation:
+        changes = [
+            f"{view.when} cancelled" if view.cost else "",
+            f"now {original.when}" if original.when else "",
+        ]
+        return f"{view.label} {original.reference}: {'; '.join(filter(None, changes)) or 'cancelled'}"
+    instead = f", instead of {original.when}" if original else ""
+    return f"{view.label}, {_days(view)}{instead} · {measured(view.cost, view.unit)}"
+
+
+def cost_in_words(amount: Fraction, unit: Unit) -> str:
+    return counted(amount, "working day" if unit == "days" else "hour")
 
 
 def _decision_card(decision: DecisionView) -> Message:
@@ -87,20 +113,49 @@ def _decision_card(decision: DecisionView) -> Message:
         ("Reason", view.reason),
         ("Already agreed by", listed(view.approved_by)),
     ]
+    wish = (
+        "to cancel leave that has begun"
+        if view.is_cancellation
+        else "to change leave"
+        if view.original
+        else "for leave"
+    )
+    news = f"{view.employee} is asking {wish}"
+    blocks = [paragraph(bold(news)), _details(view, *more)]
+    if view.exceptions:
+        blocks += [
+            paragraph(bold("⚠️ An exception to the policy:")),
+            bullets([line] for line in view.exceptions),
+        ]
     choices = buttons(
         button("Approve", controls.APPROVE, target, "primary"),
         button("Deny", controls.DENY, target, "danger"),
     )
-    news = f"{view.employee} is asking for leave"
-    return Message(news, [paragraph(bold(news)), _details(view, *more), small_print(view.reference), choices])
+    return Message(news, [*blocks, small_print(view.reference), choices])
 
 
 def _details(view: RequestView, *more: tuple[str, str | None], employee: bool = False) -> Block:
-    who = ("Employee", view.employee if employee else None)
-    return facts(
-        [who, ("Leave", view.label), ("Days", view.when), ("Cost", counted(view.cost, "working day")), *more]
-    )
+    who, original = ("Employee", view.employee if employee else None), view.original
+    cost = cost_in_words(view.cost, view.unit)
+    if original and view.is_cancellation:
+        lines = [
+            ("Leave", f"{view.label} ({original.reference})"),
+            (
+                "Cancelled" if view.status == "approved" else "To cancel",
+                f"{view.when} · {cost}" if view.cost else None,
+            ),
+            ("Of that, already cancelled", original.given_up_already),
+            ("What remains", original.when),
+        ]
+    else:
+        lines = [
+            ("Leave", view.label),
+            ("Days", _days(view)),
+            ("Instead of", f"{original.when} ({original.reference})" if original else None),
+            ("Cost so far" if view.is_open else "Cost", cost),
+        ]
+    return facts([who, *lines, *more])
 
 
-def _note(view: RequestView) -> list[Block]:
-    return [quotation(view.note)] if view.note else []
+def _days(view: RequestView) -> str:
+    return f"{view.when}, until further notice" if view.is_open else view.when

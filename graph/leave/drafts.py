@@ -39,7 +39,6 @@ class Candidate(BaseModel):
     days: Days | None  # None if the message doesn't say
     cancelling: bool
     reason: str | None
-    open_ended: bool = False
 
 
 class Draft(BaseModel):
@@ -61,6 +60,7 @@ class Draft(BaseModel):
     disputed: bool = False  # they said that the last card was wrong, but not how
     ending: Ending | None = None
     open_ended: bool = False
+    question: str | None = None  # asked in the same message
     asks_reason: bool = False  # the policy requires one, and there is none yet
 
     # For a change to leave that they already have:
@@ -105,14 +105,13 @@ class Draft(BaseModel):
             undecided=leave.days is None,
             cancelling=leave.cancelling,
             reason=leave.reason,
-            open_ended=leave.open_ended,
+            doubt=None,
         )
 
     def closed(self, ending: Ending) -> "Draft":
         """What the employee wrote is not kept."""
-        return Draft(
-            id=self.id, person_id=self.person_id, revision=self.revision, cause=self.cause, ending=ending
-        )
+        kept = self.model_dump(include={"id", "person_id", "revision", "cause", "changes"})
+        return Draft(**kept, ending=ending)
 
 
 def find_draft(sitting: Sitting, draft_id: str) -> Draft | None:

@@ -1,15 +1,16 @@
 """What a thread remembers, and what its nodes are handed afresh on each run."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, TypedDict
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
 from langgraph.channels import UntrackedValue
 from langgraph.runtime import Runtime
+from pydantic import BaseModel
 
 from graph.helpdesk.agent import Helpdesk
 from graph.leave.drafts import Draft
 from graph.reading.reader import Reader
-from graph.reading.reading import Reading
+from graph.reading.reading import Intent, Reading
 from graph.replies import Refusal, Reply
 from hrms.leave.account import Account
 from hrms.leave.requests import Request
@@ -44,6 +45,22 @@ class Services:
     helpdesk: Helpdesk
 
 
+class Pressed(BaseModel):
+    """A button on the card of leave that is booked or waiting. It is stored in jobs."""
+
+    request_id: str
+    to: Literal["cancel", "change", "return"]
+
+
+class Said(NamedTuple):
+    """What begins a thread."""
+
+    text: str = ""
+    meant: Intent | None = None  # as chosen by a button, when the text could be read in several ways
+    pressed: Pressed | None = None
+    is_aside: bool = False  # a question beside a request: it can't begin or change a draft
+
+
 @dataclass(frozen=True)
 class Turn:
     """Who is acting comes from here alone: never from a message, a button or a model."""
@@ -52,7 +69,7 @@ class Turn:
     request_id: str
     person_id: int | None  # None when hrdesk itself acts
     cause: str
-    text: str = ""
+    said: Said = field(default_factory=Said)
 
     @property
     def actor(self) -> int:

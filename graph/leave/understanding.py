@@ -1,93 +1,159 @@
-"""The nodes that read a message, and answer it when it is not a request for leave."""
+"""The node that reads a message: it begins a draft, speaks to the open one, or asks something."""
 
-from graph import lookups
+from dataclasses import replace
+from datetime import date
+
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
+from graph.leave.drafting import fitted
 from graph.leave.drafts import Draft, open_draft_of
-from graph.leave.state import Run, State, holding
+from graph.leave.finding import leave_meant, picked
+from graph.leave.state import Pressed, Run, State, Turn, holding
 from graph.reading.reading import OpenDraft, Reading, Writer
-from graph.replies import ForDraft, SmallTalk
+from graph.replies import ForDraft, NothingToChange, WhichOfThese
+from graph.topics import Topic, topic_of
 from hrms.leave.account import Account, load_account
+from hrms.leave.quotes import when
+
+_WRITES = ("book", "cancel", "change")
 
 
 def understand(state: State, runtime: Run) -> State:
     turn = runtime.context
+    said = turn.said
     with turn.services.record.open() as sitting:
-        account, under_way = load_account(sitting, turn.actor), open_draft_of(sitting, turn.actor)
-    reading = turn.services.reader.read(turn.text, _writer(account, under_way))
-    if under_way and (action := _meant_for(under_way, reading)):
+        account = load_account(sitting, turn.actor)
+        is_fresh = said.pressed or said.meant or said.is_aside
+        under_way = None if is_fresh else open_draft_of(sitting, turn.actor)
+    if said.pressed:
+        return _change(turn, account, _reading_of(said.pressed, account))
+    reading = turn.services.reader.read(said.text, _writer(account, under_way), said.meant)
+    if under_way and (action := _meant_for(under_way, reading, said.text)):
         return {"reply": ForDraft(under_way.id, action)}
-    if reading.intent != "book":
-        return {"reading": reading, "account": account}
-    only_type, *others = account.policy.leave_types
-    draft = Draft(
+    if said.is_aside and (reading.intent in _WRITES or reading.unsure):
+        reading = Reading("question")
+    if reading.continues:
+        with turn.services.record.open() as sitting:
+            reading = _continued(reading, topic_of(sitting, turn.actor))
+    return _begin(turn, account, reading)
+
+
+def _begin(turn: Turn, account: Account, reading: Reading) -> State:
+    if reading.unsure and reading.intent != "human":
+        return {"reply": WhichOfThese(turn.said.text, reading.unsure)}
+    if reading.intent == "book":
+        return {**holding(fitted(_booking(turn, account, reading), account)), "account": account}
+    if reading.intent in _WRITES:
+        return _change(turn, account, reading)
+    return {"reading": reading, "account": account}
+
+
+def _booking(turn: Turn, account: Account, reading: Reading) -> Draft:
+    offered = account.offered_types
+    only_type = offered[0] if len(offered) == 1 and not reading.unknown_type else None
+    return Draft(
         id=turn.request_id,
         person_id=turn.actor,
         cause=turn.cause,
-        leave_type=reading.leave_type or (None if others or reading.unknown_type else only_type),
+        leave_type=reading.leave_type or only_type,
         days=reading.days,
         doubt=reading.doubt,
         gap=reading.gap,
         unknown_type=reading.unknown_type,
         reason=reading.reason,
+        open_ended=reading.open_ended,
+        question=reading.question,
     )
-    return {**holding(draft), "account": account}
 
 
-def look_up(state: State, runtime: Run) -> State:
-    reading, account = state["reading"], state["account"]
-    with runtime.context.services.record.open() as sitting:
-        match reading.intent:
-            case "balance":
-                return {"reply": lookups.balances(account, reading.leave_type)}
-            case "status" | "cancel" | "change":
-                return {
-                    "reply": lookups.requests(sitting, account, wanted_to_change=reading.intent != "status")
-                }
-            case "holidays":
-                return {"reply": lookups.holidays(account)}
-            case "human" | "who_is_out":
-                return {"reply": lookups.ask_hr(sitting, account, about_others=reading.intent != "human")}
-            case _ if reading.answer or reading.thanks:
-                return {"reply": SmallTalk.NOTHING_OPEN if reading.answer else SmallTalk.THANKED}
-            case _:
-                return {"reply": lookups.help_for(account)}
+def _change(turn: Turn, account: Account, reading: Reading) -> State:
+    candidates, fit = leave_meant(account, reading)
+    if not candidates or (turn.said.pressed and not fit):
+        return {
+            "reply": NothingToChange(is_back=reading.back_on is not None, is_stale=bool(turn.said.pressed))
+        }
+    draft = Draft(id=turn.request_id, person_id=turn.actor, cause=turn.cause, candidates=candidates)
+    if fit and len(candidates) == 1:
+        draft = draft.about(candidates[0])
+        draft = draft.changed(doubt=reading.doubt) if draft.undecided else draft
+    else:
+        draft = draft.changed(doubt=None if fit else _not_found(account, reading))
+    return {**holding(fitted(draft, account)), "account": account}
 
 
-def helpdesk(state: State, runtime: Run) -> State:
-    return {"reply": runtime.context.services.helpdesk.ask(runtime.context.text)}
+def _not_found(account: Account, reading: Reading) -> str:
+    if reading.reference:
+        return f"You have no leave {reading.reference} that is booked or waiting."
+    if reading.which:
+        return f"You have no leave on {when(account, reading.which)}."
+    return reading.doubt or "You have no leave of that type coming up."
+
+
+def _reading_of(pressed: Pressed, account: Account) -> Reading:
+    """Only their own leave is looked in, so a button can't reach anyone else's."""
+    if pressed.to == "return":
+        return Reading("change", back_on=account.today)
+    request = account.request(pressed.request_id)
+    return Reading(pressed.to, reference=request.reference if request else pressed.request_id)
+
+
+def _continued(reading: Reading, topic: Topic | None) -> Reading:
+    if topic is None or topic.question or not (reading.leave_type or reading.days):
+        return reading
+    leave_type = reading.leave_type or topic.leave_type
+    explain = topic.explain and not reading.days
+    return replace(reading, intent="balance", leave_type=leave_type, explain=explain, unsure=())
 
 
 def _writer(account: Account, under_way: Draft | None) -> Writer:
-    terms = account.person.terms_on(account.today)
-    date_order = account.policy.date_order_at(terms.location)
-    draft = _as_open(under_way) if under_way else None
-    return Writer(account.today, date_order, account.policy.type_names, terms.week.weekdays, draft)
+    def holidays_in(year: int) -> dict[date, str]:
+        holidays = account.calendar.holidays_between(date(year, 1, 1), date(year, 12, 31))
+        return {day: holiday.name for day, holiday in holidays.items()}
+
+    terms, policy = account.person.terms_on(account.today), account.policy
+    return Writer(
+        account.today,
+        policy.date_order_at(terms.location),
+        policy.type_names,
+        terms.week.weekdays,
+        _as_open(under_way) if under_way and not under_way.candidates else None,
+        policy.sick_types or None,
+        holidays_in,
+    )
 
 
 def _as_open(draft: Draft) -> OpenDraft:
     return OpenDraft(draft.leave_type, draft.days, bool(draft.doubt), draft.gap)
 
 
-def _meant_for(draft: Draft, reading: Reading) -> DraftAction | None:
+def _meant_for(draft: Draft, reading: Reading, text: str) -> DraftAction | None:
     if reading.answer == "no":
         return Discard(revision=draft.revision)
     if reading.answer == "yes":
         # Where there is nothing to confirm yet, an empty amendment shows what is still needed.
         return Confirm(revision=draft.revision) if draft.waits_at == "confirm" else Amend()
+    if draft.candidates:
+        return None if (choice := picked(draft.candidates, reading, text)) is None else Amend(choice=choice)
     if reading.remark == "keep" and draft.days:
         return Amend(days=draft.days)
     if reading.remark:
         return Amend(disputed=reading.remark == "wrong")
     if reading.intent == "book" and (reading.follow_up or _fills_in(draft, reading)):
-        return Amend(
-            leave_type=reading.leave_type,
-            unknown_type=reading.unknown_type,
-            days=reading.days or None,
-            doubt=reading.doubt,
-            gap=reading.gap,
-            reason=reading.reason,
-        )
-    return None
+        return _amendment(reading)
+    if draft.undecided and reading.outcome and not reading.reference:
+        return Amend(days=days) if (days := reading.outcome(draft.days)) else None
+    return Amend(reason=text) if _is_the_reason(draft, reading, text) else None
+
+
+def _amendment(reading: Reading) -> Amend:
+    return Amend(
+        leave_type=reading.leave_type,
+        unknown_type=reading.unknown_type,
+        days=reading.days or None,
+        doubt=reading.doubt,
+        gap=reading.gap,
+        reason=reading.reason,
+        open_ended=reading.open_ended or None,
+    )
 
 
 def _fills_in(draft: Draft, reading: Reading) -> bool:
@@ -95,3 +161,10 @@ def _fills_in(draft: Draft, reading: Reading) -> bool:
     same_type = draft.leave_type in (None, reading.leave_type)
     same_days = not draft.days or (not reading.doubt and reading.days in ({}, draft.days))
     return not draft.is_complete and same_type and same_days
+
+
+def _is_the_reason(draft: Draft, reading: Reading, text: str) -> bool:
+    """Asked for nothing else, people answer "my sister's wedding", which reads like no intent at all."""
+    is_all_that_is_missing = draft.asks_reason and draft.changed(asks_reason=False).is_complete
+    is_plain = reading.intent in ("question", "book", "smalltalk") and not (reading.days or reading.thanks)
+    return is_all_that_is_missing and is_plain and "?" not in text

@@ -6,7 +6,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from graph.checkpoints.savers import Saver
-from graph.leave import approval, drafting, understanding
+from graph.leave import answering, approval, drafting, understanding
 from graph.leave.state import State, Turn, draft_in
 
 LeaveGraph = CompiledStateGraph[State, Turn, State, State]
@@ -17,7 +17,7 @@ PAUSES = (*_DRAFT_PAUSES, "await_decision")
 
 def build_graph(checkpointer: Saver | None) -> LeaveGraph:
     graph = StateGraph(State, context_schema=Turn)
-    for node in (understanding.understand, understanding.look_up, understanding.helpdesk):
+    for node in (understanding.understand, answering.look_up, answering.helpdesk):
         graph.add_node(node)
     for node in (drafting.amend, drafting.discard, drafting.validate, drafting.check_balance):
         graph.add_node(node)

@@ -39,6 +39,11 @@ def person_by_id(sitting: Sitting, person_id: int) -> Person:
     return person
 
 
+def find_person(sitting: Sitting, person_id: int) -> Person | None:
+    """None once the import that added them is undone."""
+    return next(iter(_load(sitting, _BY_ID, person_id)), None)
+
+
 def person_by_email(sitting: Sitting, email: str) -> Person | None:
     return next(iter(_load(sitting, _BY_EMAIL, email.lower())), None)
 

@@ -2,7 +2,6 @@ from datetime import date
 
 import pytest
 
-from graph.reading.reader import Reader
 from graph.reading.reading import Writer
 
 WEDNESDAY = date(2026, 11, 4)
@@ -12,11 +11,6 @@ LEAVE_TYPES = {"vacation": ["earned", "annual", "PTO"], "sick": [], "personal": 
 @pytest.fixture(scope="session")
 def writer():
     return Writer(WEDNESDAY, "DMY", LEAVE_TYPES)
-
-
-@pytest.fixture(scope="session")
-def reader(embedder):
-    return Reader(embedder, None)
 
 
 @pytest.fixture(scope="session")

@@ -34,9 +34,11 @@ def settled():
 
 
 @pytest.fixture(autouse=True)
-def bot(settings, company, office, embedder, settled, monkeypatch):
+def bot(settings, company, office, embedder, reader, settled, monkeypatch):
     """The whole bot in this process, connected by Socket Mode."""
     monkeypatch.setattr(resources, "embedder", lambda _: embedder)
+    if not settings.hrdesk_model:  # training one takes seconds
+        monkeypatch.setattr(resources, "reader", lambda *_: reader)
     with running_bot(settings, company.record, name="test") as bot, socket_mode(bot.bolt, office.app_token):
         office.wait_until_connected()
         yield bot

@@ -32,8 +32,9 @@ def test_from_a_message_to_a_booking(office, company, settled):
     settled()
     assert company.leave("eli") == [(*TRIP_DAYS, "approved")]
     assert [len(office.heard(name)) for name in ("eli", "mira", "hana")] == [2, 1, 0]
-    for message in (office["eli"].messages[1], office["mira"].messages[0]):
-        assert ("Approved by Mira Shah" in message.text, message.buttons) == (True, [])
+    cards = office["eli"].messages[1], office["mira"].messages[0]
+    assert all("Approved by Mira Shah" in message.text for message in cards)
+    assert [message.buttons for message in cards] == [["Change", "Cancel leave"], []]
     assert not any("trip" in m.notification or "acation" in m.notification for m in office["mira"].messages)
 
 

@@ -124,7 +124,7 @@ def test_a_bug_gets_a_reference_and_holds_up_nothing(office, failing, caplog):
     office.ask("eli", TRIP, button="Confirm")
 
 
-def test_what_people_wrote_is_purged_and_cards_still_work(office, company, bot, settled):
+def test_what_people_wrote_is_purged_and_cards_still_work(office, company, bot, clock, settled):
     def stored():
         with company.record.engine.connect() as db:
             return "\n".join(db.connection.driver_connection.iterdump())
@@ -134,7 +134,8 @@ def test_what_people_wrote_is_purged_and_cards_still_work(office, company, bot, 
     settled()
     bot.sweeper.purge(datetime.now(UTC) + timedelta(days=2))
     assert "sabbaticals" in stored()
+    clock.now += timedelta(days=4)
     bot.sweeper.purge(datetime.now(UTC) + timedelta(days=4))
     assert "sabbaticals" not in stored()
     office["mira"].click(card, "Approve")
-    assert office["eli"].wait_for("Approved by").buttons == []
+    assert office["eli"].wait_for("Approved by").buttons == ["Change", "Cancel leave"]

@@ -1,9 +1,11 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
 import handbook.library
 from bot import resources
+from graph.reading.reader import Reader
 from tests.support.office import TRIP
 
 PARKING = "Is there free parking for staff?"
@@ -91,7 +93,7 @@ def test_only_admins_reindex_and_a_failure_keeps_the_index(office, pages, settle
 class TestWithAModel:
     @pytest.fixture
     def more_settings(self, model):
-        return {"hrdesk_model": "scripted", "openai_base_url": model.url}
+        return {"hrdesk_model": "scripted", "openai_base_url": model.url, "hrdesk_model_reads": "all"}
 
     @staticmethod
     def reading(intent, **fields):
@@ -119,3 +121,24 @@ class TestWithAModel:
         office.ask("eli", TRIP, button="Confirm")
         office.ask("eli", PARKING, "behind the depot")
         assert len(model.requests) == 3
+
+
+def test_a_request_and_a_question_in_one_message_get_an_answer_and_then_the_summary(office, pages):
+    office.ask("eli", f"Book casual leave on 16 Nov. Also, {PARKING}", button="Confirm")
+    assert ["behind the depot" in text for text in office.heard("eli")] == [True, False]
+    office.ask("eli", "yes", "Waiting for Mira Shah")
+
+
+def test_when_the_bot_is_unsure_a_button_settles_it(office, monkeypatch, settled):
+    read = Reader.read
+
+    def torn(reader, text, writer, meant):
+        reading = read(reader, text, writer, meant)
+        return reading if meant else replace(reading, unsure=("book", "balance"))
+
+    monkeypatch.setattr(Reader, "read", torn)
+    choices = office.ask("eli", "casual <b>16 Nov", "Which of these")
+    for _ in range(2):
+        office["eli"].click(choices, "Book leave")
+    settled()
+    assert ["Days: Mon 16 Nov" in text for text in office.heard("eli")] == [False, True]

@@ -6,8 +6,7 @@ import pytest
 from graph.checkpoints.savers import sqlite_saver
 from graph.helpdesk.agent import Helpdesk
 from graph.leave.actions import Confirm, Decide
-from graph.leave.state import Services
-from graph.reading.reader import Reader
+from graph.leave.state import Said, Services
 from graph.replies import Drafted, ForDraft
 from graph.threads import Threads
 from graph.views import employee_view
@@ -24,7 +23,7 @@ class Desk:
 
     def say(self, name, text):
         """Returns the request's id, if the message was about one, and else the reply."""
-        reply = self.threads.receive(next(self._causes), self.company.id_of(name), text)
+        reply = self.threads.receive(next(self._causes), self.company.id_of(name), Said(text))
         if isinstance(reply, ForDraft):
             assert self.act(name, reply.request_id, reply.action) is None
         return reply.request_id if isinstance(reply, Drafted | ForDraft) else reply
@@ -54,11 +53,6 @@ class Desk:
         return saved and next(
             value[0].value["at"] for _, channel, value in saved.pending_writes if channel == "__interrupt__"
         )
-
-
-@pytest.fixture(scope="session")
-def reader(embedder):
-    return Reader(embedder, None)
 
 
 @pytest.fixture

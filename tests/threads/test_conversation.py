@@ -7,7 +7,7 @@ import pytest
 
 from bot.slack.draft_cards import draft_card
 from graph.helpdesk.answer import Answer
-from graph.replies import AskHr, Balances, Requests
+from graph.replies import AboutOthers, Balances, NothingToChange
 from tests.reading.test_days import days
 
 DECEMBER = "earned leave 14-16 Dec"
@@ -54,6 +54,12 @@ def card(desk, draft):
         ("earned leave 20 Nov", "and Monday", "11-20 11-23"),
         ("earned leave 29-31 Dec", "extend it to the 4th", "12-29..2027-01-04"),
         ("earned leave 14 Dec 2027", "and 15 Dec", "2027-12-14 2027-12-15"),
+        (DECEMBER, "move it to the 21st", "12-21..12-23"),
+        (DECEMBER, "push it back a week", "12-21..12-23"),
+        (DECEMBER, "add one more day", "12-14..12-17"),
+        (DECEMBER, "make it 2 more days", "12-14..12-18"),
+        (DECEMBER, "the 17th instead of the 16th", "12-14 12-15 12-17"),
+        (DECEMBER, "the 17th, not the 16th", "12-14 12-15 12-17"),
         ("sick today", "and Tuesday", "11-03 11-04"),
         ("casual leave 12 Jan", "just the morning", "2027-01-12am"),
         ("casual leave 12 Jan afternoon", "make it a full day", "2027-01-12"),
@@ -70,17 +76,11 @@ def test_a_reply_changes_the_drafts_own_days(talk, first, reply, expected):
         "not the 22nd",
         "no 15th",
         "15th not needed",
-        "move it to the 21st",
-        "add one more day",
-        "make it 2 more days",
-        "the 17th instead of the 16th",
-        "the 17th, not the 16th",
         "just the morning",
         "make the 16th a half day",
         "and next Monday",
         "extend it to the 15th",
         "make it Monday the 15th",
-        "push it back a week",
         "but I have to work on the 15th",
     ],
 )
@@ -183,8 +183,8 @@ def test_the_type_can_be_changed(talk, text):
         ("I move house on the 9th, is it covered by any allowance", Answer),
         ("I start on the 10th, who gives me a laptop", Answer),
         ("and for contractors?", Answer),
-        ("who else is off on the 15th?", AskHr),
-        ("cancel my leave on 20 Nov", Requests),
+        ("who else is off on the 15th?", AboutOthers),
+        ("cancel my leave on 20 Nov", NothingToChange),
     ],
 )
 def test_a_question_under_a_summary_is_answered(desk, text, reply):

@@ -7,7 +7,7 @@ import pytest
 from graph.due import due_actions
 from graph.leave.actions import Amend, Confirm, Decide, Discard, Expire, Reassign, Withdraw
 from graph.leave.wiring import build_graph
-from graph.replies import ApprovalRefused, AskHr, Help, NotYours, SmallTalk, Stale
+from graph.replies import AboutOthers, ApprovalRefused, Help, NothingToChange, NotYours, SmallTalk, Stale
 from tests.support.company import POLICY, days
 
 TRIP = "Earned leave 16 to 18 Nov, family trip"
@@ -228,15 +228,13 @@ def test_look_ups_are_about_the_asker_alone(desk):
         "Mira Shah"
     ]
     assert desk.say("tom", "has my leave been approved?").listed == []
-    assert desk.say("tom", "who is off on 16 Nov?") == AskHr(
-        ["Hana Roy (hana@example.com)"], about_others=True
-    )
+    assert desk.say("tom", "who is off on 16 Nov?") == AboutOthers()
 
 
 def test_other_intents_get_their_own_replies_and_leave_no_thread(desk):
     assert desk.say("tom", "when is the next public holiday?").upcoming[date(2026, 12, 25)] == "Christmas Day"
-    assert desk.say("tom", "cancel my leave on the 14th").wanted_to_change
-    assert not desk.say("tom", "I want to talk to a person").about_others
+    assert isinstance(desk.say("tom", "cancel my leave on the 14th"), NothingToChange)
+    assert desk.say("tom", "I want to talk to a person").readers == ["Hana Roy"]
     assert desk.say("tom", "thanks!") is SmallTalk.THANKED
     assert isinstance(desk.say("tom", "hello"), Help)
     assert list(desk.saver.list(None)) == []

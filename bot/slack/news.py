@@ -1,0 +1,135 @@
+"""How each piece of news looks."""
+
+from bot.slack.balances import balance_runs
+from bot.slack.blocks import Block, Message, bold, buttons, paragraph, quotation, small_print
+from bot.slack.request_cards import MARKS, change_buttons, one_line
+from bot.slack.tickets import ticket_for_hr, ticket_sent
+from graph.news import (
+    Act,
+    Adjusted,
+    Confided,
+    Decided,
+    DoneForThem,
+    ForTheManager,
+    News,
+    Overdrawn,
+    Recalculated,
+    StillOff,
+    TicketSent,
+)
+from graph.views import RequestView
+from hrms.wording import figure, listed, measured, spoken_day
+
+_BY_HR: dict[Act, str] = {
+    "booked": "HR has booked leave for you",
+    "cancelled": "HR has cancelled your leave",
+    "shortened": "HR has shortened your leave",
+    "restored": "HR has reinstated your leave",
+}
+
+
+def news_message(news: News) -> Message:
+    match news:
+        case Decided():
+            return _decided(news.request)
+        case ForTheManager():
+            return _for_the_manager(news.request, news.act)
+        case DoneForThem():
+            return _done_for_them(news)
+        case Recalculated():
+            return _recalculated(news)
+        case Overdrawn():
+            return _overdrawn(news)
+        case StillOff():
+            return _still_off(news.request)
+        case Adjusted():
+            return _adjusted(news)
+        case Confided():
+            return ticket_for_hr(news)
+        case TicketSent():
+            return ticket_sent(news)
+
+
+def _about(view: RequestView, news: str, after: str, *more: Block, summary: str | None = None) -> Message:
+    footer = small_print(" · ".join(filter(None, [view.reference, after])))
+    return Message(summary or news, [paragraph(bold(news), f"\n{one_line(view)}"), *more, footer])
+
+
+def _decided(view: RequestView) -> Message:
+    what = "cancellation" if view.is_cancellation else "change" if view.original else None
+    if view.denied_by:
+        news, outcome = f"{MARKS['denied']} {view.denied_by} denied your {what or 'request'}.", "denied"
+        after = "The days are back in your balance."
+        if view.original:
+            what_stays = "The days gone by stay" if view.is_cancellation else "Your leave stays"
+            after = f"{what_stays} booked, as {view.original.reference}."
+    else:
+        news = f"{MARKS['approved']} {listed(view.approved_by)} approved your {what or 'leave'}."
+        outcome, after = (
+            "approved",
+            "The days are back in your balance." if view.is_cancellation else "It is booked.",
+        )
+    note = [quotation(view.note)] if view.note else []
+    return _about(view, news, after, *note, summary=f"Your request {view.reference} was {outcome}")
+
+
+def _for_the_manager(view: RequestView, act: Act) -> Message:
+    if act != "booked":
+        news = f"{view.employee}'s leave was {'reinstated' if act == 'restored' else act}"
+    elif view.is_cancellation and view.original:
+        verb = "shortened" if view.original.when else "cancelled"
+        news = (
+            f"{view.employee} has {verb} their leave"
+            if view.cost
+            else f"{view.employee}'s leave now has an end"
+        )
+    else:
+        news = f"{view.employee} has {'changed their' if view.original else 'booked'} leave"
+    return _about(view, news, "It needs no approval. This is just so that you know.")
+
+
+def _done_for_them(news: DoneForThem) -> Message:
+    after = "What remains is shown above." if news.act == "shortened" else ""
+    if news.reason is None:
+        return _about(news.request, "Your leave after your last day is cancelled", after)
+    return _about(news.request, _BY_HR[news.act], after, quotation(news.reason))
+
+
+def _recalculated(news: Recalculated) -> Message:
+    title = f"Your leave now costs {measured(news.now, news.request.unit)}, not {figure(news.was)}"
+    why = "The holidays, your working week or the policy changed. Your balance is already corrected."
+    return _about(news.request, title, why, summary="The cost of your leave has changed")
+
+
+def _overdrawn(news: Overdrawn) -> Message:
+    view = news.request
+    title = f"{view.employee}'s sickness goes {measured(news.short, view.unit)} past the balance"
+    after = "It is booked, and the balance is below zero. The policy names no other type to charge."
+    return _about(view, title, after, summary="A balance needs HR's attention")
+
+
+def _still_off(view: RequestView) -> Message:
+    more = [*([paragraph(view.reminder)] if view.reminder else []), buttons(*change_buttons(view)[:1])]
+    after = "Each working day is added until you tell me, as in “I came back on Tuesday”."
+    return _about(view, "You are still down as off", after, *more, summary="A reminder from hrdesk")
+
+
+def _adjusted(news: Adjusted) -> Message:
+    balance = news.balance
+    if news.change is None:
+        title = f"HR has undone a change to your {balance.label} balance"
+    else:
+        verb, joint = ("added", "to") if news.change > 0 else ("taken", "off")
+        title = (
+            f"HR has {verb} {measured(abs(news.change), balance.unit)} {joint} your {balance.label} balance"
+        )
+    dates = [
+        f"{words} {spoken_day(day)}"
+        for words, day in (("as of", news.day), ("to be taken by", news.expires))
+        if day
+    ]
+    blocks = [
+        paragraph(bold(title), *(f", {words}" for words in dates)),
+        quotation(news.reason or "No reason given"),
+    ]
+    return Message("Your leave balance has changed", [*blocks, paragraph(*balance_runs(balance))])

@@ -1,0 +1,173 @@
+"""Who is told of a receipt, and what. It is worked out when sent, so it holds nothing out of date."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from fractions import Fraction
+from typing import Literal
+
+from graph.lookups import type_balance
+from graph.replies import TypeBalance
+from graph.views import RequestView, request_view
+from hrms.batches import reason_for
+from hrms.leave.account import Account, load_account
+from hrms.leave.approvers import manager_of
+from hrms.leave.requests import Request, request_by_id
+from hrms.leave.sickness import uncovered
+from hrms.people.directory import hr_team, person_by_id
+from hrms.receipts import Receipt
+from hrms.record import Sitting
+from hrms.tickets import find_ticket
+
+Act = Literal["booked", "cancelled", "shortened", "restored"]
+
+
+@dataclass(frozen=True)
+class Decided:
+    request: RequestView
+
+
+@dataclass(frozen=True)
+class ForTheManager:
+    """Of leave that was booked or changed without their approval. The reason stays with the employee."""
+
+    request: RequestView
+    act: Act
+
+
+@dataclass(frozen=True)
+class DoneForThem:
+    request: RequestView
+    act: Act
+    reason: str | None  # HR's; None when it follows from a leaving date
+
+
+@dataclass(frozen=True)
+class Recalculated:
+    request: RequestView
+    was: Fraction
+    now: Fraction
+
+
+@dataclass(frozen=True)
+class Overdrawn:
+    request: RequestView
+    short: Fraction
+
+
+@dataclass(frozen=True)
+class StillOff:
+    request: RequestView
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    balance: TypeBalance
+    change: Fraction | None  # None: an earlier one was undone
+    day: date | None
+    expires: date | None
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Confided:
+    reference: str
+    employee: str
+    email: str
+    text: str
+    readers: list[str]
+
+
+@dataclass(frozen=True)
+class TicketSent:
+    reference: str
+    readers: list[str]
+
+
+News = (
+    Decided
+    | ForTheManager
+    | DoneForThem
+    | Recalculated
+    | Overdrawn
+    | StillOff
+    | Adjusted
+    | Confided
+    | TicketSent
+)
+Told = tuple[int, News]  # a person's id
+
+_ACTS: dict[str, Act] = {
+    "booked": "booked",
+    "cancelled": "cancelled",
+    "withdrawn": "cancelled",
+    "shortened": "shortened",
+    "restored": "restored",
+}
+
+
+def news_of(sitting: Sitting, receipt: Receipt) -> list[Told]:
+    if receipt.kind == "confided":
+        return list(_of_a_ticket(sitting, receipt.detail["ticket"]))
+    assert receipt.person_id
+    account = load_account(sitting, receipt.person_id)
+    if receipt.request_id is None:
+        return [(receipt.person_id, _adjusted(sitting, account, receipt))]
+    request = account.request(receipt.request_id) or request_by_id(sitting, receipt.request_id)
+    view = request_view(sitting, account, request)
+    return [
+        *_of_a_change(sitting, account, view, receipt),
+        *_of_other_things(sitting, account, request, view, receipt),
+    ]
+
+
+def _of_a_change(sitting: Sitting, account: Account, view: RequestView, receipt: Receipt) -> Iterator[Told]:
+    if (act := _ACTS.get(receipt.kind)) is None:
+        return
+    why = receipt.detail.get("why")
+    if act == "restored" or why in ("hr", "left"):
+        reason = None if why == "left" else reason_for(sitting, receipt.detail.get("batch"))
+        yield account.person.id, DoneForThem(view, act, reason)
+        tell_the_manager = view.status in ("approved", "cancelled")
+    elif act == "booked" and view.approved_by:
+        yield account.person.id, Decided(view)
+        tell_the_manager = False
+    else:
+        tell_the_manager = act == "booked" and (view.original is None or view.original.was_booked)
+    if tell_the_manager and (manager := manager_of(sitting, account.person, account.today)):
+        yield manager.id, ForTheManager(replace(view, reason=None, note=None), act)
+
+
+def _of_other_things(
+    sitting: Sitting, account: Account, request: Request, view: RequestView, receipt: Receipt
+) -> Iterator[Told]:
+    person, detail = account.person, receipt.detail
+    if detail.get("verdict") == "denied" and view.status == "denied":
+        yield person.id, Decided(view)
+    elif receipt.kind == "recalculated" and request.holds_days and not person.has_left_by(account.today):
+        yield person.id, Recalculated(view, Fraction(detail["was"]), Fraction(detail["now"]))
+    elif receipt.kind == "reminded" and view.is_open:
+        yield person.id, StillOff(view)
+    elif receipt.kind == "overdrawn" and request.holds_days and (short := uncovered(account, request)):
+        others = (one for one in hr_team(sitting, account.today) if one.id != person.id)
+        yield from ((one.id, Overdrawn(replace(view, reason=None, note=None), short)) for one in others)
+
+
+def _adjusted(sitting: Sitting, account: Account, receipt: Receipt) -> Adjusted:
+    detail = receipt.detail
+    day, expires = (
+        date.fromisoformat(detail[key]) if detail.get(key) else None for key in ("day", "expires")
+    )
+    change = Fraction(detail["amount"]) if receipt.kind == "adjusted" else None
+    balance, reason = type_balance(account, detail["leave_type"]), reason_for(sitting, detail.get("batch"))
+    return Adjusted(balance, change, day if day != account.today else None, expires, reason)
+
+
+def _of_a_ticket(sitting: Sitting, ticket_id: str) -> Iterator[Told]:
+    ticket = find_ticket(sitting, ticket_id)
+    assert ticket
+    writer = person_by_id(sitting, ticket.person_id)
+    names = [person_by_id(sitting, reader).name for reader in ticket.recipients]
+    for reader in ticket.recipients:
+        yield reader, Confided(ticket.reference, writer.name, writer.email, ticket.text, names)
+    yield writer.id, TicketSent(ticket.reference, names)

@@ -1,0 +1,35 @@
+"""What each person last asked about, so that "and for contractors?" has something to lean on."""
+
+from datetime import timedelta
+
+from pydantic import BaseModel
+from sqlalchemy import delete, insert, select
+
+from graph.tables import topics
+from hrms.record import Sitting
+
+_LIFETIME = timedelta(minutes=30)
+
+
+class Topic(BaseModel):
+    """A question for the handbook, or else their balance."""
+
+    question: str | None = None
+    leave_type: str | None = None
+    explain: bool = False
+
+
+def topic_of(sitting: Sitting, person_id: int) -> Topic | None:
+    is_recent = topics.c.updated_at >= sitting.now - _LIFETIME
+    stored = sitting.db.scalar(select(topics.c.topic).where(topics.c.person_id == person_id, is_recent))
+    return Topic.model_validate(stored) if stored else None
+
+
+def remember(sitting: Sitting, person_id: int, topic: Topic) -> None:
+    sitting.db.execute(delete(topics).where(topics.c.person_id == person_id))
+    row = {"person_id": person_id, "topic": topic.model_dump(), "updated_at": sitting.now}
+    sitting.db.execute(insert(topics), row)
+
+
+def forget_old_topics(sitting: Sitting) -> None:
+    sitting.db.execute(delete(topics).where(topics.c.updated_at < sitting.now - _LIFETIME))

@@ -1,0 +1,137 @@
+"""Typed messages about leave that the writer already has, and those that lean on an earlier message."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from graph.helpdesk.agent import Helpdesk
+from graph.leave.actions import Amend, Confirm
+from graph.leave.state import Said
+from graph.replies import NothingToChange, WhichOfThese
+from tests.support.company import days
+
+
+@pytest.fixture
+def two_bookings(company):
+    company.booked("eli", "vacation", days("2026-11-16", "2026-11-20"))
+    company.booked("eli", "casual", days("2026-12-14"))
+
+
+def held(company):
+    return [(first[5:], last[5:]) for first, last, status in company.leave("eli") if status == "approved"]
+
+
+@pytest.mark.usefixtures("two_bookings")
+class TestWithTwoBookings:
+    @pytest.mark.parametrize(
+        ("text", "left"),
+        [
+            ("cancel my leave on 14 Dec", [("11-16", "11-20")]),
+            ("cancel L-1", [("12-14", "12-14")]),
+            ("cancel my casual leave", [("11-16", "11-20")]),
+            ("I don't need the 20th off any more", [("11-16", "11-19"), ("12-14", "12-14")]),
+            ("shorten my vacation to end on 18 Nov", [("11-16", "11-18"), ("12-14", "12-14")]),
+            ("move my leave on 14 Dec to 15 Dec", [("11-16", "11-20"), ("12-15", "12-15")]),
+            ("push my vacation back a week", [("11-23", "11-27"), ("12-14", "12-14")]),
+        ],
+    )
+    def test_the_leave_that_is_named_is_the_one_that_changes(self, desk, company, text, left):
+        desk.approve("mira", desk.submit("eli", text))
+        assert held(company) == left
+
+    @pytest.mark.parametrize(
+        "answer", ["14 Dec", "L-2", "the casual one", "the second", Amend(revision=0, choice=1)]
+    )
+    def test_where_it_is_not_clear_the_candidates_are_offered(self, desk, company, answer):
+        request = desk.say("eli", "cancel my leave")
+        assert [one.reference for one in desk.draft(request).candidates] == ["L-1", "L-2"]
+        desk.say("eli", answer) if isinstance(answer, str) else desk.act("eli", request, answer)
+        desk.say("eli", "yes")
+        assert held(company) == [("11-16", "11-20")]
+
+    @pytest.mark.parametrize("text", ["cancel my leave on 1 Dec", "cancel L-9", "cancel my study leave"])
+    def test_leave_that_is_not_there_is_never_taken_for_other_leave(self, desk, text):
+        draft = desk.draft(desk.say("eli", text))
+        assert (draft.changes, len(draft.candidates), draft.doubt.startswith("You have no")) == (
+            None,
+            2,
+            True,
+        )
+
+    def test_one_day_of_a_booking_can_be_widened_to_all_of_it(self, desk, company):
+        request = desk.say("eli", "cancel my leave on 17 Nov")
+        assert desk.draft(request).quote.given_up == "Tue 17 Nov 2026"
+        desk.act("eli", request, Amend(revision=0, whole=True))
+        desk.act("eli", request, Confirm(revision=1))
+        assert held(company) == [("12-14", "12-14")]
+
+    def test_a_reference_reaches_only_the_writers_own_leave(self, desk):
+        assert isinstance(desk.say("tom", "cancel L-1"), NothingToChange)
+
+    def test_a_change_survives_the_loss_of_its_thread(self, desk, company):
+        request = desk.say("eli", "move my leave on 14 Dec to 15 Dec")
+        for step in (
+            lambda: desk.act("eli", request, Confirm(revision=0)),
+            lambda: desk.approve("mira", request),
+        ):
+            desk.saver.delete_thread(request)
+            assert step() is None
+        assert held(company)[1:] == [("12-15", "12-15")]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [("I'm back", "11-11"), ("I came back on Wednesday", "11-10"), ("back in tomorrow", "11-12")],
+)
+def test_open_sickness_ends_on_the_day_before_the_return(desk, company, clock, text, last):
+    clock.now += timedelta(days=2)
+    desk.submit("eli", "I'm sick today, not sure when I'll be back")
+    clock.now += timedelta(days=3)  # Thursday the 12th
+    desk.submit("eli", text)
+    clock.now += timedelta(days=7)
+    assert held(company) == [("11-09", last)]
+
+
+def test_im_back_with_no_leave_running_starts_nothing(desk):
+    assert desk.say("eli", "I'm back").is_back
+
+
+def test_the_readings_of_a_doubtful_date_can_be_chosen_from(desk):
+    request = desk.say("eli", "casual leave on Friday 19 Nov")
+    readings = desk.draft(request).gap.readings
+    assert sorted(min(reading).day for reading in readings) == [19, 20]
+    desk.act("eli", request, Amend(revision=0, choice=1))
+    assert (desk.draft(request).days, desk.paused_at(request)) == (readings[1], "confirm")
+
+
+def test_a_follow_up_leans_on_the_writers_own_recent_question(desk, clock, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Helpdesk, "ask", lambda _, question: asked.append(question) or question)
+    desk.say("eli", "What is the notice period?")
+    desk.say("tom", "and for contractors?")
+    desk.say("eli", "and for contractors?")
+    desk.say("eli", "and for interns?")
+    clock.now += timedelta(hours=1)
+    desk.say("eli", "and for directors?")
+    assert asked[1:] == [
+        "and for contractors?",
+        "What is the notice period? and for contractors?",
+        "What is the notice period? and for interns?",
+        "and for directors?",
+    ]
+
+
+def test_a_follow_up_to_a_balance_is_a_balance(desk):
+    desk.say("eli", "how much vacation do I have left?")
+    assert [one.label for one in desk.say("eli", "and sick?").types] == ["Sick leave"]
+
+
+def test_an_unsure_reading_offers_choices_and_the_choice_decides(desk, company, monkeypatch):
+    reader = desk.services.reader
+    torn = reader.read
+    with monkeypatch.context() as patch:
+        patch.setattr(reader, "read", lambda *a: replace(torn(*a), unsure=("book", "question")))
+        assert desk.say("eli", "16 Nov casual") == WhichOfThese("16 Nov casual", ("book", "question"))
+    chosen = desk.threads.receive("click", company.id_of("eli"), Said("16 Nov casual", meant="book"))
+    assert desk.draft(chosen.request_id).days == days("2026-11-16")
