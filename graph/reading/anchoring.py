@@ -4,8 +4,8 @@ from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from graph.reading.doubt import Doubt, either, unclear
-from graph.reading.placing import WEEK, Outlook, monday_of, place, place_after
+from graph.reading.doubt import Doubt, unclear
+from graph.reading.placing import PLANNED, WEEK, Outlook, monday_of, place, place_after
 from graph.reading.points import LONGEST_UNMARKED_TURN_OF_MONTH, Point
 from graph.reading.reading import Edit
 from hrms.calendars.days import ONE_DAY, dates_between
@@ -32,16 +32,16 @@ class Anchor:
             return place_after(point, near[0], self.today, self.outlook)
         day = place(point, self.today, self.outlook)
         if self.days and point.shift == 1 and not point.day and day + WEEK < min(self.days):
-            raise either(point.words, day, self._fits(point, self._beyond(point))[0])
+            raise point.either(day, self._fits(point, self._beyond(point))[0])
         return day
 
     def _apart(self, point: Point) -> date:
         """Under a December draft, "I need the 17th off" may well still be about December."""
         day = place(point, self.today, self.outlook)
-        if point.day and not point.month and point.weekday is None and self.outlook == "ahead":
+        if point.day and not point.month and point.weekday is None and self.outlook in PLANNED:
             for other in self._nearby(point):
                 if other > day:
-                    raise either(point.words, day, other)
+                    raise point.either(day, other)
         return day
 
     def _only_fit(self, point: Point) -> date:
@@ -49,7 +49,7 @@ class Anchor:
             case [day]:
                 return place_after(point, day, self.today, self.outlook)  # which checks its weekday
             case [one, other]:
-                raise either(point.words, one, other)
+                raise point.either(one, other)
             case [] if self.edit == "replace":
                 return place(point, self.today, self.outlook)
         raise unclear(point.words)
@@ -66,7 +66,18 @@ class Anchor:
                 return self._fits(point, sorted(self.days)) + following
             case "add" if following and following[0] - last <= _OVER_A_WEEKEND:
                 return following
+            case "move":
+                return self._moved_to(point, following)
         return self._nearby(point)
+
+    def _moved_to(self, point: Point, following: list[date]) -> list[date]:
+        """Leave is put off over a weekend or a month's end, and otherwise stays in its week or month."""
+        reach = WEEK if point.day else _OVER_A_WEEKEND
+        if following and following[0] - max(self.days) <= reach:
+            return following[:1]
+        nearby = self._nearby(point)
+        is_close = point.day and any(self._distance(day) <= reach for day in nearby)
+        return nearby if is_close else nearby[-1:]
 
     def _nearby(self, point: Point) -> list[date]:
         """In the draft's own weeks or months, and wherever else is nearer."""
@@ -75,7 +86,7 @@ class Anchor:
         fits = self._fits(point, self._around())
         nearest = min(map(self._distance, fits), default=None)
         found = [day for day in fits if period(day) in periods or self._distance(day) == nearest]
-        is_planned = min(self.days) > self.today or (min(self.days) == self.today and self.outlook == "ahead")
+        is_planned = min(self.days) > self.today or (min(self.days) == self.today and self.outlook in PLANNED)
         return [day for day in found if day >= self.today or not is_planned]
 
     def _distance(self, day: date) -> timedelta:

@@ -1,175 +1,230 @@
 """The days that a whole message names. Every mention must fit the one reading, or there is none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
-from itertools import islice
+from fractions import Fraction
 
-from graph.reading.doubt import Doubt, date_name, no_end, unclear, which_half
-from graph.reading.grammar import Mention
-from graph.reading.listings import (
-    MOST_DAYS,
-    TOO_LONG,
-    Placed,
-    Setting,
-    days_between,
-    listing_days,
-    period_days,
-    whole_days,
+from graph.reading.casting import Sorted, doubt_about, sorted_out
+from graph.reading.deriving import week_of
+from graph.reading.doubt import Doubt, Fork, choice, date_name, unclear
+from graph.reading.grammar import Mention, of_rule
+from graph.reading.joining import Joining, Piece, all_days, begins_with_a_step
+from graph.reading.listings import placed_points
+from graph.reading.parts import with_parts
+from graph.reading.placing import WEEK
+from graph.reading.recurrence import counted, weekly
+from graph.reading.setting import MOST_DAYS, TOO_LONG, Setting, whole_days
+from graph.reading.spans import is_under_way, lasting, span_days
+from graph.reading.words import phrases
+from hrms.calendars.days import ONE_DAY, Days
+
+_MOST_ASSUMPTIONS = 2  # each multiplies the readings
+_MOST_MENTIONS = 24  # they are compared in pairs
+_OF_TODAY = phrases(
+    "the morning off, the afternoon off, for the afternoon, for the morning, leaving, logging off"
 )
-from graph.reading.placing import WEEK, place
-from graph.reading.vocabulary import PARTS
-from hrms.calendars.days import ONE_DAY, Days, dates_between, share_of_day
-
-# The rules that say where the days are. The others qualify them.
-ANCHORS = ("listing", "period", "opening", "lasting", "since", "next_days")
 
 
 def days_named(mentions: Sequence[Mention], setting: Setting) -> Days:
     """Empty when no day is named. Raises Doubt."""
-    if all(mention.get("SOME") for mention in mentions):  # "some time off" is just a way to say leave
+    if len(mentions) > _MOST_MENTIONS:
+        raise Doubt("That is more dates than I can follow in one message.")
+    try:
+        return _days(sorted_out(mentions, setting), setting)
+    except Fork as fork:
+        return _only_reading(fork, mentions, setting)
+
+
+def _only_reading(fork: Fork, mentions: Sequence[Mention], setting: Setting) -> Days:
+    """Tries each date in the whole message, which may rule out all but one."""
+    readings: list[Days] = []
+    is_settled = not fork.is_a_slip
+    for day in fork.dates if len(setting.assumed) < _MOST_ASSUMPTIONS else ():
+        try:
+            readings.append(days_named(mentions, replace(setting, assumed={**setting.assumed, fork.at: day})))
+        except Doubt as doubt:
+            readings += doubt.gap.readings if doubt.gap else ()
+            is_settled = is_settled and not doubt.gap and len(setting.assumed) + 1 < _MOST_ASSUMPTIONS
+    if is_settled and len(readings) == 1:
+        return readings[0]
+    raise choice(str(fork), readings)
+
+
+def _days(found: Sorted, setting: Setting) -> Days:
+    if setting.is_loose:
+        found = _loosened(found)
+    pieces = _pieces(found, setting) if not found.unread or found.unread[0].get("TIME") else []
+    if found.unread:
+        raise _doubt_about_unread(found.unread[0], all_days(pieces), setting)
+    if not pieces:
+        _check_nothing_is_begun(found, setting)
         return {}
-    for unread in _of(mentions, "unread"):
-        if setting.words(unread).lower() == "some time" and _has_a_firm_range(mentions):
-            continue
-        if unread.get("TIME"):
-            raise Doubt("I can read whole days, mornings and afternoons, but not hours or times of day.")
-        raise unclear(setting.words(unread))
-    anchors = _of(mentions, *ANCHORS) or _of(mentions, "until")
-    if not anchors:
-        _check_nothing_is_begun(mentions, setting)
-        return {}
-    days = _agreed_days(anchors, mentions, setting)
-    days = _halved(_up_to_return(days, mentions, setting), mentions, setting)
-    _check_lengths(days, mentions, setting)
+    days = _up_to_return(all_days(pieces), found.others, setting)
+    for recurring in of_rule(found.others, "recurring"):
+        days = weekly(recurring, days, setting)
+    days = with_parts(_without_exceptions(days, found, setting), pieces, found.others, setting)
     if (max(days) - min(days)).days >= MOST_DAYS:
         raise Doubt(TOO_LONG)
+    _check_lengths(days, found.others, setting)
     return dict(sorted(days.items()))
 
 
-def _of(mentions: Sequence[Mention], *rules: str) -> list[Mention]:
-    return [mention for mention in mentions if mention.rule in rules]
+def _loosened(found: Sorted) -> Sorted:
+    """To find leave or a balance, "by March" is March, and no half or length needs to be explained."""
+    unread = [some for some in found.unread if some.get("NUMERIC", "NUMBER", "ORDINAL", "WEEKS_AHEAD")]
+    idle = ("half",) if found.anchors else ("half", "part", "hours", "length")
+    return replace(found, unread=unread, others=[some for some in found.others if some.rule not in idle])
 
 
-def _has_a_firm_range(mentions: Sequence[Mention]) -> bool:
-    stretches = [stretch for listing in _of(mentions, "listing") for stretch in listing.children]
-    return any(stretch.get("FROM") for stretch in stretches)
+def _doubt_about_unread(unread: Mention, days: Days, setting: Setting) -> Doubt:
+    doubt = doubt_about(unread, setting)
+    return choice(str(doubt), [{min(days): "am"}, {min(days): "pm"}, days]) if len(days) == 1 else doubt
 
 
-def _check_nothing_is_begun(mentions: Sequence[Mention], setting: Setting) -> None:
-    for mention in mentions:
+def _pieces(found: Sorted, setting: Setting) -> list[Piece]:
+    anchors, others, today = (
+        found.anchors or of_rule(found.others, "until")[:1],
+        found.others,
+        setting.writer.today,
+    )
+    if not anchors:
+        return _implied(found, setting)
+    ends = [end for end in of_rule(others, "until") if end not in anchors]
+    if ends and not of_rule(anchors, "opening", "since"):
+        if len(ends) > 1 or len(anchors) > 1 or not anchors[0].is_one_day:
+            raise unclear(setting.words(ends[0]))
+        anchors = [replace(anchors[0], rule="opening")]
+    if of_rule(others, "recurring", "counted"):
+        setting = replace(setting, is_loose=bool(of_rule(anchors, "next_days")))
+    is_stepping = found.events and begins_with_a_step(anchors[0])
+    event = max(span_days(found.events[0], [], setting)) if is_stepping else None
+    pieces = Joining(others, setting, event).pieces(anchors)
+    for count in of_rule(others, "counted"):
+        if not of_rule(anchors, "opening"):
+            raise unclear(setting.words(count))
+        return [Piece(count, counted(count, max(today, min(all_days(pieces)))))]
+    return pieces
+
+
+def _implied(found: Sorted, setting: Setting) -> list[Piece]:
+    """Where the leave starts, when no mention says so."""
+    today, others = setting.writer.today, found.others
+    backs, lengths = of_rule(others, "back"), of_rule(others, "length")
+    if found.last_at_work and backs:
+        last = placed_points(found.last_at_work[0], setting)[0][1]
+        return [Piece(backs[0], {setting.working_day(last, 1): "full"})]
+    for count in of_rule(others, "counted"):
+        if count.get("SHIFT"):
+            return [Piece(count, counted(count, today + ONE_DAY))]
+    if lengths and lengths[0].get("WEEKS", "MONTHS") and of_rule(others, "recurring"):
+        return [Piece(lengths[0], lasting(today + ONE_DAY, lengths[0], setting))]
+    is_today = of_rule(others, "part", "hours") and setting.message.has_any(_OF_TODAY) and not found.at_work
+    if is_today or (backs and not lengths and is_under_way(setting)):
+        return [Piece(others[0], {today: "full"})]
+    return []
+
+
+def _check_nothing_is_begun(found: Sorted, setting: Setting) -> None:
+    for mention in (*found.others, *found.excepted, *found.last_at_work):
+        if mention.rule == "recurring":
+            raise Doubt(f"I see “{setting.words(mention)}”, but not from when or until when.")
         if mention.value("DAYS") != 1:  # "a day off" is just a way to say leave
             raise Doubt(f"I see “{setting.words(mention)}”, but not the day on which your leave starts.")
 
 
-def _agreed_days(anchors: list[Mention], mentions: Sequence[Mention], setting: Setting) -> Days:
-    first, *others = anchors
-    if first.rule != "opening":
-        others += [end for end in _of(mentions, "until") if end is not first]
-    days = _anchored_days(first, mentions, setting)
-    for other in others:
-        if other.rule == "until" or _anchored_days(other, mentions, setting) != days:
-            raise Doubt(
-                f"I see both “{setting.words(first)}” and “{setting.words(other)}”, "
-                "and I can't tell how they fit together."
-            )
-    return days
-
-
-def _anchored_days(anchor: Mention, mentions: Sequence[Mention], setting: Setting) -> Days:
-    today = setting.writer.today
-    match anchor.rule:
-        case "listing":
-            return listing_days(anchor, setting)
-        case "period":
-            return period_days(anchor, setting)
-        case "opening":
-            return _from_opening(anchor, mentions, setting)
-        case "lasting":
-            return _lasting_from(setting.placed(anchor), anchor, setting)
-        case "next_days" if anchor.value("SHIFT") == 1:
-            return _working_days(today + ONE_DAY, anchor.value("DAYS") or 0, setting)
-        case "since" if setting.outlook != "ahead":
-            return whole_days(place(setting.placed(anchor)[0], today, "past"), today)
-        case "until" if setting.outlook in ("behind", "either"):
-            point, last = setting.placed(anchor, today)
-            return whole_days(today, last) | {last: "am" if point.part == "am" else "full"}
-    raise unclear(setting.words(anchor))
-
-
-def _from_opening(opening: Mention, mentions: Sequence[Mention], setting: Setting) -> Days:
-    point, first = start = setting.placed(opening)
-    match _of(mentions, "until"), _of(mentions, "length"):
-        case [end], _:
-            return days_between(start, setting.placed(end, first))
-        case [], [length, *_]:
-            return _lasting_from(start, length, setting)
-        case [], [] if _of(mentions, "back"):
-            return {first: "pm" if point.part == "pm" else "full"}
-    raise no_end(first, point.part)
-
-
-def _lasting_from(start: Placed, length: Mention, setting: Setting) -> Days:
-    point, first = start
-    if point.part != "full":
-        raise unclear(point.words)
-    return lasting(first, length, setting)
-
-
-def lasting(first: date, length: Mention, setting: Setting) -> Days:
-    if weeks := length.value("WEEKS"):
-        return whole_days(first, first + WEEK * weeks - ONE_DAY)
-    return _working_days(first, length.value("DAYS") or 0, setting)
-
-
-def _working_days(first: date, count: int, setting: Setting) -> Days:
-    if count == 0:
-        raise Doubt("That comes to no days at all.")
-    year = dates_between(first, first + ONE_DAY * MOST_DAYS)
-    worked = list(islice((day for day in year if _is_worked(day, setting)), count))
-    if len(worked) < count:
-        raise Doubt(TOO_LONG)
-    return whole_days(first, worked[-1])
-
-
-def _up_to_return(days: Days, mentions: Sequence[Mention], setting: Setting) -> Days:
+def _up_to_return(days: Days, others: Sequence[Mention], setting: Setting) -> Days:
     """One day reaches to the return. Several must end just before it."""
-    for back in _of(mentions, "back"):
-        point, returning = setting.placed(back, max(days))
-        if returning <= max(days) or point.part == "pm":
-            raise unclear(setting.words(back))
-        between = [day for day in whole_days(max(days), returning) if max(days) < day < returning]
-        if missed := [day for day in between if _is_worked(day, setting)]:
+    for back in of_rule(others, "back"):
+        returning, is_after_lunch = return_of(back, setting, max(days))
+        morning: Days = {returning: "am"} if is_after_lunch else {}
+        if returning <= max(days):
+            raise choice(
+                str(unclear(setting.words(back))), [days, {d: p for d, p in days.items() if d < returning}]
+            )
+        between = setting.worked(whole_days(max(days), returning - ONE_DAY))
+        if missed := [day for day in between if day not in days and setting.is_at_work(day)]:
+            filled = whole_days(max(days), missed[-1]) | days | morning
             if len(days) > 1 or "am" in days.values():
-                raise Doubt(f"I can't tell whether you are away on {date_name(missed[0])}.")
-            days = whole_days(max(days), missed[-1]) | days
+                raise choice(f"I can't tell whether you are away on {date_name(missed[0])}.", [days, filled])
+            days = filled
+        days = days | morning
     return days
 
 
-def _halved(days: Days, mentions: Sequence[Mention], setting: Setting) -> Days:
-    """A morning that isn't beside its day counts only with "half day": it may be when the plane leaves."""
-    halves, loose = _of(mentions, "half"), _of(mentions, "part")
-    is_whole = set(days.values()) == {"full"}
-    parts = {PARTS[part.value("PART") or 0] for part in loose}
-    if halves and is_whole:
-        if len(parts) != 1:
-            raise which_half(days)
-        return dict.fromkeys(days, parts.pop())
-    if loose and parts != set(days.values()):
-        raise unclear(setting.words(loose[0]))
-    if setting.outlook != "ahead" and not halves and days == {setting.writer.today: "am"}:
-        raise Doubt("I can't tell whether you mean only a half day this morning or all of today.")
+def return_of(back: Mention, setting: Setting, previous: date | None) -> tuple[date, bool]:
+    """The day of return, and whether it is only for the afternoon."""
+    if not back.points:
+        monday = week_of(setting.writer.today + WEEK * (back.value("NAMED_WEEK") or 0))[0]
+        return setting.working_day(monday - ONE_DAY, 1), False
+    point, day = placed_points(back, setting, previous)[0]
+    if day == previous and point.is_only_a_weekday:
+        day += WEEK
+    return day, point.part == "pm"
+
+
+def _without_exceptions(days: Days, found: Sorted, setting: Setting) -> Days:
+    """A day at work may lie anywhere. An exception must be one of the days."""
+    for mention in (*found.excepted, *found.at_work):
+        ruled_out = _ruled_out(mention, days, setting, is_strict=mention in found.excepted)
+        halves: Days = {
+            d: "pm" if p == "am" else "am" for d, p in ruled_out.items() if p != "full" and d in days
+        }
+        days = {day: part for day, part in days.items() if day not in ruled_out} | halves
+    if not days:
+        raise Doubt("That would leave no days at all.")
     return days
 
 
-def _check_lengths(days: Days, mentions: Sequence[Mention], setting: Setting) -> None:
+def _ruled_out(mention: Mention, days: Days, setting: Setting, *, is_strict: bool) -> Days:
+    if mention.rule == "recurring":
+        return weekly(mention, days, setting)
+    try:
+        named = span_days(mention, [], setting.near(days, "remove"))
+    except Fork:
+        raise
+    except Doubt:
+        if is_strict or not mention.is_one_day or _is_among(mention, days):
+            raise
+        return {}
+    if is_strict and (strangers := setting.worked(named).keys() - days.keys()):
+        raise Doubt(f"{date_name(min(strangers))} is not one of those days.")
+    return named
+
+
+def _is_among(one_day: Mention, days: Days) -> bool:
+    point = one_day.points[0]
+    return any(
+        point.value("WEEKDAY") == d.weekday() or point.value("NUMBER", "ORDINAL") == d.day for d in days
+    )
+
+
+def _check_lengths(days: Days, others: Sequence[Mention], setting: Setting) -> None:
     """People count either the days that they would have worked or all of them."""
-    worked = sum(share_of_day(part) for day, part in days.items() if _is_worked(day, setting))
-    named = sum(map(share_of_day, days.values()))
-    for length in _of(mentions, "length"):
-        weeks, count = length.value("WEEKS") or 0, length.value("DAYS")
-        if count not in (worked, named) and not 0 < weeks * len(setting.writer.work_weekdays) == worked:
-            raise Doubt(f"The dates that I see don't add up to “{setting.words(length)}”.")
+    counts = {_count(setting.worked(days)), _count(days), len(days), sum(map(setting.is_at_work, days))}
+    if setting.is_loose or of_rule(others, "recurring"):
+        return
+    for length in of_rule(others, "length"):
+        is_an_article = (
+            setting.message.at(length.places.start) == "a"
+            and length.get("DAYS")
+            and length.places.stop - length.places.start > 2
+        )
+        if is_an_article or of_rule(others, "hours") or _days_in(length, min(days), setting) & counts:
+            continue
+        readings = (
+            [days, lasting(min(days), length, setting)]
+            if length.value("DAYS", "WEEKS") != 1 and len(days) == 1
+            else [days]
+        )
+        raise choice(f"The dates that I see don't add up to “{setting.words(length)}”.", readings)
 
 
-def _is_worked(day: date, setting: Setting) -> bool:
-    return day.weekday() in setting.writer.work_weekdays
+def _days_in(length: Mention, first: date, setting: Setting) -> set[Fraction]:
+    if length.get("DAYS", "HALVES"):
+        return {Fraction(length.value("DAYS", "HALVES") or 0, 2 if length.get("HALVES") else 1)}
+    return {_count(setting.worked(lasting(first, length, setting)))}
+
+
+def _count(days: Days) -> Fraction:
+    return sum((Fraction(1, 2 if part in ("am", "pm") else 1) for part in days.values()), Fraction())

@@ -1,10 +1,13 @@
 """Why the days in a message can't be taken, in words for the person who wrote it."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from graph.reading.reading import Edit, Gap
 from graph.reading.vocabulary import MONTHS, WEEKDAYS
 from hrms.calendars.days import Days, Part
+
+MOST_READINGS = 4
 
 
 class Doubt(Exception):
@@ -13,6 +16,14 @@ class Doubt(Exception):
     def __init__(self, text: str, gap: Gap | None = None) -> None:
         super().__init__(text)
         self.gap = gap
+
+
+class Fork(Doubt):
+    """The day written at the word `at` could be any of `dates`. If it is a slip, none may be assumed."""
+
+    def __init__(self, text: str, at: int, dates: Iterable[date], *, is_a_slip: bool = False) -> None:
+        super().__init__(text)
+        self.at, self.dates, self.is_a_slip = at, list(dict.fromkeys(dates)), is_a_slip
 
 
 def date_name(day: date) -> str:
@@ -27,13 +38,18 @@ def weekday_name(weekday: int) -> str:
     return WEEKDAYS[weekday].title()
 
 
-def either(words: str, one: date, other: date) -> Doubt:
-    gap = Gap("choice", {one: "full", other: "full"})
-    return Doubt(f"“{words}” could be {date_name(one)} or {date_name(other)}.", gap)
+def choice(text: str, readings: Iterable[Days], edit: Edit = "replace") -> Doubt:
+    distinct = dict.fromkeys(tuple(sorted(days.items())) for days in readings if days)
+    offered = tuple(map(dict, distinct))[:MOST_READINGS]
+    first_days: Days = {min(days): days[min(days)] for days in offered}
+    return Doubt(text, Gap("choice", first_days, edit, offered) if offered else None)
 
 
-def which_half(days: Days, edit: Edit = "replace") -> Doubt:
-    return Doubt("For a half day I need to know which half.", Gap("half", days, edit))
+def which_half(halved: Days, days: Days) -> Doubt:
+    """`days` are all of the request's."""
+    halves: tuple[Part, Part] = ("am", "pm")
+    readings = tuple(dict(sorted((days | dict.fromkeys(halved, half)).items())) for half in halves)
+    return Doubt("For a half day I need to know which half.", Gap("half", halved, readings=readings))
 
 
 def no_end(first: date, part: Part) -> Doubt:

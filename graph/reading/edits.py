@@ -1,94 +1,110 @@
 """The days of an open draft after a reply has changed them. What can't be told for sure is a Doubt."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from graph.reading.anchoring import Anchor
-from graph.reading.days import days_named, lasting
-from graph.reading.doubt import Doubt, backwards, date_name, no_end, which_half
+from graph.reading.answers import by_day, by_part
+from graph.reading.days import days_named, return_of
+from graph.reading.doubt import Doubt, backwards, choice, date_name, no_end, which_half
 from graph.reading.grammar import Mention
-from graph.reading.listings import MOST_DAYS, TOO_LONG, Setting, whole_days
+from graph.reading.parts import in_hours
 from graph.reading.reading import Edit, Gap, OpenDraft
+from graph.reading.setting import MOST_DAYS, TOO_LONG, Setting, together, whole_days
+from graph.reading.shifting import before, moved
+from graph.reading.spans import lasting
 from hrms.calendars.days import Days, Part
 
 UNSURE = "I'm not sure how that changes your days."
+_WHICH_DAY = "I can't tell which day you mean by that."
 
 
 def edited_days(draft: OpenDraft, edit: Edit | None, mentions: Sequence[Mention], setting: Setting) -> Days:
     """`edit` is None when the reply has no word for what to do with the days that it names."""
-    gap = draft.gap
-    if gap and gap.lacks == "end" and edit in (None, "end") and _is_one_day_or_a_length(mentions):
-        return _up_to_end(gap, mentions, setting)
-    if gap and gap.lacks == "choice" and not edit and (chosen := _chosen(gap, mentions, setting)):
-        return _applied(gap.edit, draft.days, chosen)
+    if answered := _answer(draft, edit, mentions, setting):
+        return answered
     edit = edit if edit and draft.days else "replace"
     try:
         named = days_named(mentions, _anchored(setting, draft, edit))
     except Doubt as doubt:
         if doubt.gap and doubt.gap.lacks == "half" and edit == "replace":
             _check_is_not_one_of_several(doubt.gap.days, draft.days)
-        gap = answerable_gap(doubt, mentions)
-        raise Doubt(str(doubt), gap and replace(gap, edit=edit)) from None
+        raise Doubt(str(doubt), doubt.gap and _for_the_draft(doubt.gap, edit, draft)) from None
     if edit == "replace":
         _check_halves_carry_over(named, draft)
-    return _applied(edit, draft.days, named)
+    if edit == "move" and len(named) == 1 < len(draft.days):
+        return moved(draft.days, min(named), setting)
+    return applied(edit, draft.days, named)
 
 
 def halved_days(draft: OpenDraft, part: Part | None) -> Days:
     """`part` is None for a half day that doesn't say which half."""
-    if draft.gap and draft.gap.lacks == "half":
-        days, edit = draft.gap.days, draft.gap.edit
-    elif len(draft.days) == 1 and not draft.is_in_doubt:
-        days, edit = draft.days, "replace"
-    else:
-        raise Doubt("I can't tell which day you mean by that.", draft.gap)
+    if draft.gap and part and (chosen := by_part(draft.gap, part)):
+        return chosen
+    days, everything = _awaiting_a_part(draft)
+    if len(days) > 1 and not draft.is_in_doubt:
+        raise Doubt(_WHICH_DAY)
     if part is None:
-        raise which_half(days, edit)
-    return _applied(edit, draft.days, dict.fromkeys(days, part))
+        raise which_half(days, everything)
+    return everything | dict.fromkeys(days, part)
 
 
-def answerable_gap(doubt: Doubt, mentions: Sequence[Mention]) -> Gap | None:
-    """Choosing a day settles a doubt only if that day was all there was to the message's dates."""
-    is_partial = doubt.gap and doubt.gap.lacks == "choice" and not _is_one_day_or_a_length(mentions)
-    return None if is_partial else doubt.gap
+def _answer(
+    draft: OpenDraft, edit: Edit | None, mentions: Sequence[Mention], setting: Setting
+) -> Days | None:
+    """A reply too short to stand without the draft, or without the question that was asked about it."""
+    gap, only = draft.gap, mentions[0] if len(mentions) == 1 else None
+    if only and only.rule == "hours" and edit in (None, "replace"):
+        days, everything = _awaiting_a_part(draft)
+        return everything | in_hours(days, only.value("MINUTES") or 0, everything, setting)
+    if gap and gap.lacks == "end" and edit in (None, "end") and only:
+        return _up_to_end(gap, only, setting)
+    if gap and gap.lacks == "choice" and edit in (None, "replace"):
+        return by_day(gap if gap.readings else _with_readings(gap, draft), mentions, setting)
+    return None
+
+
+def _awaiting_a_part(draft: OpenDraft) -> tuple[Days, Days]:
+    """The days that a bare "morning" or "3 hours" is about, and all of the request's."""
+    gap = draft.gap
+    if gap and gap.lacks == "half":
+        return gap.days, (draft.days if gap.edit == "add" else {}) | (gap.readings or (gap.days,))[0]
+    if gap and len({day for days in gap.readings for day in days}) == 1:
+        return gap.readings[0], gap.readings[0]
+    if not draft.days or draft.is_in_doubt:
+        raise Doubt(_WHICH_DAY, gap)
+    return draft.days, draft.days
+
+
+def _with_readings(gap: Gap, draft: OpenDraft) -> Gap:
+    """A stored choice may have only its days."""
+    return _for_the_draft(replace(gap, readings=tuple({day: "full"} for day in gap.days)), gap.edit, draft)
+
+
+def _for_the_draft(gap: Gap, edit: Edit, draft: OpenDraft) -> Gap:
+    readings = []
+    for named in gap.readings:
+        with suppress(Doubt):
+            readings.append(applied(edit, draft.days, named))
+    return replace(gap, edit=edit, readings=tuple(readings))
 
 
 def _anchored(setting: Setting, draft: OpenDraft, edit: Edit) -> Setting:
     if draft.is_in_doubt and edit in ("replace", "move"):  # they are talking about other days by now
-        return _near(draft.gap.days if draft.gap else {}, edit, setting)
-    return _near(draft.days, edit, setting) if draft.days else setting
+        return setting.near(draft.gap.days if draft.gap else {}, edit)
+    return setting.near(draft.days, edit) if draft.days else setting
 
 
-def _near(days: Days, edit: Edit, setting: Setting) -> Setting:
-    return replace(setting, anchor=Anchor(frozenset(days), edit, setting.writer.today, setting.outlook))
-
-
-def _is_one_day_or_a_length(mentions: Sequence[Mention]) -> bool:
-    return len(mentions) == 1 and (mentions[0].rule == "length" or mentions[0].is_one_day)
-
-
-def _up_to_end(gap: Gap, mentions: Sequence[Mention], setting: Setting) -> Days:
-    if gap.edit != "replace" or (mentions[0].rule == "length" and "pm" in gap.days.values()):
+def _up_to_end(gap: Gap, reply: Mention, setting: Setting) -> Days | None:
+    if reply.rule not in ("length", "back") and not reply.is_one_day:
+        return None
+    if gap.edit != "replace" or (reply.rule == "length" and "pm" in gap.days.values()):
         raise Doubt(UNSURE)
-    if mentions[0].rule == "length":
-        return lasting(min(gap.days), mentions[0], setting)
-    return _applied("end", gap.days, days_named(mentions, _near(gap.days, "end", setting)))
-
-
-def _chosen(gap: Gap, mentions: Sequence[Mention], setting: Setting) -> Days:
-    """The one of the offered days that the reply picks, if it does."""
-    if len(mentions) != 1 or not mentions[0].is_one_day:
-        return {}
-    point = setting.point(mentions[0].children[0].children[0])
-    return {
-        day: point.part
-        for day in gap.days
-        if point.day == day.day
-        and point.month in (None, day.month)
-        and point.year in (None, day.year)
-        and point.weekday in (None, day.weekday())
-        and (point.month or len({offered.day for offered in gap.days}) == len(gap.days))
-    }
+    if reply.rule == "length":
+        return lasting(min(gap.days), reply, setting)
+    if reply.rule == "back":
+        return before(gap.days, return_of(reply, setting, min(gap.days))[0], setting) | gap.days
+    return applied("end", gap.days, days_named([reply], setting.near(gap.days, "end")))
 
 
 def _check_halves_carry_over(named: Days, draft: OpenDraft) -> None:
@@ -96,15 +112,17 @@ def _check_halves_carry_over(named: Days, draft: OpenDraft) -> None:
     if set(named.values()) != {"full"}:
         _check_is_not_one_of_several(named, draft.days)
     elif len(named) == 1 and (was_half or (draft.gap and draft.gap.lacks == "half")):
-        raise which_half(named)
+        raise which_half(named, named)
 
 
 def _check_is_not_one_of_several(halves: Days, days: Days) -> None:
     if len(halves) == 1 and halves.keys() < days.keys():
-        raise Doubt("I can't tell whether you still want the other days.")
+        readings = [] if "full" in halves.values() else [days | halves, halves]
+        raise choice("I can't tell whether you still want the other days.", readings)
 
 
-def _applied(edit: Edit, days: Days, named: Days) -> Days:
+def applied(edit: Edit, days: Days, named: Days, *, is_sure: bool = False) -> Days:
+    """`is_sure` says that a new start keeps the old end, even where that was the only day."""
     if not named or (edit in ("start", "end", "extend") and len(named) > 1):
         raise Doubt(UNSURE)
     match edit:
@@ -113,7 +131,7 @@ def _applied(edit: Edit, days: Days, named: Days) -> Days:
         case "remove":
             days = _without(days, named)
         case "start":
-            days = _starting(days, named)
+            days = _starting(days, named, is_sure=is_sure)
         case "end" | "extend":
             days = _ending(days, named, may_shorten=edit == "end")
         case "move" if len(named) == 1 < len(days):
@@ -128,7 +146,7 @@ def _applied(edit: Edit, days: Days, named: Days) -> Days:
 def _with(days: Days, named: Days) -> Days:
     if named.items() <= days.items():
         raise Doubt(f"{date_name(min(named))} is already in this request.")
-    return days | {day: part if days.get(day, part) == part else "full" for day, part in named.items()}
+    return together(days, named)
 
 
 def _without(days: Days, named: Days) -> Days:
@@ -141,9 +159,9 @@ def _without(days: Days, named: Days) -> Days:
     return {day: part for day, part in days.items() if day not in named}
 
 
-def _starting(days: Days, named: Days) -> Days:
+def _starting(days: Days, named: Days, *, is_sure: bool) -> Days:
     ((start, part),), first = named.items(), min(days)
-    if start > max(days) or part == "am" or len(days) == 1:  # one day may be moved rather than lengthened
+    if start > max(days) or part == "am" or (len(days) == 1 and not is_sure):
         raise no_end(start, part)
     kept = {day: part for day, part in days.items() if day > start}
     return kept | (whole_days(start, first) if start < first else {}) | named

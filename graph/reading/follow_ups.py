@@ -1,18 +1,23 @@
 """Reads a message as a reply to the writer's open draft, if it is one."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from graph.reading import cues
+from graph.reading.absence import open_end_in
+from graph.reading.answers import by_position
+from graph.reading.changes import CHANGE_WORDS, change_in
 from graph.reading.doubt import Doubt
 from graph.reading.edits import UNSURE, edited_days, halved_days
 from graph.reading.grammar import Grammar, Mention
 from graph.reading.leave_types import is_sick_leave, namings_in, type_named, unknown_type_in
-from graph.reading.listings import Setting
+from graph.reading.occasions import own_occasions
 from graph.reading.outlook import outlook_of
 from graph.reading.reading import Edit, OpenDraft, Reading, Remark, Writer
 from graph.reading.reasons import reason_in, stated_reason
+from graph.reading.setting import Setting, whole_days
 from graph.reading.words import Message, phrases, word_set
 from hrms.calendars.days import Days, Part
 
@@ -52,6 +57,7 @@ _BEFORE_THE_POINT = cues.COURTESIES | word_set("oh oops ok okay yes sorry wait a
 _MAKES_A_REQUEST = word_set("off leave take book")
 _ADDS_OR_CORRECTS = word_set("instead too also another extra longer shorter earlier later extend shorten")
 _POINTS_BACK = word_set("it that them those more same not dont after before")
+_AROUND_AN_OPEN_END = word_set("im am really yet back come return sick off out honestly will")
 _CARRIES_ON = word_set("and but no not except plus only just")
 
 
@@ -67,12 +73,58 @@ class FollowUps:
             return None
         if remark := _remark_in(message):
             return Reading("smalltalk", remark=remark)
-        understood = self._half(message) or self._change(message, alone)
+        if self.draft.gap and (chosen := by_position(self.draft.gap, message)):
+            return Reading("book", days=chosen, follow_up=True)
+        understood = self._half(message) or self._open_end(message) or self._change(message, alone)
+        if (not understood or understood.doubt) and (days := self._rearranged(message, understood)):
+            return Reading("book", days=days, follow_up=True)
         if understood or alone.intent == "human":
             return understood
         if reason := stated_reason(message, self.grammar.mentions(message)):
             return Reading("book", reason=reason, follow_up=True)
         return self._unsure(message, alone)
+
+    def _open_end(self, message: Message) -> Reading | None:
+        """ "Not sure how long", of sick leave."""
+        no_end, gap = open_end_in(message), self.draft.gap
+        is_all = no_end and set(_other_words(message, no_end)) <= _AROUND_AN_OPEN_END
+        if (
+            not is_all
+            or not is_sick_leave(self.draft.leave_type, self.writer)
+            or self._mentions(message.without(no_end))
+        ):
+            return None
+        known = gap.days if gap and gap.lacks == "end" else self.draft.days or {self.writer.today: "full"}
+        since = whole_days(max(known), max(*known, self.writer.today))
+        return Reading("book", days=since | known, open_ended=True, follow_up=True)
+
+    def _rearranged(self, message: Message, understood: Reading | None) -> Days | None:
+        """ "Push it back a week", "the 17th instead of the 16th": as for leave that is already booked."""
+        mentions = self._mentions(message)
+        others = set(_other_words(message, {place for mention in mentions for place in mention.places}))
+        is_plain = mentions and others <= CHANGE_WORDS and not (understood and understood.gap)
+        is_halving = any(
+            mention.rule in ("half", "part") for mention in mentions
+        )  # a draft can ask which half
+        if (
+            not is_plain
+            or is_halving
+            or self.draft.is_in_doubt
+            or ("extend" in message.texts and "by" not in message.texts)
+        ):
+            return None
+        with suppress(Doubt):
+            change = change_in(self._setting(message, None).near(self.draft.days, "move"))
+            if change.outcome and change.which.keys() <= self.draft.days.keys():
+                return change.outcome(self.draft.days)
+        return None
+
+    def _mentions(self, message: Message) -> list[Mention]:
+        return self.grammar.mentions(message, own_occasions(message, self.writer))
+
+    def _setting(self, message: Message, leave_type: str | None) -> Setting:
+        is_sick = is_sick_leave(leave_type or self.draft.leave_type, self.writer)
+        return Setting(message, self.writer, outlook_of(message, is_sick))
 
     def _half(self, message: Message) -> Reading | None:
         namings = namings_in(message, self.writer.leave_types)
@@ -94,7 +146,7 @@ class FollowUps:
     def _change(self, message: Message, alone: Reading) -> Reading | None:
         """A reply whose every word is accounted for: days, a type, a reason, and what to do with them."""
         edit, rest = _edit_in(message)
-        mentions = self.grammar.mentions(rest)
+        mentions = self._mentions(rest)
         if not mentions and edit != "replace":  # "not" and "too" may be about the type, or anything
             edit, rest = None, message
         reading = self._type_and_reason(rest, edit, mentions)
@@ -102,8 +154,7 @@ class FollowUps:
             return None
         if not mentions:
             return reading
-        is_sick = is_sick_leave(reading.leave_type or self.draft.leave_type, self.writer)
-        setting = Setting(rest, self.writer, outlook_of(rest, is_sick))
+        setting = self._setting(rest, reading.leave_type)
         if _may_be_ruling_out(message, rest, mentions) or self._has_nothing_to(edit):
             return replace(reading, doubt=UNSURE, gap=self.draft.gap)
         return _with_days(reading, partial(edited_days, self.draft, edit, mentions, setting))
@@ -203,7 +254,11 @@ def _may_be_an_edit(edit: Edit, places: range, message: Message) -> bool:
 
 def _may_be_ruling_out(message: Message, rest: Message, mentions: list[Mention]) -> bool:
     """Without its comma, "no Friday" may ask for Friday or refuse it."""
-    return rest.at(mentions[0].places.start - 1) == "no" or any(message.find(["instead", "of"]))
+    return (
+        rest.at(mentions[0].places.start - 1) == "no"
+        or "not" in rest.texts
+        or any(message.find(["instead", "of"]))
+    )
 
 
 def _first_word(message: Message) -> str:

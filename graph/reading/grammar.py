@@ -1,26 +1,31 @@
 """Finds the mentions of days in a message, and the date-like words that belong to none."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 
 from lark import Lark, Token, Tree, UnexpectedToken
 
-from graph.reading.symbols import Symbol, symbols_in
+from graph.reading.occasions import Name
+from graph.reading.symbols import symbols_in
+from graph.reading.vocabulary import Symbol
 from graph.reading.words import Message, word_set
 
 _MOST_SYMBOLS_IN_A_MENTION = 60  # keeps the time linear in the message's length
 
 # Left over, these are ordinary English. Any other symbol that is left over is a date that wasn't read.
-_HARMLESS = frozenset(
-    {"WORD", "AND", "TO", "FOR", "FROM", "SINCE", "BETWEEN", "BACK", "WHOLE", "COMING", "UNTIL", "BLUR"}
-)
+_HARMLESS = word_set("""WORD AND TO FOR FROM SINCE BETWEEN BACK WHOLE COMING UNTIL BLUR SIDE END REST EVERY
+    FOLLOWING""")
+_BLURS = ("BLUR", "SIDE", "END", "EVERY")
 
 # After "16 Nov to", any other word may be the name of the last day.
 _PURPOSES = word_set("""attend visit see go take look care help move do get be have make meet pick drop sort
     deal handle finish prepare study sit write celebrate travel fly drive rest relax recover recharge spend
-    renew collect run watch bring stay accompany complete pack vote fix catch enjoy support settle""")
+    renew collect run watch bring stay accompany complete pack vote fix catch enjoy support settle
+    use check clear work play host volunteer extend give join say let find try deliver
+    receive submit close open sign buy sell clean paint wait head return reset unwind sleep burn cover""")
 
 
 @dataclass(frozen=True)
@@ -40,18 +45,23 @@ class Mention:
         return symbol.value if symbol else None
 
     @property
+    def points(self) -> list["Mention"]:
+        return (
+            [self] if self.rule == "point" else [point for child in self.children for point in child.points]
+        )
+
+    @property
     def is_one_day(self) -> bool:
-        is_plain_listing = self.rule == "listing" and not self.symbols
-        return is_plain_listing and [len(stretch.children) for stretch in self.children] == [1]
+        return self.rule == "listing" and len(self.points) == 1
 
 
 class Grammar:
     def __init__(self) -> None:
-        self._parser = Lark(files("graph.reading").joinpath("days.lark").read_text("utf-8"), parser="lalr")
+        self._parser = _parser()
 
-    def mentions(self, message: Message) -> list[Mention]:
+    def mentions(self, message: Message, occasions: Collection[Name] = ()) -> list[Mention]:
         """From left to right, each as long as it can be."""
-        symbols, found, start = symbols_in(message), [], 0
+        symbols, found, start = symbols_in(message, occasions), [], 0
         while start < len(symbols):
             mention, count = self._longest(symbols[start : start + _MOST_SYMBOLS_IN_A_MENTION])
             if mention:
@@ -85,6 +95,11 @@ class Grammar:
         return len(symbols)
 
 
+@cache
+def _parser() -> Lark:
+    return Lark(files("graph.reading").joinpath("days.lark").read_text("utf-8"), parser="lalr")
+
+
 def _mention(tree: Tree[Token], symbols: Sequence[Symbol]) -> Mention:
     own = tuple(symbols[int(child)] for child in tree.children if isinstance(child, Token))
     children = tuple(_mention(child, symbols) for child in tree.children if isinstance(child, Tree))
@@ -94,11 +109,12 @@ def _mention(tree: Tree[Token], symbols: Sequence[Symbol]) -> Mention:
 
 def _blurs(symbols: Sequence[Symbol], start: int, stop: int, mention: Mention) -> list[Mention]:
     """The words beside a mention that change it, as in "before Friday" or "Monday until I'm better"."""
-    beside = [symbol for symbol in symbols[max(start - 1, 0) : start] if symbol.kind == "BLUR"]
-    if mention.children:
-        follows = symbols[stop : stop + 2]
-        is_continued = len(follows) == 2 and follows[0].kind == "UNTIL" and follows[1].kind == "WORD"
-        beside += [symbol for symbol in follows[:1] if symbol.kind == "BLUR" or is_continued]
+    if mention.rule in ("length", "hours", "half", "part"):
+        return []
+    beside = [symbol for symbol in symbols[max(start - 1, 0) : start] if symbol.kind in _BLURS]
+    match [symbol.kind for symbol in symbols[stop : stop + 2]]:
+        case ["BLUR", *_] | ["UNTIL", "WORD"]:
+            beside.append(symbols[stop])
     return [_unread(symbol, _covering(symbol.places, mention.places)) for symbol in beside]
 
 
@@ -106,7 +122,7 @@ def _unread_ends(
     symbols: Sequence[Symbol], start: int, stop: int, mention: Mention, message: Message
 ) -> list[Mention]:
     """The other end of a range, where it is a name that the grammar doesn't know: "16 Nov to Lohri"."""
-    if mention.rule not in ("listing", "opening") or len(mention.children[-1].children) > 1:
+    if mention.rule not in ("listing", "opening") or len(mention.children[-1].points) > 1:
         return []
     before, after = symbols[max(start - 3, 0) : start], symbols[stop : stop + 2]
     kinds = [symbol.kind for symbol in before]
@@ -120,6 +136,8 @@ def _unread_ends(
 
 
 def _is_date_like(symbol: Symbol) -> bool:
+    if symbol.kind == "NAMED_YEAR":
+        return symbol.value != 0
     if symbol.kind == "SHIFT":
         return symbol.value == 1  # "Friday and the next"; "this" and "last" have too many other uses
     return symbol.kind not in _HARMLESS
@@ -127,6 +145,10 @@ def _is_date_like(symbol: Symbol) -> bool:
 
 def _unread(symbol: Symbol, places: range) -> Mention:
     return Mention("unread", (symbol,), (), places)
+
+
+def of_rule(mentions: Sequence[Mention], *rules: str) -> list[Mention]:
+    return [mention for mention in mentions if mention.rule in rules]
 
 
 def _covering(*places: range) -> range:

@@ -7,9 +7,20 @@ from graph.reading.words import Message, phrases
 
 _PAST = phrases("""was off, was out, was away, was absent, was on, was sick, was ill, was unwell, was down,
     was not, wasn't, was suffering, was home, took, i missed, been off, been sick, been ill, backdate,
-    retroactively, regularise, regularize, couldn't come, called in""")
-_MAYBE_PAST = phrases("forgot to, never logged")
-_PLANNED = phrases("appointment, surgery, operation, procedure, scheduled, planned")
+    retroactively, regularise, regularize, couldn't come, called in, stayed home, was in bed, was in hospital,
+    didn't come, couldn't work, couldn't make it, could not come, could not attend, was feeling, left early,
+    went home""")
+_MAYBE_PAST = phrases("forgot to, never logged, didn't log, missed")
+_PLANNED = phrases(
+    "appointment, surgery, operation, procedure, scheduled, planned, appt, dentist, checkup, check-up"
+)
+_FUTURE = phrases("will, i'll, going to, gonna, can i, could i, may i, i'd like, would like, planning")
+_ILL_NOW = phrases("""i'm sick, i am sick, i'm ill, i am ill, i'm unwell, i am unwell, i'm poorly,
+    not feeling, don't feel, feeling sick, feeling ill, feeling unwell, feeling awful, feeling terrible,
+    feeling rough, feel sick, feel awful, feel terrible, not well, under the weather, down with, i have a,
+    i've got, having, still, tested positive,
+    signed off, signed me off, woke up, need, taking, staying, can i take, can i have""")
+_RECORDING = phrases("log, record, enter, report, mark, add, register, submit, apply, update")
 _WILL_BE_AWAY = frozenset(
     (*future, *absence)
     for futures, absences in (
@@ -26,19 +37,18 @@ _WILL_BE_AWAY = frozenset(
     )
     for future, absence in product(phrases(futures), phrases(absences))
 )
-_MAYBE_COMING = phrases("""will, i'll, won't, can't, cannot, going to, gonna, taking, staying, can i take,
-    can i have, need""")
+_MAYBE_COMING = phrases("will, i'll, won't, can't, cannot, going to, gonna")
 
 
 def outlook_of(message: Message, is_sick: bool) -> Outlook:
     is_coming = message.has_any(_WILL_BE_AWAY)
-    if message.has_any(_PAST) or (is_sick and "had" in message.texts):
+    if is_in_the_past(message) or (is_sick and "had" in message.texts):
         return "either" if is_coming else "past"
     if message.has_any(_MAYBE_PAST):
         return "either" if is_coming else "behind"
     if not is_sick or message.has_any(_PLANNED):
-        return "ahead"
-    if is_coming:
+        return "ahead" if message.has_any(_FUTURE) else "plain"
+    if is_coming or (message.has_any(_ILL_NOW) and not message.has_any(_RECORDING)):
         return "soon"
     return "either" if message.has_any(_MAYBE_COMING) else "behind"
 

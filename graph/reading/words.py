@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 _PLAIN_MARKS = str.maketrans("‘’ʼ´`“”‐‑‒–—−→", "'''''\"\"-------")
 _EMOJI_NAME = re.compile(r":(?:[a-z][a-z0-9_+-]*|[+-]1|100):")
-_EMPHASIS = re.compile(r"\*|(?<![^\W_])_+|_+(?![^\W_])")
+_ITALICS = re.compile(r"(?<![^\W_])_+|(?<!_)_+(?![^\W_])")
 _WORD = re.compile(
     r"""
       [0-9]{4} [-/.] [0-9]{1,2} [-/.] [0-9]{1,2} (?![0-9])                # 2026-11-16
     | [0-9]{1,2} - (?: [0-9]{1,2}-[0-9]{4} | [a-z]{3}-[0-9]{2,4} ) \b     # 16-11-2026, 16-Nov-26
+    | [0-9]{1,2} (?= /[0-9]{1,2} (?:th)? [ ]? (?:jan|feb|mar(?:ch)?\b|apr|may\b|ju[nl]|aug|sep|oct|nov|dec) )
     | [0-9]{1,2} (?: [/.:] [0-9]+ )+                                      # 16/11, 16.11.26, 10:30
     | [0-9]+ (?: (?:st|nd|rd|th) (?!u) )?                                 # 16, 16th
-    | @? [^\W0-9_]+ (?: ' [^\W0-9_]+ )?                                   # I'm, @someone
+    | l -? [0-9]+ \b                                                      # L-12, a request's reference
+    | @? [^\W0-9_]+ (?: ' [^\W0-9_]+ | (?<=s) ' )?                        # I'm, @someone
     | -+>? | [^ ]
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -35,6 +37,9 @@ class Message:
         self.text = plain(text)
         self.words = [Word(_spelling(found[0]), *found.span()) for found in _WORD.finditer(self.text)]
         self.texts = tuple(word.text for word in self.words)
+        self._places: dict[str, list[int]] = {}
+        for place, word in enumerate(self.texts):
+            self._places.setdefault(word, []).append(place)
 
     def at(self, place: int) -> str:
         return self.texts[place] if 0 <= place < len(self.texts) else ""
@@ -43,8 +48,8 @@ class Message:
         return self.text[self.words[places[0]].start : self.words[places[-1]].end]
 
     def find(self, phrase: Sequence[str]) -> Iterator[range]:
-        for start, text in enumerate(self.texts):
-            if phrase and text == phrase[0] and self.texts[start : start + len(phrase)] == tuple(phrase):
+        for start in self._places.get(phrase[0], ()) if phrase else ():
+            if self.texts[start : start + len(phrase)] == tuple(phrase):
                 yield range(start, start + len(phrase))
 
     def without(self, places: Collection[int]) -> "Message":
@@ -54,13 +59,21 @@ class Message:
         return Message("".join(characters))
 
     def has_any(self, wanted: Iterable[Sequence[str]]) -> bool:
-        return any(any(self.find(phrase)) for phrase in wanted)
+        return bool(self.find_all(wanted))
+
+    def find_all(self, wanted: Iterable[Sequence[str]]) -> list[range]:
+        """From left to right, and the longer first."""
+        present = (phrase for phrase in wanted if phrase and phrase[0] in self._places)
+        found = (places for phrase in present for places in self.find(phrase))
+        return sorted(found, key=lambda places: (places.start, -places.stop))
 
 
 def plain(text: str) -> str:
     """Without formatting, emoji, invisible characters or typographic marks."""
     text = unicodedata.normalize("NFKC", text.translate(_PLAIN_MARKS))
-    text = _EMPHASIS.sub("", _EMOJI_NAME.sub(" ", text))
+    text = _ITALICS.sub("", _EMOJI_NAME.sub(" ", text))
+    if text.count("*") > 1:  # a lone one marks a correction
+        text = text.replace("*", "")
     lines = (" ".join("".join(map(_visible, line)).split()) for line in text.splitlines())
     return "\n".join(line for line in lines if line)
 
@@ -74,6 +87,10 @@ def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
+def is_digits(word: str) -> bool:
+    return word.isascii() and word.isdigit()
+
+
 def _visible(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf" or character == "\N{VARIATION SELECTOR-16}":
@@ -85,4 +102,6 @@ def _spelling(typed: str) -> str:
     word = typed.lower()
     if word in ("'", "i'll"):  # "I'll be out" is no illness
         return word
+    if word.startswith("l-"):
+        return word.replace("-", "")
     return "-" if word.startswith("-") else word.replace("'", "")

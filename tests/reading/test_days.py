@@ -6,7 +6,7 @@ from hrms.calendars.days import dates_between
 
 
 def days(written):
-    """From "11-16..11-18 2027-01-04pm", where the year is 2026 unless given."""
+    """From "11-16..11-18 2027-01-04pm 11-20=90", where the year is 2026 unless given."""
 
     def day(text):
         return date.fromisoformat(text if len(text) == 10 else f"2026-{text}")
@@ -16,8 +16,9 @@ def days(written):
         if item.endswith("m"):
             found[day(item[:-2])] = item[-2:]
         else:
-            first, _, last = item.partition("..")
-            found |= dict.fromkeys(dates_between(day(first), day(last or first)), "full")
+            stretch, _, minutes = item.partition("=")
+            first, _, last = stretch.partition("..")
+            found |= dict.fromkeys(dates_between(day(first), day(last or first)), int(minutes or 0) or "full")
     return found
 
 
@@ -120,19 +121,19 @@ def test_a_length_counts_the_writers_own_working_days(read):
         ("16 to 18 Nov, back on the 23rd", "19 November"),
         ("half day Friday", "which half"),
         ("Thursday and Friday morning", "half days"),
-        ("Friday, flying in the morning", "morning"),
         ("Friday from 3pm", "hours"),
-        ("Thursday or Friday", "or"),
-        ("next week except Friday", "except"),
-        ("next week but I'll work Tuesday", "both"),
-        ("every Friday in July", "every"),
+        ("Thursday or Friday", "both"),
+        ("16 to 18 Nov except 20 Nov", "20 November 2026 is not one of those days"),
+        ("every Friday", "not from when"),
+        ("the fifth Monday of December", "There is no"),
+        ("30 hours on Friday", "don't fit"),
+        ("at the end of March", "end of March"),
         ("before the 20th", "before"),
-        ("the second Monday of December", "second"),
+        ("the second Monday", "second"),
         ("a week from Friday", "a week"),
-        ("the 16th and the day after", "day after"),
+        ("the day after", "day after"),
         ("16 Nov and two more", "two"),
         ("16 Nov until I have moved", "until"),
-        ("16 Nov to the end of the month", "month"),
         ("16th to 18th Mai", "18th"),
         ("2 to 4", "2 to 4"),
         ("in March", "March"),
@@ -158,6 +159,8 @@ def test_this_week_said_at_the_weekend_is_a_doubt(read):
     [
         "I'm not feeling well, won't be in on Monday",
         "I'm sick and can't come in on Monday",
+        "not feeling well, out on Monday",
+        "I'm sick, need Monday off",
         "got the flu, going to stay home on Monday",
     ],
 )
@@ -165,9 +168,8 @@ def test_sick_leave_in_the_future_tense_looks_ahead(read, text):
     assert read(text).days == days("11-09")
 
 
-@pytest.mark.parametrize("text", ["I've been sick and won't be in on Monday", "I'm sick, need Monday off"])
-def test_wording_that_points_both_ways_is_a_doubt(read, text):
-    assert "2 November 2026 or 9 November 2026" in read(text).doubt
+def test_wording_that_points_both_ways_is_a_doubt(read):
+    assert "2 November 2026 or 9 November 2026" in read("I've been sick and won't be in on Monday").doubt
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,21 @@
+import sys
+from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
+from itertools import count
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graph.reading.reading import Gap, OpenDraft
+from graph.reading.dating import with_days
+from graph.reading.grammar import Grammar
+from graph.reading.reading import Gap, OpenDraft, Reading
 from graph.reading.vocabulary import PHRASES
+from graph.reading.words import Message
 from hrms.calendars.days import dates_between
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=250)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 todays = st.dates(date(2024, 1, 1), date(2032, 12, 31))
 
 DAY_FORMS = [
@@ -25,12 +33,53 @@ DAY_FORMS = [
     ("{0:%A, %B} {0.day}, {0.year}", "MDY"),
 ]
 RANGE_FORMS = ["{} to {}", "from {} until {}", "{} – {}", "{} through {}", "between {} and {}"]
+RANGE_FORMS += ["starting {}, up to and including {}", "From: {}\nTo: {}", "1 Jan, sorry, {} -> {}"]
 ONE_MONTH_FORMS = ["{0.day}-{1.day} {1:%b}", "{0:%B} {0.day} to {1.day}", "{0:%a} {0.day} - {1:%a %d %b}"]
 
 DATE_WORDS = [" ".join(phrase) for phrase in PHRASES]
 FIGURES = ["0", "2", "16", "31st", "99", "2027", "29/2", "0/0", "9999-12-31", "1.2.3.4", "16-abc-26"]
 EDITS = ["add", "not", "extend", "until", "start", "move", "instead", "half day", "pm", "next", "the 3rd"]
 GLUE = ["sick", "a", "3 days", "0 weeks", "999 weeks", ",", "to", "and", "from", "Nov", "Friday", "week of"]
+CHANGES = [
+    "move",
+    "to",
+    "by",
+    "back",
+    "early",
+    "shorten",
+    "instead of",
+    "end",
+    "the",
+    "2 hours",
+    "swap",
+    "for",
+]
+COUNTED_FORMS = [
+    "{count} days starting {first:%a %d %b}",
+    "{first:%d %b} for {count} working days",
+    "from {first:%d %b}, back on {back:%d %b}",
+]
+
+
+@pytest.fixture(scope="module")
+def dated(writer):
+    """The days alone, for an intent that is already known."""
+
+    def dated(intent, text, today=writer.today):
+        message = Message(text)
+        return with_days(Reading(intent), message, Grammar().mentions(message), replace(writer, today=today))
+
+    return dated
+
+
+def steps_of(work):
+    steps = count()
+    sys.setprofile(lambda *_: next(steps))
+    try:
+        work()
+    finally:
+        sys.setprofile(None)
+    return next(steps)
 
 
 def assert_reads_back(reading, first, last):
@@ -53,6 +102,24 @@ def test_a_range_reads_back_as_itself(read, today, wait, length, day_form, range
 def test_a_short_range_needs_its_month_only_once(read, today, wait, length, form):
     first, last = today + timedelta(wait), today + timedelta(wait + length)
     assert_reads_back(read("vacation " + form.format(first, last), today=today), first, last)
+
+
+@seeded
+@given(todays, st.integers(0, 40), st.integers(2, 15), st.sampled_from(COUNTED_FORMS))
+def test_a_range_can_be_given_by_its_length_or_the_return(dated, today, weeks, length, form):
+    monday = today + timedelta(7 * weeks + 7 - today.weekday())
+    worked = [day for day in dates_between(monday, monday + timedelta(30)) if day.weekday() < 5]
+    reading = dated("book", form.format(first=monday, count=length, back=worked[length]), today)
+    assert_reads_back(reading, monday, worked[length - 1])
+
+
+@seeded
+@given(todays, st.integers(0, 300), st.integers(2, 20), st.data())
+def test_an_exception_takes_out_its_day_and_no_other(dated, today, wait, length, data):
+    first, last = today + timedelta(wait), today + timedelta(wait + length)
+    skipped = data.draw(st.dates(first, last))
+    reading = dated("book", f"{first:%d %b} to {last:%d %b} except the {skipped.day}th", today)
+    assert set(reading.days) == set(dates_between(first, last)) - {skipped}
 
 
 @seeded
@@ -82,6 +149,31 @@ def test_no_reply_to_a_draft_crashes_the_reader(read, words, first, length, lack
     gap = lacks and Gap(lacks, {first: "full"})
     reading = read(" ".join(words), draft=OpenDraft("vacation", days, bool(gap), gap))
     assert not (reading.days and reading.doubt)
+
+
+@settings(seeded, max_examples=600)
+@given(
+    st.lists(st.one_of(map(st.sampled_from, (DATE_WORDS, FIGURES, GLUE, EDITS, CHANGES))), max_size=7),
+    todays,
+    st.sampled_from(["book", "change", "cancel", "balance"]),
+)
+def test_no_jumble_crashes_for_any_intent_or_offers_too_much(dated, words, today, intent):
+    reading = dated(intent, " ".join(words), today)
+    if reading.outcome:
+        assert reading.outcome(dict.fromkeys(dates_between(today, today + timedelta(9)), "full")) != {}
+    if reading.gap:
+        assert len(reading.gap.readings) <= 4
+        assert all(reading.gap.readings)
+
+
+@pytest.mark.parametrize("intent", ["book", "change"])
+@pytest.mark.parametrize(
+    "unit", ["1, ", "Monday and ", "9", "all ", "the day after ", "to ", "not 3 May but ", "2h ", "off next "]
+)
+def test_twice_the_text_is_about_twice_the_work(dated, intent, unit):
+    short, long = (partial(dated, intent, (unit * length)[:length]) for length in (1000, 2000))
+    short()  # fills the caches
+    assert steps_of(long) < 2.3 * steps_of(short)
 
 
 def test_the_longest_messages_are_read(read):

@@ -1,0 +1,264 @@
+"""Context decides whether "may", "am", "2" or "Christmas" is about days, and what "a week" is doing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from graph.reading.amounts import count_of
+from graph.reading.vocabulary import FILLERS, KINDS_OF_LEAVE, MORNING, POSSESSIVES, Meaning, Symbol
+from graph.reading.words import Message, phrases, word_set
+
+DAYS_OF_MONTH = ("NUMBER", "ORDINAL")
+DATES = (*DAYS_OF_MONTH, "MONTH", "NUMERIC", "YEAR", "RELATIVE")
+_DAYS = (*DATES, "WEEKDAY", "OCCASION", "SHIFT", "COMING")
+_WORD: Meaning = ("WORD", 0)
+_VAGUE: Meaning = ("VAGUE", 0)
+_SHORT_YEARS = range(24, 100)
+
+_NOT_PLURALS = word_set("as is was pls plus thanks thx perhaps unless cheers")
+_COUNTED = word_set("year yr month people person children")
+_AFTER_A_DAY = KINDS_OF_LEAVE | word_set("off only please pls plz too as so if but thanks i instead also")
+_LABELS = word_set("room ticket flight floor number no # covid sprint version option age aged")
+_KINDS_OF_WEEK = word_set("long busy rough tough hard bad good great nice crazy quiet per day")
+_BECAUSE_OF = phrases("because of, account of, occasion of, due to")
+_LONGER_THAN_A_DAY = ("MONTH", "NAMED_MONTH", "NAMED_WEEK")
+_WHOLES = {"week": "NAMED_WEEK", "month": "NAMED_MONTH", "year": "NAMED_YEAR"}
+_ASKING = word_set("take taking need want like book have get for use using request")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A symbol among its neighbours."""
+
+    symbols: Sequence[Symbol]
+    n: int
+    message: Message
+
+    @property
+    def symbol(self) -> Symbol:
+        return self.symbols[self.n]
+
+    @property
+    def word(self) -> str:
+        return self.message.at(self.symbol.places.start)
+
+    def before(self, words: int = 1) -> str:
+        return self.message.at(self.symbol.places.start - words)
+
+    def after(self, words: int = 1) -> str:
+        return self.message.at(self.symbol.places.stop - 1 + words)
+
+    def kind(self, away: int) -> str:
+        return self.symbols[self.n + away].kind if 0 <= self.n + away < len(self.symbols) else ""
+
+    def beside(self, away: int) -> "Spot":
+        return Spot(self.symbols, self.n + away, self.message)
+
+    @property
+    def is_before_a_plain_word(self) -> bool:
+        return self.kind(1) == "WORD" and self.after().isalpha() and self.after() not in FILLERS
+
+
+def in_context(scanned: list[Symbol], message: Message) -> list[Symbol]:
+    """From left to right, so that each symbol sees what became of those before it."""
+    symbols = list(scanned)
+    for n, symbol in enumerate(scanned):
+        rule = _RULES.get(symbol.kind)
+        if rule and (meaning := rule(Spot(symbols, n, message))):
+            symbols[n] = replace(symbol, kind=meaning[0], value=meaning[1])
+    return symbols
+
+
+def _word(spot: Spot) -> Meaning | None:
+    if spot.word == "am" and spot.kind(-1) in (*DATES, "WEEKDAY", "HALF") and not _is_before_a_verb(spot):
+        return "PART", MORNING
+    if spot.word == "year":
+        return _whole(spot)
+    if (count := count_of(spot.word)) is None:
+        return None
+    if spot.kind(1) == "WEEKDAYS":
+        return "COUNT", count
+    if spot.kind(-1) == "MONTH" and spot.kind(-2) not in DAYS_OF_MONTH and not spot.is_before_a_plain_word:
+        return "NUMBER", count
+    is_continuing = spot.kind(-1) in ("TO", "UNTIL", "AND")  # "and two more"
+    return _VAGUE if is_continuing and (spot.after() == "more" or not spot.after().isalpha()) else None
+
+
+def _is_before_a_verb(spot: Spot) -> bool:
+    return spot.is_before_a_plain_word and spot.after() not in _AFTER_A_DAY
+
+
+def _number(spot: Spot) -> Meaning | None:
+    value = spot.symbol.value
+    if spot.kind(1) == "WEEKDAYS":
+        return "COUNT", value
+    if spot.kind(-2) == "WEEK_NUMBER" and spot.kind(-1) in ("AND", "TO") and spot.kind(1) != "MONTH":
+        return ("WEEK_NUMBER", value) if value > spot.beside(-2).symbol.value else _VAGUE
+    if spot.kind(-1) == "MONTH":
+        is_a_year = spot.kind(-2) in DAYS_OF_MONTH and spot.kind(-3) != "MONTH" and spot.kind(1) != "MONTH"
+        return ("YEAR", value) if is_a_year and value in _SHORT_YEARS else None
+    is_plural = spot.after().endswith("s") and spot.after() not in _NOT_PLURALS
+    is_counted = (spot.is_before_a_plain_word and is_plural) or spot.after() in _COUNTED
+    is_an_item = spot.before() in ("", "\n") and spot.after() in (".", ")") and _is_numbered(spot.message)
+    is_a_count = spot.kind(1) == "HALF" and spot.kind(-1) in ("", "WORD", "FOR") and spot.before() != "on"
+    return _WORD if is_counted or is_an_item or is_a_count or spot.before() in _LABELS else None
+
+
+def _is_numbered(message: Message) -> bool:
+    return message.has_any([("\n", "2", "."), ("\n", "2", ")")])
+
+
+def _ordinal(spot: Spot) -> Meaning | None:
+    if spot.kind(-1) in ("MONTH", "WEEKDAY"):
+        return None
+    if spot.after() in ("day", "time") or (spot.before() in POSSESSIVES and spot.is_before_a_plain_word):
+        return _WORD
+    if spot.word.isalpha() and (
+        _is_before_a_verb(spot) or (spot.before() != "the" and spot.kind(1) != "MONTH")
+    ):
+        return _WORD
+    name = spot.message.quote(spot.symbols[spot.n + 1].places) if _is_before_a_verb(spot) else ""
+    is_nth = spot.kind(1) in ("WEEKDAY", "WEEK", "DAYS", "WEEKS") or (spot.kind(1), spot.kind(2)) == (
+        "AND",
+        "NTH",
+    )
+    return (
+        _VAGUE
+        if name.istitle() or (is_nth and spot.symbol.value <= 5 and spot.kind(-1) != "NAMED_MONTH")
+        else None
+    )
+
+
+def _month(spot: Spot) -> Meaning | None:
+    is_a_verb = spot.after() in ("i", "we", "be", "have", "need", "not", "take") or spot.before() in (
+        "i",
+        "it",
+    )
+    is_dated = spot.kind(-1) in DAYS_OF_MONTH and spot.after() == "i"
+    if spot.word == "may" and not is_dated and (is_a_verb or spot.before() in ("we", "you", "this", "that")):
+        return _WORD
+    return _WORD if spot.before() in ("with", "ask", "cc") and spot.kind(1) not in DAYS_OF_MONTH else None
+
+
+def _weekday(spot: Spot) -> Meaning | None:
+    if spot.word in ("sun", "sat") and spot.before() in ("some", "winter", "the", "i", "of"):
+        return _WORD
+    is_listed = spot.kind(-1) == "AND" and spot.kind(-2) in ("WEEKDAYS", "PART") and _is_weekly(spot)
+    is_weekly = spot.kind(-1) == "EVERY" or is_listed or spot.after() in ("mornings", "afternoons")
+    return ("WEEKDAYS", spot.symbol.value) if is_weekly else None
+
+
+def _is_weekly(spot: Spot) -> bool:
+    return "WEEKDAYS" in (spot.kind(-2), spot.kind(-3)) and spot.kind(1) not in DAYS_OF_MONTH
+
+
+def _weekdays(spot: Spot) -> Meaning | None:
+    """ "Friday's leave" has lost its apostrophe."""
+    is_one = "'" in spot.message.quote(spot.symbol.places)
+    return ("WEEKDAY", spot.symbol.value) if is_one else None
+
+
+def _part(spot: Spot) -> Meaning | None:
+    is_a_greeting = not spot.before() and spot.after() in ("", ",", "!", ".", "-", "all", "team", "\n")
+    if (is_a_greeting and spot.word in ("morning", "afternoon")) or spot.after() == "sickness":
+        return _WORD
+    is_of_more = spot.kind(1) in _LONGER_THAN_A_DAY and spot.kind(2) not in (*DAYS_OF_MONTH, "WEEKDAY")
+    return _VAGUE if is_of_more and spot.after() == "of" else None  # "the second half of June"
+
+
+def _occasion(spot: Spot) -> Meaning | None:
+    """Unless a range or a step leads to it, it is often the reason, or a season."""
+    if spot.kind(-1) in ("OFFSET", "SIDE", "WEEK_OF", "WEEK_BESIDE", "UNTIL", "BETWEEN", "FROM", "DAYS"):
+        return None
+    is_a_day = spot.message.at(spot.symbol.places.stop - 1).endswith(("day", "eve", "nye"))
+    if (
+        spot.after() in ("break", "holidays", "period", "vacation", "holiday", "leave")
+        or spot.before() == "over"
+    ):
+        return "SOME", 1
+    if _is_before_a_verb(spot) or spot.before() in ("happy", "merry", "celebrate", "celebrating"):
+        return _WORD
+    if (spot.before(2), spot.before()) in _BECAUSE_OF:
+        return _WORD
+    if is_a_day or spot.kind(1) == "WEEK":
+        return None
+    if spot.before() == "-" and spot.kind(-2) in DATES:
+        return _VAGUE
+    return _WORD if spot.before() in ("for", ",", "(") else None
+
+
+def _length(spot: Spot) -> Meaning | None:
+    is_in_weeks, count = spot.symbol.kind == "WEEKS", spot.symbol.value
+    days = count * (7 if is_in_weeks else 1)
+    if spot.kind(-1) in ("NTH", "SHIFT"):
+        return None
+    if spot.after() == "weekend" or spot.before() == "within":
+        return _WORD if spot.after() == "weekend" else _VAGUE
+    if spot.before() == "in":
+        return ("WEEKS_AHEAD", count) if is_in_weeks else ("RELATIVE", count)
+    if spot.after() in ("ago", "back") and spot.kind(2) not in _DAYS and spot.kind(-1) != "BLUR":
+        return ("WEEKS_AHEAD", -count) if is_in_weeks else ("RELATIVE", -count)
+    if (spot.after(), spot.after(2)) == ("from", "now") and not _is_asked_for(spot):
+        return "RELATIVE", days
+    if spot.after() in ("after", "before") and spot.kind(2) in _DAYS and spot.before() != "the":
+        return None if _is_asked_for(spot) else ("OFFSET", days if spot.after() == "after" else -days)
+    return _weeks_from(spot) if is_in_weeks and spot.before() != "for" else None
+
+
+def _weeks_from(spot: Spot) -> Meaning | None:
+    """ "A week on Friday" is a day. "A week from Friday" may be a day or a length."""
+    near, days = ("WEEKDAY", "RELATIVE", "SHIFT"), spot.symbol.value * 7
+    if spot.after() not in FILLERS - {"on"} and spot.kind(1) in near and spot.kind(2) not in ("TO", *DATES):
+        return "OFFSET", days
+    if (
+        spot.after() != "from"
+        or spot.kind(2) not in near
+        or spot.kind(3) in (*DAYS_OF_MONTH, "MONTH", "NUMERIC")
+    ):
+        return None
+    is_a_day = spot.after(3) == "off" or (spot.kind(2) == "RELATIVE" and spot.before() in ("", "on"))
+    return ("OFFSET", days) if is_a_day else ("WEEKS_FROM", spot.symbol.value)
+
+
+def _is_asked_for(spot: Spot) -> bool:
+    return spot.before() in _ASKING or spot.before() in KINDS_OF_LEAVE
+
+
+def _whole(spot: Spot) -> Meaning | None:
+    """The bare noun in "the end of the month", "all week" or "the last Friday of the month"."""
+    is_owned = spot.kind(-1) in ("END", "REST", "WHOLE") or spot.kind(-2) == "NTH"
+    is_mine = spot.before() == "my" and spot.kind(-2) == "REST"
+    if spot.word in _WHOLES and (is_owned or is_mine) and spot.before(2) != "a":
+        return _WHOLES[spot.word], 0
+    return _WORD if spot.before() in _KINDS_OF_WEEK else None
+
+
+def _named_week(spot: Spot) -> Meaning | None:
+    """ "The last week" may be that of anything."""
+    return _VAGUE if spot.word == "last" and spot.before() == "the" else None
+
+
+def _shift(spot: Spot) -> Meaning | None:
+    return _VAGUE if spot.word == "last" and spot.before() == "the" and spot.kind(1) == "WEEKDAY" else None
+
+
+def _back(spot: Spot) -> Meaning | None:
+    return _WORD if spot.before() in ("my", "bad", "sore", "tax") else None
+
+
+_RULES: dict[str, Callable[[Spot], Meaning | None]] = {
+    "WORD": _word,
+    "NUMBER": _number,
+    "ORDINAL": _ordinal,
+    "MONTH": _month,
+    "WEEKDAY": _weekday,
+    "WEEKDAYS": _weekdays,
+    "PART": _part,
+    "OCCASION": _occasion,
+    "DAYS": _length,
+    "WEEKS": _length,
+    "WEEK": _whole,
+    "VAGUE": _whole,
+    "NAMED_WEEK": _named_week,
+    "SHIFT": _shift,
+    "BACK": _back,
+}

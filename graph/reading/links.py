@@ -1,0 +1,58 @@
+"""How one mention of days follows another: "and also", "sorry, I mean", "or"."""
+
+from itertools import takewhile
+from typing import Literal
+
+from graph.reading.grammar import Mention
+from graph.reading.roles import ADDING, NEGATIONS, PADDING, STOPS, asks_for_leave, clause_from
+from graph.reading.vocabulary import KINDS_OF_LEAVE
+from graph.reading.words import Message, phrases, word_set
+
+Link = Literal["adds", "corrects", "or", "runs_on", "unknown"]
+
+_CORRECTING = phrases("""sorry, oops, actually, i mean, i meant, meant, correction, typo, rather, make it,
+    make that, scratch that, no, wait, change that to, change it to, instead, my bad, *""")
+_AS_WELL = word_set("too well also")
+_HEDGES = word_set("maybe if or possibly probably might may not")
+_WISHES = word_set("need want like take taking")
+_KINDS = KINDS_OF_LEAVE - {"leave", "leaves"}
+_MOST_WORDS_OF_A_BARE_REQUEST = 2
+
+
+def link_between(one: Mention, other: Mention, message: Message) -> Link:
+    between = range(one.places.stop, other.places.start)
+    words, before = (
+        message.texts[between.start : between.stop],
+        clause_from(message, one.places.start - 1, -1),
+    )
+    after = set(takewhile(lambda word: word not in STOPS, message.texts[other.places.stop :][:3]))
+    correcting = {place for cue in message.find_all(_CORRECTING) for place in cue if place in between}
+    rest = {message.at(place) for place in between if place not in correcting}
+    strange = {word for word in rest if word[-1].isalnum()} - PADDING - ADDING - set(before)
+    if strange == {"or"} and not correcting:
+        return "or" if NEGATIONS.isdisjoint(before) else "adds"  # "I can't come today or tomorrow"
+    if (correcting or after & {"instead", "*"}) and strange <= {"or"} and not after & _AS_WELL:
+        return "unknown" if rest & (ADDING - {"\n"}) else "corrects"
+    if not after & _AS_WELL and ADDING.isdisjoint(words):
+        return "unknown" if strange else "runs_on"
+    is_added = not strange or _is_a_new_item(words)
+    return "adds" if is_added and _is_one_request({*before}, {*words}, after) else "unknown"
+
+
+def _is_a_new_item(words: tuple[str, ...]) -> bool:
+    """ "... for the dentist, and Monday", or the next line of a numbered list."""
+    last = max((n for n, word in enumerate(words) if word in ADDING), default=-1)
+    is_clean = all(word in PADDING or not word.isalpha() for word in words[last + 1 :])
+    return last >= 0 and is_clean and _HEDGES.isdisjoint(words)
+
+
+def _is_one_request(before: set[str], between: set[str], after: set[str]) -> bool:
+    """Unlike "I was sick on Monday and need Friday off", or "we get the dog on Monday and I want Friday"."""
+    first_kinds, second_kinds = before & _KINDS, after & _KINDS
+    if first_kinds and second_kinds and first_kinds.isdisjoint(second_kinds):
+        return False
+    if "was" in before and between & _WISHES and not (after | between) & _AS_WELL:
+        return False
+    return len(before - PADDING) <= _MOST_WORDS_OF_A_BARE_REQUEST or asks_for_leave(
+        before | between & {"off"}
+    )

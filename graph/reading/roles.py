@@ -1,0 +1,165 @@
+"""What each mention is for. Its clause tells the leave from an exception to it, and from the wedding."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from graph.reading.grammar import Mention
+from graph.reading.vocabulary import FILLERS, KINDS_OF_LEAVE
+from graph.reading.words import Message, phrases, word_set
+
+Role = Literal[
+    "wanted",  # I need Friday off
+    "unmarked",  # Friday
+    "event",  # the wedding is on Friday
+    "history",  # as agreed on Friday
+    "at_work",  # I'll work on Friday
+    "ruled_out",  # not Friday, which may or may not be among the days
+    "excepted",  # apart from Friday
+    "last_at_work",  # my last day in the office is Friday
+]
+
+_MOST_WORDS_OF_A_CLAUSE = 12  # on either side of a mention
+STOPS = word_set(", . ; ! ? • and but so because coz cos since then though however hence therefore while") | {
+    "\n"
+}
+_PAUSES = word_set("for as : - ( ) to due")  # these may also lead straight to the days
+
+_CUES: dict[Role, frozenset[tuple[str, ...]]] = {
+    "wanted": frozenset((word,) for word in KINDS_OF_LEAVE)
+    | phrases("""off, ooo, out, away, absent, ill, need, needs, take, taking, want, like, book, request,
+        requesting, require, apply, applying, avail, can i, could i, may i, put me down, mark me, log, free,
+        in late, stay home, staying home, make it, make that"""),
+    "event": phrases("""wedding, marriage, funeral, birthday, anniversary, party, ceremony, graduation, exam,
+        exams, test, interview, appointment, appt, dentist, doctor, doctors, surgery, operation, flight,
+        flights, fly, flying, train, tickets, lands, land, arrive, arrives, arriving, drive, release, launch,
+        deadline, demo, meeting, conference, concert, match, game, race, marathon, keys, movers, delivery,
+        function, puja, pooja, festival, event, visit, visiting, due, closed, closes, opens, goes out, ships,
+        comes, coming over, married, cover, covers, covering, handover, hand over, public holiday,
+        bank holiday, company holiday, is a holiday, being a holiday, expire, expires, woke up, fever, cold,
+        cough, headache, migraine, pain, left over, balance, notice, school, project, sprint, shift, closing,
+        viewing, checkup, tournament, moving, travelling, traveling, plumber, boiler, electrician, vet, court,
+        passport, visa, recital, scan, physio, service"""),
+    "history": phrases("""agreed, keep you posted, let you know, update you, checked, confirmed, discussed,
+        spoke, talked, emailed, told, mentioned, said, approved, cleared, chat, conversation, email, already,
+        joined, worked, overtime, in lieu of, in lieu for, against"""),
+    "at_work": phrases("""work, working, wfh, be in, i'm in, am in, come in, coming in, in the office,
+        in office, online, available, be there, log in, on call"""),
+    "excepted": phrases("""except, excepting, excluding, exclude, excl, excluded, apart from, aside from,
+        other than, bar, barring, minus, without, skip, skipping, save for, all but, not including,
+        exception of, leaving out, leave out"""),
+    "last_at_work": phrases("""last day in, last day at, last working day, last work day, last day of work,
+        my last day is, my last day will be, last day is, i finish on, finish work, finishing on"""),
+}
+_ROLE_OF_CUE: dict[tuple[str, ...], Role] = {cue: role for role, cues in _CUES.items() for cue in cues}
+_LONGEST_CUE = max(map(len, _ROLE_OF_CUE))
+NEGATIONS = word_set("not wont cant cannot dont unable couldnt didnt no")
+_RULING_OUT = phrases("not, instead of, rather than, keep")
+_COPULAS = word_set("is are was were its falls starts ends begins")
+_REASON_OPENERS = word_set("for because coz cos since as")
+_STOCK = word_set("left remaining notice")  # after a length
+
+ADDING = word_set("and & + plus also then too well another again both still ; •") | {"\n"}
+_POINTING = phrases("that day, those days, these days, that date, both, too, as well, also, same day")
+PADDING = FILLERS | word_set("""i id i'll im ill me it its that is be will would like need want take taking
+    to for as a one more day days just only please pls can could have get book out away so was am all full
+    whole ie e half morning afternoon namely specifically er um ah oh hmm lets say do should from""")
+
+
+@dataclass(frozen=True)
+class Cast:
+    """A message's mentions by role."""
+
+    roles: Sequence[tuple[Mention, Role]]
+
+    def playing(self, *roles: Role) -> list[Mention]:
+        return [mention for mention, role in self.roles if role in roles]
+
+
+def cast_of(mentions: Sequence[Mention], message: Message) -> Cast:
+    taken = {place: mention for mention in mentions if mention.rule != "unread" for place in mention.places}
+    return Cast([(mention, _role(mention, message, taken)) for mention in mentions])
+
+
+def points_at_an_event(message: Message) -> bool:
+    """ "That day and the next", "Friday as well": the day of the event may be wanted too."""
+    return message.has_any(_POINTING)
+
+
+def asks_for_leave(words: set[str]) -> bool:
+    return any(_ROLE_OF_CUE.get((word,)) == "wanted" for word in words)
+
+
+def _role(mention: Mention, message: Message, taken: Mapping[int, Mention]) -> Role:
+    lead = clause_from(message, mention.places.start - 1, -1, taken)[::-1]
+    trail = clause_from(message, mention.places.stop, 1, taken)
+    if mention.get("MONTH", "NAMED_MONTH") and lead[-1:] == ("in",):  # not that of "be in"
+        lead = lead[:-1]
+    bare = tuple(word for word in lead if word not in ("the", "on"))
+    if any(bare[-len(words) :] == words for words in _RULING_OUT):
+        return "ruled_out"
+    if mention.rule in ("length", "hours") and _STOCK & set(trail[:2]):
+        return "history"
+    role = _nearest_role(lead, from_the_end=True)
+    if trail[:1] == ("off",) and role not in ("excepted", "at_work") and "already" not in (*lead, *trail):
+        return "wanted"
+    role = role or _role_without_a_lead(lead, trail)
+    around = message.at(mention.places.start - len(lead) - 1), message.at(mention.places.stop + len(trail))
+    return "event" if role == "unmarked" and _is_a_reason(lead, *around) else role
+
+
+def _is_a_reason(lead: tuple[str, ...], opener: str, closer: str) -> bool:
+    """ "... for my sister's thing on the 3rd", "we get the dog on Friday so ...", "done by Friday"."""
+    has_content = any(word.isalpha() and word not in PADDING | ADDING for word in lead)
+    return has_content and (opener in _REASON_OPENERS or closer == "so" or lead[-1] == "by")
+
+
+def _role_without_a_lead(lead: tuple[str, ...], trail: tuple[str, ...]) -> Role:
+    if trail[:1] == ("not",) and _nearest_role(trail, from_the_end=False) is None:
+        return "ruled_out"
+    if trail[:1] in (("please",), ("pls",)):
+        return "wanted"
+    role = _nearest_role(trail, from_the_end=False)
+    if role == "excepted" and "excluded" not in trail:
+        role = None
+    is_described = not _COPULAS.isdisjoint(lead) and bool(set(lead) - PADDING - _COPULAS - {"dates", "date"})
+    is_a_subject = trail[:1] == ("is",) and trail[1:2] in (("my",), ("a",), ("the",), ("our",), ("when",))
+    return "event" if is_described else role or ("event" if is_a_subject else "unmarked")
+
+
+def _nearest_role(words: tuple[str, ...], *, from_the_end: bool) -> Role | None:
+    found = [
+        (range(start, stop), role)
+        for start in range(len(words))
+        for stop in range(start + 1, min(start + _LONGEST_CUE, len(words)) + 1)
+        if (role := _ROLE_OF_CUE.get(words[start:stop]))
+    ]
+    if from_the_end and any(role == "last_at_work" for _, role in found):
+        return "last_at_work"
+    if not found:
+        return None
+    places, role = min(found, key=lambda cue: (-cue[0].stop if from_the_end else cue[0].start, -len(cue[0])))
+    if role == "wanted" and "already" in words:
+        return "history"
+    if NEGATIONS.isdisjoint(words[max(places.start - 4, 0) : places.start]):
+        return role
+    is_denied = words[places.start - 1] in NEGATIONS and words[places.start] != "make"
+    return "wanted" if role == "at_work" else "at_work" if role == "wanted" and is_denied else role
+
+
+def clause_from(
+    message: Message, start: int, step: int, taken: Mapping[int, Mention] | None = None
+) -> tuple[str, ...]:
+    """The words from `start` outwards, as far as the clause or the next days."""
+    words: list[str] = []
+    taken = taken or {}
+    for place in range(start, start + step * _MOST_WORDS_OF_A_CLAUSE, step):
+        word = message.at(place)
+        is_leading = step < 0 and set(words) <= FILLERS | _PAUSES
+        is_a_break = word in _PAUSES and not is_leading and (word != "to" or step > 0)
+        if place in taken and not taken[place].points and taken[place].rule != "period":
+            continue
+        if not word or word in STOPS or place in taken or is_a_break:
+            break
+        words.append(word)
+    return tuple(words)
