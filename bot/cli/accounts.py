@@ -12,8 +12,7 @@ from hrms.wording import figure, measured, spoken_day
 
 
 def described(account: Account, request: Request) -> str:
-    label = account.policy.label(request.leave_type)
-    return f"{request.reference}, {label}, {_days(account, request)} ({_cost(account, request)})"
+    return f"{_named(account, request)}, costing {_cost(account, request)}"
 
 
 def request_table(account: Account) -> Iterator[str]:
@@ -32,10 +31,9 @@ def changed_requests(before: Account, after: Account) -> Iterator[str]:
         if was is None:
             yield f"Booked {described(after, request)}."
         elif was.status != request.status:
-            yield f"{described(after, request)} is now {request.status}, not {was.status}."
+            yield f"{_named(after, request)} is now {request.status}, not {was.status}."
         elif described(before, was) != described(after, request):
-            now = f"{_days(after, request)} ({_cost(after, request)})"
-            yield f"{described(before, was)} is now {now}."
+            yield f"Now {described(after, request)}, not {_cost(before, was)}."
     for waiting in (one for one in before.cancellations if one.status == "pending"):
         if (ended := after.request(waiting.id)) and ended.status != "pending":
             yield f"The request to cancel, {waiting.reference}, is now {ended.status}."
@@ -47,6 +45,10 @@ def balance_line(account: Account, leave_type: str, day: date) -> str:
     held = (("booked for later", figures.booked), ("pending", figures.pending))
     rest = "".join(f"; {figure(amount)} {word}" for word, amount in held if amount)
     return f"{account.policy.label(leave_type)} on {spoken_day(day)}: {balance}{rest}."
+
+
+def _named(account: Account, request: Request) -> str:
+    return f"{request.reference}, {account.policy.label(request.leave_type)}, {_days(account, request)}"
 
 
 def _purpose(account: Account, request: Request) -> str:

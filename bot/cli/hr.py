@@ -63,7 +63,7 @@ def hr_command() -> None:
 @hr_command.command("requests")
 @_EMAIL
 def requests_command(email: str) -> None:
-    """List a person's requests and cancellations, with their references."""
+    """List a person's requests and cancellations, by reference."""
     with open_record(load_settings()) as record, record.open() as sitting:
         account = account_named(sitting, email)
     say(request_table(account) if account.requests else [f"{account.person.name} has no leave on record."])
@@ -161,7 +161,10 @@ def adjust_command(
 @_REFERENCE
 @_with_terms
 def reverse_command(reference: str, **terms: Unpack[_Terms]) -> None:
-    """Take back what was approved, or approve what was denied, withdrawn or cancelled."""
+    """Turn a decision round.
+
+    What was approved is taken back, and what was denied, withdrawn or cancelled is approved.
+    """
     with _acting("reverse", terms, reference=reference) as act:
         interventions.reverse(act.batch, reference)
 
@@ -192,8 +195,9 @@ def _acting(kind: str, terms: _Terms, *, email: str = "", reference: str | None 
         lines = list(_outcome(act, load_account(sitting, person_id)))
         if terms["dry_run"]:
             sitting.db.rollback()
-    undo = f"This is batch {batch.id}. To take it back: hrdesk undo {batch.id}"
-    say([*lines, "Dry run: nothing was stored." if terms["dry_run"] else undo])
+    way_back = "reverse it again" if kind == "reverse" else f"hrdesk undo {batch.id}"
+    stored = f"This is batch {batch.id}. To take it back: {way_back}"
+    say([*lines, "Dry run: nothing was stored." if terms["dry_run"] else stored])
 
 
 def _outcome(act: _Act, after: Account) -> Iterator[str]:

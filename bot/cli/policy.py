@@ -74,7 +74,7 @@ def show_command(number: int | None) -> None:
         history = policy_history(sitting)
         holding = history.version_on(history.company_today(sitting.now))
         text = text_of(sitting, holding.number if number is None else number)
-    click.echo(text.encode(), nl=False)  # YAML has already refused any character that could steer a terminal
+    click.echo(text.encode(), nl=False)  # YAML refuses control characters, so none was stored
 
 
 @policy_command.command("restore")

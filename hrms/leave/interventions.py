@@ -12,8 +12,10 @@ from hrms.errors import RecordError
 from hrms.leave.account import Account
 from hrms.leave.balances import MOST_DAYS_AHEAD, has_balance
 from hrms.leave.breaches import balance_breaches, rule_breaches
+from hrms.leave.charges import gives_way_to_sickness
 from hrms.leave.checks import impossibilities, nothing_to_judge
 from hrms.leave.proposals import Proposal, Wish
+from hrms.leave.quotes import when
 from hrms.leave.requests import Request, Status, day_columns, request_by_reference
 from hrms.leave.writes import Writer, locked_in
 from hrms.people.directory import person_by_id
@@ -55,7 +57,7 @@ def book_for(
         raise RecordError("Only sickness can be left open. Give a last day.")
     if fault := nothing_to_judge(proposal):
         raise RecordError(fault.replace("You don't", f"{writer.account.person.name} doesn't"))
-    _refuse_if_impossible(writer, proposal.request)
+    _refuse_if_impossible(writer.account, proposal.request)
     broken = [*rule_breaches(batch.sitting, proposal), *balance_breaches(writer.account, proposal.request)]
     request = writer.add(replace(proposal.request, status="approved", decided_by=batch.actor_id))
     writer.issue(request, "booked", why="hr")
@@ -72,7 +74,8 @@ def cancel_for(batch: Batch, reference: str, days: Days | None = None) -> Reques
     calendar, kept = writer.account.calendar, {} if days is None else days_beyond(request.days, days)
     only_closes = request.open_ended and max(days or [date.min]) > max(request.days)
     if kept and calendar.worked(kept) == calendar.worked(request.days) and not only_closes:
-        raise RecordError(f"{request.reference} has no working time on those days.")
+        holds = when(writer.account, request.days)
+        raise RecordError(f"That would give no working time back: {request.reference} holds {holds}.")
     writer.cancel(request, calendar.trimmed(kept), "hr")
     return request
 
@@ -168,10 +171,9 @@ def _carry_out_cancellation(writer: Writer, cancellation: Request, kept: Days) -
 def _restore(writer: Writer, request: Request, status: Status) -> None:
     """A move that is approved by this takes the place of the leave that it moves."""
     stored, original = writer.account.request(request.id), writer.account.request(request.replaces)
-    held = stored.days if stored and stored.holds_days else {}
-    if not held:
+    if not (stored and stored.holds_days):
         _refuse_if_overtaken(writer.account, request, status)
-    _refuse_if_impossible(writer, replace(request, days=days_beyond(request.days, held)))
+    _refuse_if_impossible(_rivals_of(writer.account, request), request)
     writer.withdraw_changes_to(request)
     writer.issue(request, "restored")
     overruled = request.status in ("denied", "withdrawn") and status == "approved"
@@ -204,8 +206,16 @@ def _before_any_move(account: Account, request: Request) -> str:
     return request.id
 
 
-def _refuse_if_impossible(writer: Writer, request: Request) -> None:
-    if problems := list(impossibilities(writer.account, request)):
+def _rivals_of(account: Account, request: Request) -> Account:
+    """Leave that gives way to sickness can come back around the sickness that fell in it."""
+    if not all(gives_way_to_sickness(request.leave_type, day, account.rules) for day in request.days):
+        return account
+    sickness = account.policy.sick_types - {request.leave_type}
+    return account.without(*(one.id for one in account.requests if one.leave_type in sickness))
+
+
+def _refuse_if_impossible(account: Account, request: Request) -> None:
+    if problems := list(impossibilities(account, request)):
         raise RecordError(" ".join(problems))
 
 

@@ -87,5 +87,7 @@ def _mapping(node: yaml.MappingNode, path: Path, outline: Outline) -> dict[str, 
 def _syntax_error(error: yaml.YAMLError) -> str:
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         cure = "Indent with spaces, not tabs, and put quotes around text that holds a colon."
+        if "'`'" in str(error.problem):
+            cure = "Remove the ``` lines that came with it when it was copied."
         return f"Line {error.problem_mark.line + 1}: this is not valid YAML ({error.problem}). {cure}"
     return f"This is not valid YAML: {error}"

@@ -30,7 +30,7 @@ def test_the_examples_in_the_docs_are_what_is_printed(run):
 @on_both_databases
 def test_a_dry_run_says_the_same_and_stores_nothing(run, company):
     dry = run("hr book ELI earned 2026-11-16 --half pm --reason Dentist --dry-run").stdout
-    assert "Mon 16 Nov 2026 (afternoon) (0.5 days)" in dry
+    assert "Mon 16 Nov 2026 (afternoon), costing 0.5 days" in dry
     assert dry.endswith("10 days; 0.5 booked for later.\nDry run: nothing was stored.\n")
     assert (company.leave("eli"), company.receipts()) == ([], [])
 
@@ -67,7 +67,7 @@ def test_the_receipt_names_who_acted_and_the_batch_that_was_printed(run, company
 def test_leave_is_shortened_listed_and_restored(run, company):
     company.booked("eli", "vacation", days("2026-11-16", "2026-11-20"))
     shortened = run("hr cancel l-1 --from 2026-11-19 --reason Recalled").stdout
-    assert "(5 days) is now Mon 16 – Wed 18 Nov 2026 (3 days)." in shortened
+    assert "Now L-1, Vacation, Mon 16 – Wed 18 Nov 2026, costing 3 days, not 5 days." in shortened
     assert [re.split(r"  +", line) for line in run("hr requests ELI").stdout.splitlines()[1:]] == [
         ["L-1", "approved", "Vacation", "Mon 16 – Wed 18 Nov 2026", "3 days"],
         ["L-2", "approved", "Shortens L-1", "Keeps Mon 16 – Wed 18 Nov 2026"],
@@ -118,7 +118,9 @@ def test_a_statement_covers_every_type_and_lists_leave_that_has_no_balance(run, 
     company.took("eli", "sick", "2026-06-01", "2026-06-12")
     printed = run("statement ELI").stdout
     assert "Study leave on Sat 7 Nov 2026: 10 days." in printed
-    assert printed.endswith("Mon 2 – Tue 3 Mar 2026 (2 days)\n  Sickness beyond its own balance: 2 days\n")
+    assert printed.endswith(
+        "Mon 2 – Tue 3 Mar 2026, costing 2 days\n  Sickness beyond its own balance: 2 days\n"
+    )
 
 
 def test_stored_text_cannot_steer_the_terminal(run):

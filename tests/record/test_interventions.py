@@ -245,11 +245,12 @@ def test_shortenings_are_reversed_latest_first(company):
         assert left(company) == balance
 
 
-def test_a_shortening_is_reversed_although_sickness_fell_in_the_days_that_were_kept(company):
+@pytest.mark.parametrize("given_up", [None, days("2026-11-20")], ids=["all", "some"])
+def test_vacation_comes_back_around_the_sickness_that_fell_in_it(company, given_up):
     company.apply(POLICY.replace("notice_days: 7", "returned_if_sick: yes"))
     leave = company.booked("eli", "vacation", WEEK)
     book(company, "sick", days("2026-11-16"))
-    company.hr(reverse, company.cancel("eli", leave, days("2026-11-20")).reference)
+    company.hr(reverse, company.cancel("eli", leave, given_up).reference)
     assert left(company) == 6
 
 

@@ -42,11 +42,12 @@ from tests.support.company import POLICY, days
         ("[earned]", "[Sick]", "'sick' names both vacation and sick"),
         ("  casual:", "  sick:", "Line 16: sick is already set on line 15"),
         ("  pune", "\tpune", "Line 5: this is not valid YAML"),
+        (POLICY, f"```yaml\n{POLICY}```", "Remove the ``` lines"),
         (POLICY, "just words", "This is not a policy"),
         (POLICY, "a: &a [*a]", "an alias refers to itself"),
         (POLICY, "#" * 200_001, "longer than the limit"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_mistake_is_named_with_its_line(right, wrong, message):
     with pytest.raises(RecordError, match=re.escape(message)):
