@@ -72,14 +72,14 @@ class Writer:
             self.issue(request, "withdrawn", why=why)
             self.change(request, status="withdrawn", decided_by=None, asked=[], **_closed(request.days))
         else:
-            self.issue(request, "cancelled", why=why, quiet=why == "imported")
+            self.issue(request, "cancelled", why=why, quiet=why == "imported", **_if_open(request))
             self.change(request, status="cancelled", **_closed(request.days))
 
     def cut(self, request: Request, kept: Days, why: Why) -> None:
         if not kept:
             self.end(request, why)
         elif kept != request.days or request.open_ended:
-            self.issue(request, "shortened", why=why)
+            self.issue(request, "shortened", why=why, quiet=why == "imported", **_if_open(request))
             self.change(request, **_closed(kept))
 
     def cancel(self, request: Request, kept: Days, why: Why) -> None:
@@ -105,6 +105,11 @@ def locked(sitting: Sitting, person_id: int, actor_id: int | None = None) -> Wri
 
 def locked_in(batch: Batch, person_id: int) -> Writer:
     return replace(locked(batch.sitting, person_id, batch.actor_id), batch=batch)
+
+
+def _if_open(request: Request) -> dict[str, bool]:
+    """For the receipt, from which an undo learns to open it again."""
+    return {"was_open": True} if request.open_ended else {}
 
 
 def _closed(days: Days) -> dict[str, object]:
