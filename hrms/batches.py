@@ -2,14 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from sqlalchemy import Table, bindparam, insert, select, update
 
 from hrms.record import Sitting
-from hrms.tables import batches
+from hrms.tables import batches, company_holidays, employments, openings, payslips, receipts, terms
 
-Values = Mapping[str, object]
+Values = Mapping[str, Any]
+
+# What a fact is about. A later fact about the same thing takes its place, or builds on it.
+KEYS = {
+    employments: ("person_id",),
+    terms: ("person_id",),
+    openings: ("person_id", "leave_type", "as_of"),
+    payslips: ("person_id", "period"),
+    company_holidays: ("location", "day"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,15 @@ class Batch:
         number: int = self.sitting.db.execute(insert(batches).returning(batches.c.id), row).scalar_one()
         return number
 
+    @property
+    def exists(self) -> bool:
+        return "id" in vars(self)
+
+    def remember(self, overwritten: Mapping[int, Values]) -> None:
+        """By person, what the columns held that were overwritten. They are no facts that could be voided."""
+        by_person = {str(person_id): columns for person_id, columns in overwritten.items()}
+        self.sitting.db.execute(update(batches).where(batches.c.id == self.id).values(overwritten=by_person))
+
     def record(self, table: Table, facts: Sequence[Values]) -> None:
         if facts:
             self.sitting.db.execute(insert(table), [{**fact, "recorded_in": self.id} for fact in facts])
@@ -40,6 +60,38 @@ class Batch:
         if fact_ids:
             voiding = update(table).where(table.c.id == bindparam("fact_id")).values(voided_in=self.id)
             self.sitting.db.execute(voiding, [{"fact_id": fact_id} for fact_id in fact_ids])
+
+
+@dataclass(frozen=True)
+class StoredBatch:
+    id: int
+    kind: str
+    recorded_at: datetime
+    actor_id: int | None
+    reason: str | None
+    undone_in: int | None
+    added: int | None = None  # these three are an import's
+    changed: int | None = None
+    cancelled: Sequence[str] = ()
+
+
+def every_batch(sitting: Sitting) -> list[StoredBatch]:
+    details = sitting.db.scalars(select(receipts.c.detail).where(receipts.c.kind == "imported"))
+    counts = {detail.pop("batch"): detail for detail in details}
+    columns = batches.c["id", "kind", "recorded_at", "actor_id", "reason", "undone_in"]
+    rows = sitting.db.execute(select(*columns).order_by(batches.c.id))
+    return [StoredBatch(**row, **counts.get(row["id"], {})) for row in rows.mappings()]
+
+
+def overwritten_by(sitting: Sitting, batch_id: int) -> dict[int, Values] | None:
+    """None for an import by the first release, which kept no such thing."""
+    stored = sitting.db.scalar(select(batches.c.overwritten).where(batches.c.id == batch_id))
+    return None if stored is None else {int(person_id): columns for person_id, columns in stored.items()}
+
+
+def set_aside(name: str, undone_in: int) -> str:
+    """What something undone is called, once another may have its unique name."""
+    return f"{name} (undone in batch {undone_in})"
 
 
 def reason_for(sitting: Sitting, batch_id: int | None) -> str | None:

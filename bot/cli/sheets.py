@@ -11,12 +11,16 @@ import click
 
 from bot.cli.opening import open_record
 from bot.cli.options import DRY_RUN, iso_day
+from bot.cli.terminal import say
 from bot.settings import load_settings
 from hrms.policy.schema import DateOrder
 from hrms.sheets.exporting import EXPORTS, export_sheet
 from hrms.sheets.grids import MOST_BYTES
 from hrms.sheets.importing import IMPORTS, import_sheet
+from hrms.sheets.money import DecimalMark
 from hrms.sheets.writing import FORMATS
+
+_MARKS: dict[str | None, DecimalMark] = {"point": ".", "comma": ","}
 
 
 @click.command("import")
@@ -28,25 +32,37 @@ from hrms.sheets.writing import FORMATS
     type=click.Choice(["DMY", "MDY"], case_sensitive=False),
     help="Whether 03/04/2026 in this file has the day or the month first.",
 )
-def import_command(kind: str, file: BinaryIO, dry_run: bool, date_order: DateOrder | None) -> None:
+@click.option(
+    "--decimal-mark",
+    type=click.Choice(["point", "comma"], case_sensitive=False),
+    help="What stands before the cents in this file's payslips, where 1,234 could be either.",
+)
+def import_command(
+    kind: str, file: BinaryIO, dry_run: bool, date_order: DateOrder | None, decimal_mark: str | None
+) -> None:
     """Load a CSV or XLSX file: all of its rows or none.
 
     Importing a file twice changes nothing.
     """
     data = file.read(MOST_BYTES + 1)
     with open_record(load_settings()) as record, record.open() as sitting:
-        summary = import_sheet(sitting, kind, data, date_order)
+        summary = import_sheet(sitting, kind, data, date_order, _MARKS.get(decimal_mark))
         if dry_run:
             sitting.db.rollback()
-    for note in summary.notes:
-        click.echo(note, err=True)
+    say(summary.notes, err=True)
+    say([*(summary.changes if dry_run else ()), *summary.repairs])
     counts = f"{summary.added:,} added, {summary.changed:,} changed, {summary.unchanged:,} unchanged"
-    click.echo(f"{kind.capitalize()}: {counts}." + (" Dry run: nothing was stored." if dry_run else ""))
+    stored = f" Stored as batch {summary.batch}." if summary.batch else ""
+    click.echo(f"{kind.capitalize()}: {counts}." + (" Dry run: nothing was stored." if dry_run else stored))
 
 
 @click.command("export")
 @click.argument("kind", type=click.Choice(list(EXPORTS)))
 @click.option("--on", type=iso_day, metavar="DATE", help="The day to give balances for.  [default: today]")
+@click.option(
+    "--from", "first", type=iso_day, metavar="DATE", help="Payroll's first day.  [default: last month's]"
+)
+@click.option("--to", "last", type=iso_day, metavar="DATE", help="Its last day.  [default: that month's]")
 @click.option(
     "--format",
     "form",
@@ -56,8 +72,11 @@ def import_command(kind: str, file: BinaryIO, dry_run: bool, date_order: DateOrd
 @click.option(
     "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, instead of standard output."
 )
-def export_command(kind: str, on: date | None, form: str | None, output: Path | None) -> None:
+def export_command(
+    kind: str, on: date | None, first: date | None, last: date | None, form: str | None, output: Path | None
+) -> None:
     """Write out a part of the record."""
+    _check_dates(kind, on, first, last)
     extension = output.suffix.lower().removeprefix(".") if output else ""
     form = form or (extension if extension in FORMATS else "csv")
     if not output and sys.stdout is None:
@@ -65,11 +84,20 @@ def export_command(kind: str, on: date | None, form: str | None, output: Path | 
     if form == "xlsx" and not output and sys.stdout.isatty():
         raise click.UsageError(f"A workbook can't be shown here. Add --output {kind}.xlsx.")
     with open_record(load_settings()) as record, record.open() as sitting:
-        export = export_sheet(sitting, kind, on)
+        export = export_sheet(sitting, kind, on, first, last)
     if output:
         _save(output, FORMATS[form](export))
     else:
         _show(FORMATS[form](export))
+
+
+def _check_dates(kind: str, on: date | None, first: date | None, last: date | None) -> None:
+    if kind != "payroll" and (first or last):
+        raise click.UsageError("--from and --to are for payroll only.")
+    if kind == "payroll" and on:
+        raise click.UsageError("Payroll is for a period. Give --from and --to in place of --on.")
+    if first and last and last < first:
+        raise click.UsageError(f"--to {last} is before --from {first}. Swap them.")
 
 
 def _show(data: bytes) -> None:

@@ -1,11 +1,16 @@
 """What an import changed, and replacing facts by their key."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from sqlalchemy import Table, select
 
-from hrms.batches import Batch, Values
+from hrms.batches import KEYS, Batch, Values
+
+_MOST_LINES_SHOWN = 30
+
+Change = tuple[Values, Values | None]  # a fact, and the one whose place it takes
 
 
 @dataclass(frozen=True)
@@ -13,17 +18,38 @@ class Summary:
     added: int
     changed: int
     unchanged: int
-    cancelled: tuple[str, ...] = ()  # ids of requests, which have no voided row to show it
+    changes: tuple[str, ...]  # the first few
+    cancelled: tuple[str, ...] = ()  # ids of requests
     notes: tuple[str, ...] = ()  # how the file was read, where that is worth a look
+    repairs: tuple[str, ...] = ()  # what follows for leave that is already booked
+    batch: int | None = None  # None if nothing was written
 
 
-def correct(batch: Batch, table: Table, key: Sequence[str], facts: Sequence[Values]) -> Summary:
+def first_few(lines: Iterable[str], count: int) -> tuple[str, ...]:
+    more = count - _MOST_LINES_SHOWN
+    return (*islice(lines, _MOST_LINES_SHOWN), *([f"… and {more:,} more."] if more > 0 else []))
+
+
+def correct(batch: Batch, table: Table, facts: Sequence[Values]) -> list[Change]:
     """Each fact takes the place of the standing one with the same key, if that says something else."""
-    rows = batch.sitting.db.execute(select(table).where(table.c.voided_in.is_(None))).mappings()
-    standing = {tuple(row[name] for name in key): row for row in rows}
-    pairs = [(fact, standing.get(tuple(fact[name] for name in key))) for fact in facts]
-    added = [fact for fact, old in pairs if old is None]
-    changed = [(fact, old) for fact, old in pairs if old and any(old[name] != fact[name] for name in fact)]
-    batch.void(table, [old["id"] for _, old in changed])
-    batch.record(table, added + [fact for fact, _ in changed])
-    return Summary(len(added), len(changed), len(facts) - len(added) - len(changed))
+    key = KEYS[table]
+    wanted = {tuple(fact[name] for name in key): fact for fact in facts}
+    rows = batch.sitting.db.execute(select(table).where(table.c.voided_in.is_(None)))
+    keyed = ((tuple(getattr(row, name) for name in key), row) for row in rows)
+    standing = {at: row._asdict() for at, row in keyed if at in wanted}
+    changes: list[Change] = [
+        (fact, old)
+        for at, fact in wanted.items()
+        if (old := standing.get(at)) is None or any(old[name] != fact[name] for name in fact)
+    ]
+    batch.void(table, [old["id"] for _, old in changes if old])
+    batch.record(table, [fact for fact, _ in changes])
+    return changes
+
+
+def summarised(
+    changes: Sequence[Change], stated: int, describe: Callable[[Values, Values | None], str]
+) -> Summary:
+    added = sum(old is None for _, old in changes)
+    lines = first_few((describe(*change) for change in changes), len(changes))
+    return Summary(added, len(changes) - added, stated - len(changes), lines)

@@ -6,20 +6,25 @@ from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
-from typing import NoReturn, TypeVar
+from typing import NamedTuple, TypeVar
 
+from hrms.calendars.weeks import Unit
 from hrms.policy.schema import DateOrder, Policy
-from hrms.sheets.dates import read_date
+from hrms.sheets.dates import FIRST_YEAR, LAST_YEAR, read_date, read_period
+from hrms.sheets.durations import hours_in, minutes_in
+from hrms.sheets.money import DecimalMark, Money, read_money
 from hrms.wording import listed
 
 _Meaning = TypeVar("_Meaning")
 
+MOST_DAYS = 999  # under a thousand, so that 1,234 can only be a decimal
+
 _LONGEST_TEXT = 200
-_MOST_DAYS = 999  # under a thousand, so that 1,234 can only be a decimal
 _MOST_CHOICES_NAMED = 12
 _EMAIL = re.compile(r"[^@\s<>,;:]+@[^@\s<>,;:]+\.[^@\s<>,;:.]+")
-_FIGURE = r"(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?"
-_AMOUNT = re.compile(rf"(?P<sign>[-−–+(]?) ?(?P<figure>{_FIGURE})\)?(?: ?days?)?")
+_FIGURE = re.compile(r"((?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?) ?(d|days?)?")
+_SIGNED = re.compile(r"(?P<sign>[-−–+(]?) ?(?P<size>.*?)\)?(?P<unit> ?[a-z]*)")
+_LIKE_THOUSANDS = re.compile(r"[1-9],\d{3}")
 
 
 def folded(name: str) -> str:
@@ -32,7 +37,8 @@ class Conventions:
     """What the cells of one file are read against."""
 
     policy: Policy
-    date_order: DateOrder | None
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
 
     @cached_property
     def locations(self) -> dict[str, str]:
@@ -61,16 +67,52 @@ def day(cell: str, conventions: Conventions) -> date:
     return read_date(text(cell), conventions.date_order)
 
 
-def amount(cell: str, _: Conventions) -> Fraction:
-    if not (match := _AMOUNT.fullmatch(cell.lower())):
-        raise ValueError("is not a number of days. Write one such as 12 or 7.5")
-    if (size := Fraction(match["figure"].replace(",", "."))) > _MOST_DAYS:
-        raise ValueError(f"is more than the limit of {_MOST_DAYS} days. Correct it")
-    return size if match["sign"] in ("", "+") else -size
+def period(cell: str, conventions: Conventions) -> date | int:
+    return read_period(text(cell), conventions.date_order)
 
 
-def hours(cell: str, _: Conventions) -> NoReturn:
-    raise ValueError("is in hours, which are not supported. Give whole or half days, and leave this empty")
+def year(cell: str, _: Conventions) -> int:
+    if not (re.fullmatch(r"\d{4}", cell) and FIRST_YEAR <= int(cell) <= LAST_YEAR):
+        raise ValueError("is not a year. Write one such as 2026")
+    return int(cell)
+
+
+def money(cell: str, conventions: Conventions) -> Money:
+    return read_money(cell, conventions.decimal_mark)
+
+
+class Quantity(NamedTuple):
+    number: Fraction
+    unit: Unit | None  # if the cell itself says
+    may_be_thousands: bool = False
+
+
+def quantity(cell: str, _: Conventions) -> Quantity:
+    signed = _SIGNED.fullmatch(text(cell).lower())
+    assert signed
+    sign, size = 1 if signed["sign"] in ("", "+") else -1, signed["size"] + signed["unit"]
+    may_be_thousands = bool(_LIKE_THOUSANDS.fullmatch(signed["size"]))
+    if match := _FIGURE.fullmatch(size):
+        number = Fraction(match[1].replace(",", "."))
+        return Quantity(sign * number, "days" if match[2] else None, may_be_thousands)
+    if (hours := hours_in(size)) is not None:
+        return Quantity(sign * hours, "hours", may_be_thousands)
+    raise ValueError("is not a number of days or hours. Write one such as 12 or 7.5")
+
+
+def days(cell: str, conventions: Conventions) -> Fraction:
+    number, unit, _ = quantity(cell, conventions)
+    if unit == "hours":
+        raise ValueError("is in hours. Move it to a column headed hours")
+    if abs(number) > MOST_DAYS:
+        raise ValueError(f"is more than the limit of {MOST_DAYS} days. Correct it")
+    return number
+
+
+def minutes(cell: str, _: Conventions) -> int:
+    if (found := minutes_in(cell.lower())) is None:
+        raise ValueError("is not a number of hours. Write one such as 2, 1.5 or 1:30")
+    return found
 
 
 def location(cell: str, conventions: Conventions) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from hrms.errors import RecordError
 from hrms.sheets import cells
 from hrms.sheets.cells import Conventions, folded
-from hrms.sheets.grids import Grid
+from hrms.sheets.grids import Grid, tidied
 from hrms.wording import listed
 
 MOST_TITLE_ROWS = 50
@@ -23,6 +23,7 @@ class Column:
     read: Callable[[str, Conventions], Any]
     synonyms: str = ""  # with commas between them, the likeliest first
     needed: bool = False
+    unless: tuple[str, ...] = ()  # columns that stand in for it; then the import checks each row itself
 
     def places_in(self, headings: Sequence[str]) -> list[int]:
         """Those under the likeliest of its names that is there."""
@@ -36,10 +37,18 @@ LOCATION = Column("location", cells.location, "office, work location, site", nee
 LEAVE_TYPE = Column(
     "leave_type", cells.leave_type, "type, type of leave, absence type, time off type", needed=True
 )
-HOURS = Column("hours", cells.hours, "balance hours, hours taken, hrs")
-UNIT = Column(
-    "unit", cells.one_of({"days": "days, day, d"}, "is not supported. Give the amount in days"), "units"
+EMPLOYEE_ID = Column(
+    "employee_id", cells.text, "employee number, employee no, employee code, emp id, staff id, staff number"
 )
+_PART = cells.one_of(
+    {
+        "am": "am, morning, first half",
+        "pm": "pm, afternoon, second half",
+        "full": "full, full day, all day, no",
+    },
+    "is not a part of a day. Write am or pm, or leave it empty for whole days",
+)
+PART = Column("part", _PART, "half day, half, day part, am/pm")
 
 
 @dataclass(frozen=True)
@@ -48,28 +57,45 @@ class Header:
     titles: list[str]
     places: dict[Column, list[int]]  # of the columns that were found
 
-    def check(self, columns: Sequence[Column]) -> None:
-        where = f"Row {self.index + 1}"
-        if missing := [column.name for column in self.missing(columns)]:
-            if "days" in missing and HOURS in self.places:
-                raise RecordError(f"{where}: hours are not supported. Give the amounts in a days column.")
-            found = listed([repr(title[:40]) for title in self.titles[:20] if title.strip()])
-            raise RecordError(
-                f"{where}: the header has no column for {listed(missing)}; it has {found}. Add or rename it."
-            )
-        for column, places in self.places.items():
-            if len(places) > 1:
-                raise RecordError(f"{where}: {column.name} heads {len(places)} columns. Keep one.")
+    def needs(self, column: Column) -> bool:
+        return column.needed and not any(found.name in column.unless for found in self.places)
 
-    def missing(self, columns: Sequence[Column]) -> list[Column]:
-        return [column for column in columns if column.needed and column not in self.places]
+    def missing(self, columns: Sequence[Column]) -> list[str]:
+        return [column.name for column in columns if self.needs(column) and column not in self.places]
 
     @property
-    def unread(self) -> list[str]:
-        read = {places[0] for places in self.places.values()}
-        return [
-            title.strip() for place, title in enumerate(self.titles) if title.strip() and place not in read
-        ]
+    def unread(self) -> dict[int, str]:
+        """By place."""
+        read = {at for places in self.places.values() for at in places}
+        return {at: title for at, title in enumerate(map(tidied, self.titles)) if title and at not in read}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What one kind of sheet may hold."""
+
+    columns: Sequence[Column]
+    widened: Callable[[Header, Grid], Header] | None = None  # by columns that only its rows can show
+    is_confidential: bool = False  # then no message repeats a cell
+
+    def checked_header(self, grid: Grid) -> Header:
+        header = find_header(grid, self.columns)
+        where = f"Row {header.index + 1}"
+        if not header.places:
+            needed = listed([column.name for column in self.columns if column.needed])
+            cure = f"Its first row must name the columns, at least {needed}."
+            raise RecordError(f"The file has no header. {cure}")
+        if missing := header.missing(self.columns):
+            found = listed([repr(title[:40]) for title in header.titles[:20] if title.strip()])
+            has = "" if self.is_confidential else f"; it has {found}"  # it may be no header at all
+            raise RecordError(
+                f"{where}: the header has no column for {listed(missing)}{has}. Add or rename it."
+            )
+        header = self.widened(header, grid[header.index + 1 :]) if self.widened else header
+        for column, places in header.places.items():
+            if len(places) > 1:
+                raise RecordError(f"{where}: {column.name} heads {len(places)} columns. Keep one.")
+        return header
 
 
 def find_header(grid: Grid, columns: Sequence[Column]) -> Header:

@@ -22,6 +22,12 @@ _UNMISTAKABLE = (
     re.compile(r"(?P<day>\d\d?) (?P<month>[a-z]{3,}) (?P<year>\d\d|\d{4})"),
     re.compile(r"(?P<month>[a-z]{3,}) (?P<day>\d\d?) (?P<year>\d\d|\d{4})"),
 )
+_MONTH_ONLY = (
+    re.compile(r"(?P<year>\d{4}) (?:m )?(?P<month>\d\d?|[a-z]{3,})"),
+    re.compile(r"(?P<year>\d{4})(?P<month>\d\d)"),
+    re.compile(r"(?P<month>\d\d?) (?P<year>\d{4})"),
+    re.compile(r"(?P<month>[a-z]{3,}) (?P<year>\d\d|\d{4})"),
+)
 _NOT_A_DATE = "is not a date. Write year-month-day with no time, such as 2026-11-30"
 
 
@@ -42,6 +48,20 @@ def read_date(text: str, order: DateOrder | None) -> date:
         if match := pattern.fullmatch(parts):
             return _date(**match.groupdict())
     raise ValueError(_NOT_A_DATE)
+
+
+def read_period(text: str, order: DateOrder | None) -> date | int:
+    """A day, the first day of a month or, if no year is given, the month's number."""
+    parts = _parts(text)
+    try:
+        if re.fullmatch(r"\d\d?|[a-z]{3,}", parts):
+            return _date("2000", parts, "1").month
+        month = next((match for form in _MONTH_ONLY if (match := form.fullmatch(parts))), None)
+        return _date(**month.groupdict(), day="1") if month else read_date(text, order)
+    except ValueError as error:
+        if str(error) == _NOT_A_DATE:
+            raise ValueError("is not a month or a pay day. Write one such as 2026-10 or 2026-10-30") from None
+        raise
 
 
 def _parts(text: str) -> str:

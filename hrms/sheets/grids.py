@@ -2,14 +2,18 @@
 
 import csv
 import io
+import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 
 from hrms.errors import RecordError
+from hrms.sheets import formulas
 
 MOST_BYTES = 20_000_000
 MOST_ROWS = 200_000
@@ -21,8 +25,22 @@ _MOST_COLUMNS = 200
 _MOST_WORKSHEETS = 50
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
 
 Grid = list[list[str]]
+
+
+class NumberCell(str):
+    """A workbook's number. Its point is a decimal point, however the sheet shows it."""
+
+    __slots__ = ()
+
+
+def tidied(cell: str) -> str:
+    if isinstance(cell, NumberCell):
+        return cell
+    spaced = " ".join(_INVISIBLE.sub("", cell).split())
+    return formulas.restored(unicodedata.normalize("NFC", spaced))
 
 
 def check_size(data: bytes) -> None:
@@ -83,7 +101,7 @@ def _check_length(grid: Grid) -> None:
 def _calculated(data: bytes) -> dict[str, Grid]:
     """A program may save a formula without its result, which must not pass for an empty cell."""
     grids: dict[str, Grid] = {}
-    formulas = set()
+    computed = set()
     for title, number, cells in _worksheet_rows(data, results=False):
         texts = [_text(cell.value) for cell in cells]
         while texts and not texts[-1]:
@@ -91,10 +109,10 @@ def _calculated(data: bytes) -> dict[str, Grid]:
         if texts or number < MOST_ROWS:  # formatting alone can stretch a sheet to a million rows
             grids.setdefault(title, []).append(texts)
             _check_length(grids[title])
-        formulas |= {(title, number, at) for at in range(len(texts)) if cells[at].data_type == "f"}
-    for title, number, cells in _worksheet_rows(data, results=True) if formulas else ():
+        computed |= {(title, number, at) for at in range(len(texts)) if cells[at].data_type == "f"}
+    for title, number, cells in _worksheet_rows(data, results=True) if computed else ():
         for at, cell in enumerate(cells):
-            if (title, number, at) in formulas:
+            if (title, number, at) in computed:
                 is_missing = cell.value is None and cell.data_type == "n"
                 grids[title][number][at] = UNCALCULATED if is_missing else _text(cell.value)
     return grids
@@ -113,5 +131,8 @@ def _worksheet_rows(data: bytes, *, results: bool) -> Iterator[tuple[str, int, t
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.15g}"  # the digits that a spreadsheet itself keeps
+        return NumberCell(f"{value:.15g}")  # the digits that a spreadsheet itself keeps
+    if isinstance(value, timedelta):
+        minutes = round(value / timedelta(minutes=1))
+        return f"{'-' if minutes < 0 else ''}{abs(minutes) // 60}:{abs(minutes) % 60:02}"
     return "" if value is None else str(value)

@@ -1,29 +1,22 @@
-"""What each row of a leave sheet says, before it is held against the record."""
+"""What each row of a leave sheet says, before it is held against the leave on record."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 from hrms.calendars.days import Days, Part, dates_between
-from hrms.leave.requests import Status
+from hrms.leave.account import Account
+from hrms.leave.requests import Request, Status
 from hrms.sheets import cells
-from hrms.sheets.columns import EMAIL, HOURS, LEAVE_TYPE, Column
-from hrms.sheets.owners import NOT_ON_RECORD, rows_of_known_people
+from hrms.sheets.columns import EMAIL, LEAVE_TYPE, PART, Column, Layout
+from hrms.sheets.owners import NOT_ON_RECORD, rows_by_person
 from hrms.sheets.sheet import Row, Sheet
 from hrms.sheets.spans import MOST_DAYS, read_exact_days
 
 IMPORTED = "import-"  # how the id of every imported request begins
 
-_PART = cells.one_of(
-    {
-        "am": "am, morning, first half",
-        "pm": "pm, afternoon, second half",
-        "full": "full, full day, all day, no",
-    },
-    "is not a part of a day. Write am or pm, or leave it empty for whole days",
-)
 _STATUS = cells.one_of(
     {
         "approved": "approved, accepted, booked, taken",
@@ -34,63 +27,92 @@ _STATUS = cells.one_of(
     },
     "is not a status. Write approved, pending, denied, withdrawn or cancelled",
 )
-COLUMNS = (
-    EMAIL,
-    replace(LEAVE_TYPE, read=cells.text),  # checked later: leave on record may be of a type since removed
-    Column("start", cells.day, "start date, from, from date, date from, first day", needed=True),
-    Column("end", cells.day, "end date, to, to date, date to, until, last day", needed=True),
-    Column("part", _PART, "half day, half, day part, am/pm"),
-    Column("exact_days", read_exact_days),
-    Column("days", cells.amount, "number of days, no of days, total days"),
-    Column("id", cells.text, "request id, leave id, reference, ref"),
-    Column("status", _STATUS, "approval status, leave status, state"),
-    Column("decided_by", cells.email),
-    HOURS,
+_YES = cells.one_of(
+    {True: "yes, y, true, 1, x, open", False: "no, n, false, 0"}, "is neither yes nor no. Write one of them"
+)
+_END_NAMES = "end date, to, to date, date to, until, last day"
+LAYOUT = Layout(
+    (
+        EMAIL,
+        replace(LEAVE_TYPE, read=cells.text),  # checked later: leave on record may be of a type since removed
+        Column("start", cells.day, "start date, from, from date, date from, first day", needed=True),
+        Column("end", cells.day, _END_NAMES, needed=True, unless=("open_ended",)),
+        PART,
+        Column("hours", cells.minutes, "hours taken, number of hours, total hours, hrs"),
+        Column("exact_days", read_exact_days),
+        Column("open_ended", _YES, "ongoing"),
+        Column("days", cells.days, "number of days, no of days, total days"),
+        Column("id", cells.text, "request id, leave id, reference, ref"),
+        Column("status", _STATUS, "approval status, leave status, state"),
+        Column("decided_by", cells.email),
+        Column("replaces", cells.text),
+    )
 )
 
 
 @dataclass(frozen=True)
 class Leave:
     row: Row
-    person_id: int
+    account: Account
     leave_type: str
-    days: Days
+    written_days: Days
     status: Status
     decided_by: int | None
 
-    @property
-    def holds_days(self) -> bool:
-        return self.status in ("pending", "approved")
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same row, so that it is recognised whatever has become of its request since."""
+        days = sorted(self.written_days.items())
+        said = (self.row["id"], self.account.person.id, self.leave_type, self.status, *days)
+        said += ("open",) if self.row["open_ended"] else ()
+        return IMPORTED + hashlib.sha256(repr(said).encode()).hexdigest()[:32]
 
     @cached_property
-    def request_id(self) -> str:
-        """The same for the same row, so that it is recognised whatever has become of its request since."""
-        said = (self.row["id"], self.person_id, self.leave_type, self.status, *sorted(self.days.items()))
-        return IMPORTED + hashlib.sha256(repr(said).encode()).hexdigest()[:32]
+    def request(self) -> Request:
+        return Request(
+            self.fingerprint,
+            f"row {self.row.number}",
+            self.account.person.id,
+            self.leave_type,
+            self._days,
+            self.status,
+            open_ended=bool(self.row["open_ended"]) and self.status in ("pending", "approved"),
+            decided_by=None if self.status == "pending" else self.decided_by,
+        )
+
+    @property
+    def _days(self) -> Days:
+        """Hours are each day's, unless they are just what several whole days add up to."""
+        whole: Days = dict.fromkeys(self.written_days, "full")
+        is_total = len(whole) > 1 and self.row["hours"] in self.written_days.values()
+        if is_total and Fraction(self.row["hours"], 60) == self.account.calendar.cost(whole, "hours"):
+            return whole
+        return self.written_days
 
 
 def leave_in(
-    sheet: Sheet, conventions: cells.Conventions, ids: Mapping[str, int], types_on_record: set[str]
+    sheet: Sheet, accounts: Mapping[int, Account], ids: Mapping[str, int], types_on_record: Container[str]
 ) -> Iterator[Leave]:
+    """In the file's order."""
     for row in sheet.unreadable:
         if row["leave_type"]:
-            _leave_type(sheet, row, conventions, types_on_record)
-    for person_id, row in rows_of_known_people(sheet, ids):
-        leave_type, days = _leave_type(sheet, row, conventions, types_on_record), _days(sheet, row)
+            _leave_type(sheet, row, types_on_record)
+    owned = [(row, owner) for owner, rows in rows_by_person(sheet, ids).items() for row in rows]
+    for row, owner in sorted(owned, key=lambda pair: pair[0].number):
+        leave_type, days = _leave_type(sheet, row, types_on_record), _days(sheet, row)
         if row["decided_by"] and row["decided_by"] not in ids:
             sheet.refuse(row, "decided_by", NOT_ON_RECORD)
         if leave_type and days:
-            yield Leave(
-                row, person_id, leave_type, days, row["status"] or "approved", ids.get(row["decided_by"])
-            )
+            status: Status = row["status"] or "approved"
+            yield Leave(row, accounts[owner], leave_type, days, status, ids.get(row["decided_by"]))
 
 
-def _leave_type(sheet: Sheet, row: Row, conventions: cells.Conventions, on_record: set[str]) -> str | None:
+def _leave_type(sheet: Sheet, row: Row, on_record: Container[str]) -> str | None:
     written: str = row["leave_type"]
     if written in on_record and row["status"] != "pending":
         return written
     try:
-        return cells.leave_type(written, conventions)
+        return cells.leave_type(written, sheet.conventions)
     except ValueError as error:
         sheet.refuse(row, "leave_type", str(error))
         return None
@@ -98,23 +120,22 @@ def _leave_type(sheet: Sheet, row: Row, conventions: cells.Conventions, on_recor
 
 def _days(sheet: Sheet, row: Row) -> Days:
     """Empty if the row is refused."""
-    first, last = row["start"], row["end"]
-    part: Part = row["part"] or "full"
+    first, last = row["start"], row["end"] or row["start"]
+    part: Part = row["part"] if row["part"] in ("am", "pm") else row["hours"] or "full"
     exact: Days | None = row["exact_days"]
-    if exact and (min(exact), max(exact), "full") != (first, last, part):
-        sheet.refuse(row, "exact_days", "disagrees with start, end or part. Make them agree, or empty it")
+    if not (row["end"] or row["open_ended"]):
+        sheet.refuse(row, "end", "needs a value. Fill it in; for sickness that goes on, set open_ended")
+    elif exact and (min(exact), max(exact), "full") != (first, last, part):
+        cure = "Make them agree, or empty it"
+        sheet.refuse(row, "exact_days", f"disagrees with start, end, part or hours. {cure}")
     elif exact:
         return exact
     elif last < first:
         sheet.refuse(row, "end", f"is before the start, {first}. Correct one of them")
     elif (last - first).days >= MOST_DAYS:
-        sheet.refuse(
-            row, "end", f"makes more than the limit of {MOST_DAYS} days. Correct it, or split the row"
-        )
-    elif part == "full" and (row["days"] or Fraction(0)) % 1:
-        cure = "Give a half day its own row, with am or pm under part"
-        sheet.refuse(row, "days", f"has part of a day, but the row is for whole days. {cure}")
-    elif part != "full" and (row["days"] or 0) > Fraction((last - first).days + 1, 2):
+        cure = "Correct it, or split the row"
+        sheet.refuse(row, "end", f"makes more than the limit of {MOST_DAYS} days. {cure}")
+    elif part in ("am", "pm") and (row["days"] or 0) > Fraction((last - first).days + 1, 2):
         cure = "Give a half day its own row"
         sheet.refuse(row, "days", f"is too many, as {part} applies to every day of the row. {cure}")
     else:

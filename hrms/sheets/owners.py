@@ -1,6 +1,7 @@
 """Finding whom the rows of a sheet are about."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 
 from sqlalchemy import select
 
@@ -16,8 +17,20 @@ def person_ids(sitting: Sitting) -> dict[str, int]:
     return {row.email: row.id for row in sitting.db.execute(select(people.c.email, people.c.id))}
 
 
-def rows_of_known_people(sheet: Sheet, ids: Mapping[str, int]) -> Iterator[tuple[int, Row]]:
+def person_ids_by_number(sitting: Sitting) -> dict[str, int]:
+    numbered = select(people.c.employee_id, people.c.id).where(people.c.employee_id.is_not(None))
+    return {row.employee_id: row.id for row in sitting.db.execute(numbered)}
+
+
+def addresses(sitting: Sitting) -> dict[int | None, str]:
+    return {person_id: email for email, person_id in person_ids(sitting).items()}
+
+
+def rows_by_person(sheet: Sheet, ids: Mapping[str, int]) -> dict[int, list[Row]]:
     for row in sheet.unreadable + sheet.rows:
         if row["email"] and row["email"] not in ids:
             sheet.refuse(row, "email", NOT_ON_RECORD)
-    return ((ids[row["email"]], row) for row in sheet.rows if row["email"] in ids)
+    rows = defaultdict(list)
+    for row in (row for row in sheet.rows if row["email"] in ids):
+        rows[ids[row["email"]]].append(row)
+    return rows

@@ -8,13 +8,15 @@ from datetime import date
 from sqlalchemy import Table, bindparam, insert, select, update
 
 from hrms.batches import Batch, Values
+from hrms.calendars.weeks import NO_HALF_DAYS
 from hrms.people.directory import everyone
 from hrms.people.person import Person
 from hrms.sheets import cells
-from hrms.sheets.batches import Summary
+from hrms.sheets.batches import Summary, first_few
 from hrms.sheets.careers import person_after
-from hrms.sheets.columns import EMAIL, LOCATION, Column
+from hrms.sheets.columns import EMAIL, EMPLOYEE_ID, LOCATION, Column, Layout
 from hrms.sheets.cycles import reporting_cycles
+from hrms.sheets.differences import described
 from hrms.sheets.owners import person_ids
 from hrms.sheets.sheet import Row, Sheet
 from hrms.sheets.weeks import read_week
@@ -24,7 +26,7 @@ _ROLE = cells.one_of(
     {"hr": "hr", "admin": "admin, administrator", None: "employee, staff, manager, user, none"},
     "is not a role in hrdesk. Write hr or admin, or leave it empty; rename a column of job titles",
 )
-COLUMNS = (
+_COLUMNS = (
     EMAIL,
     Column("name", cells.text, "full name, employee name, display name, employee", needed=True),
     Column(
@@ -34,11 +36,12 @@ COLUMNS = (
     Column("start_date", cells.day, "hire date, date of joining, joining date, joined, start", needed=True),
     Column("work_days", read_week, "working days, work week, work pattern, working pattern"),
     Column("role", _ROLE),
-    Column("employee_id", cells.text, "employee number, employee no, emp id, staff id, staff number"),
+    EMPLOYEE_ID,
     Column("group", cells.text),
     Column("end_date", cells.day, "termination date, leaving date, date of leaving, last day, end"),
     Column("effective_from", cells.day, "effective date, effective, valid from"),
 )
+LAYOUT = Layout(_COLUMNS)
 _MOST_NAMED_IN_CYCLE = 8
 
 
@@ -58,7 +61,12 @@ def store_people(batch: Batch, sheet: Sheet) -> Summary:
             doubt = f"gives the record of {old} to {person.email}. If they are two people, check employee_id"
             sheet.point_out(rows[person.id][0], doubt)
     _write(batch, added, changed)
-    return Summary(len(added), len(changed), len(wanted) - len(added) - len(changed))
+    if added or changed:
+        batch.remember({one.id: lost for one in changed if (lost := _overwritten(stored[one.id], one))})
+    emails: dict[int | None, str] = {person.id: person.email for person in (stored | wanted).values()}
+    touched = [*changed, *added]
+    lines = first_few((described(stored.get(one.id), one, emails) for one in touched), len(touched))
+    return Summary(len(added), len(changed), len(wanted) - len(touched), lines)
 
 
 def _rows_by_person(sheet: Sheet, stored: Mapping[int, Person]) -> dict[int, list[Row]]:
@@ -123,6 +131,10 @@ def _identity(person: Person) -> Values:
     }
 
 
+def _overwritten(before: Person, after: Person) -> Values:
+    return dict(_identity(before).items() - _identity(after).items())
+
+
 def _with_ids(person: Person, lasting: Mapping[int | None, int]) -> Person:
     dated = (replace(one, manager_id=lasting.get(one.manager_id, one.manager_id)) for one in person.terms)
     return replace(person, id=lasting.get(person.id, person.id), terms=tuple(dated))
@@ -143,6 +155,7 @@ def _terms_facts(person: Person) -> Iterator[Values]:
             "group_name": one.group,
             "manager_id": one.manager_id,
             "minutes": list(one.week.minutes),
+            "halves": None if one.week.halves == NO_HALF_DAYS else list(one.week.halves),
         }
 
 

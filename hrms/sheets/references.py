@@ -3,8 +3,9 @@
 import re
 from collections.abc import Container, Mapping, Sequence
 
-from sqlalchemy import select, text
+from sqlalchemy import func, select, text, update
 
+from hrms.batches import set_aside
 from hrms.leave.requests import Request
 from hrms.record import Sitting
 from hrms.sheets.sheet import Row, Sheet
@@ -36,6 +37,7 @@ def check_renaming(sheet: Sheet, rows: Sequence[Row], in_use: Container[str]) ->
 
 def name_columns(sitting: Sitting, names: Sequence[str | None]) -> list[dict[str, object]]:
     """An exported L-7 keeps its number where that is free, so that people can go on quoting it."""
+    _free(sitting, {variant for name in names if name for variant in (name, _RENAMED.format(name))})
     numbers = {name: int(match[1]) for name in names if name and (match := _OURS.fullmatch(name))}
     taken = _reserve(sitting, max(numbers.values())) if numbers else set()
     return [
@@ -44,6 +46,19 @@ def name_columns(sitting: Sitting, names: Sequence[str | None]) -> list[dict[str
         else {"external_id": _RENAMED.format(name) if name and _LIKE_OURS.fullmatch(name) else name}
         for name in names
     ]
+
+
+def _free(sitting: Sitting, names: Container[str]) -> None:
+    """A request that was undone gives up its name and its number to a row that asks for them."""
+    undone = select(*requests.c["number", "external_id", "voided_in"]).where(
+        requests.c.voided_in.is_not(None)
+    )
+    spare = min(0, sitting.db.scalar(select(func.min(requests.c.number))) or 0)
+    for number, external_id, batch_id in sitting.db.execute(undone).all():
+        if (name := external_id or f"L-{number}") in names:
+            spare -= 1
+            aside = {"number": spare, "external_id": set_aside(name, batch_id)}
+            sitting.db.execute(update(requests).where(requests.c.number == number).values(aside))
 
 
 def _reserve(sitting: Sitting, highest: int) -> set[int]:

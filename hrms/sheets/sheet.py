@@ -1,22 +1,21 @@
 """A file as typed rows, with every mistake in it gathered for one report."""
 
 import re
-import unicodedata
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hrms.errors import RecordError
-from hrms.policy.schema import DateOrder, Policy
-from hrms.sheets import cells, formulas, grids
-from hrms.sheets.columns import MOST_TITLE_ROWS, Column, Header, find_header
+from hrms.sheets import cells, grids
+from hrms.sheets.batches import first_few
+from hrms.sheets.columns import MOST_TITLE_ROWS, Column, Header, Layout, find_header
 from hrms.sheets.dates import order_shown_by
 from hrms.sheets.decoding import decode
+from hrms.sheets.money import is_money, mark_shown_by
 from hrms.wording import counted, listed
 
-_MOST_LINES_SHOWN = 30
 _LONGEST_VALUE_SHOWN = 60
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+_TOTALS = re.compile(r"(?:grand |overall )?(?:totals?|sum)\W*", re.IGNORECASE)
 _FAILED_FORMULA = re.compile(rf"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)|{grids.UNCALCULATED}")
 _WRITTEN_BLANKS = frozenset({"", "-", "–", "—", "n/a", "null"})
 
@@ -34,6 +33,9 @@ class Row:
 @dataclass
 class Sheet:
     how_read: list[str]
+    conventions: cells.Conventions
+    titles: dict[str, str]  # each column's heading, as it is written
+    is_confidential: bool
     rows: list[Row] = field(default_factory=list)  # those whose every cell could be read
     unreadable: list[Row] = field(default_factory=list)
     _mistakes: list[tuple[int, str]] = field(default_factory=list)
@@ -44,6 +46,7 @@ class Sheet:
         value = row.written.get(column, "")
         shown = value if len(value) <= _LONGEST_VALUE_SHOWN else value[:_LONGEST_VALUE_SHOWN] + "…"
         subject = f'"{shown}"' if shown else "the empty cell"
+        subject = "the cell" if shown and self.is_confidential else subject
         self._mistakes.append((row.number, f"Row {row.number}, {column}: {subject} {fault_and_cure}."))
 
     def point_out(self, row: Row, doubt: str) -> None:
@@ -52,7 +55,7 @@ class Sheet:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.how_read, *_first_few(self._doubts))
+        return (*self.how_read, *first_few(self._doubts, len(self._doubts)))
 
     def is_repeat(self, row: Row, column: str, key: Hashable, cure: str = "Keep one of them") -> bool:
         """Refuses the row if an earlier one had the same key."""
@@ -65,29 +68,37 @@ class Sheet:
             return
         lines = [line for _, line in sorted(self._mistakes, key=lambda mistake: mistake[0])]
         heading = f"Nothing was imported: the file has {counted(len(lines), 'mistake')}."
-        raise RecordError("\n".join([heading, *_first_few(lines)]))
+        raise RecordError("\n".join([heading, *first_few(lines, len(lines))]))
 
 
-def _first_few(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_LINES_SHOWN
-    return [*lines[:_MOST_LINES_SHOWN], f"… and {more:,} more."] if more > 0 else lines
-
-
-def read_sheet(
-    data: bytes, kind: str, columns: Sequence[Column], policy: Policy, date_order: DateOrder | None
-) -> Sheet:
+def read_sheet(data: bytes, kind: str, layout: Layout, given: cells.Conventions) -> Sheet:
     grids.check_size(data)
+    columns = layout.columns
     grid, note = _worksheet(data, kind, columns) if grids.is_workbook(data) else _csv(data, columns)
-    header = _checked_header(grid, columns)
-    unread = header.unread and f"Columns that were not read: {listed(header.unread)}."
-    sheet = Sheet([line for line in (note, unread) if line])
+    header = layout.checked_header(grid)
+    unread = header.unread and f"Columns that were not read: {listed(list(header.unread.values()))}."
+    titles = {column.name: header.titles[places[0]] for column, places in header.places.items()}
+    sheet = Sheet([line for line in (note, unread) if line], given, titles, layout.is_confidential)
     rows = list(_rows(sheet, grid, header))
-    dates = (row.written[column.name] for column in header.places if column.read is cells.day for row in rows)
-    conventions = cells.Conventions(policy, date_order or order_shown_by(dates))
+    sheet.conventions = _shown_by(rows, header, given)
+    needed = {column: header.needs(column) for column in header.places}
     for row in rows:
-        were_read = [_read_cell(sheet, row, column, conventions) for column in header.places]
+        were_read = [_read_cell(sheet, row, column, is_needed) for column, is_needed in needed.items()]
         (sheet.rows if all(were_read) else sheet.unreadable).append(row)
     return sheet
+
+
+def _shown_by(rows: Sequence[Row], header: Header, given: cells.Conventions) -> cells.Conventions:
+    """What the operator didn't say, the file's own cells may."""
+
+    def cells_for(*readers: object) -> Iterator[str]:
+        return (row.written[one.name] for one in header.places if one.read in readers for row in rows)
+
+    return replace(
+        given,
+        date_order=given.date_order or order_shown_by(cells_for(cells.day, cells.period)),
+        decimal_mark=given.decimal_mark or mark_shown_by(cells_for(cells.money)),
+    )
 
 
 def _csv(data: bytes, columns: Sequence[Column]) -> tuple[grids.Grid, str | None]:
@@ -110,43 +121,39 @@ def _worksheet(data: bytes, kind: str, columns: Sequence[Column]) -> tuple[grids
     return sheets.get(title, []), f"Only the worksheet {title} was read." if len(sheets) > 1 else None
 
 
-def _checked_header(grid: grids.Grid, columns: Sequence[Column]) -> Header:
-    header = find_header(grid, columns)
-    if not header.places:
-        needed = listed([column.name for column in columns if column.needed])
-        raise RecordError(f"The file has no header. Its first row must name the columns, at least {needed}.")
-    header.check(columns)
-    return header
-
-
 def _rows(sheet: Sheet, grid: grids.Grid, header: Header) -> Iterator[Row]:
     width = max(place for place, title in enumerate(header.titles, 1) if title.strip())
     for number, line in enumerate(grid[header.index + 1 :], header.index + 2):
         filled = [cell for cell in line if cell.strip()]
         if not filled or line == header.titles or (len(filled) == 1 and filled[0].startswith("# ")):
             continue
+        if _is_totals(filled):
+            sheet.point_out(Row(number, {}), "is a row of totals, and was not read")
+            continue
         padded = line + [""] * (width - len(line))
-        row = Row(number, {column.name: _tidied(padded[at[0]]) for column, at in header.places.items()})
-        if beyond := _tidied(" ".join(line[width:])):
+        row = Row(number, {column.name: grids.tidied(padded[at[0]]) for column, at in header.places.items()})
+        if beyond := grids.tidied(" ".join(line[width:])):
             cure = "has no heading. Give its column one, or put quotation marks around a cell with a comma"
             sheet.refuse(Row(number, {"past the last column": beyond}), "past the last column", cure)
         yield row
 
 
-def _tidied(cell: str) -> str:
-    spaced = " ".join(_INVISIBLE.sub("", cell).split())
-    return formulas.restored(unicodedata.normalize("NFC", spaced))
+def _is_totals(filled: list[str]) -> bool:
+    """Its label stands before nothing but figures. A row about someone or some day has more."""
+    return bool(_TOTALS.fullmatch(filled[0].strip())) and all(
+        is_money(grids.tidied(one)) for one in filled[1:]
+    )
 
 
-def _read_cell(sheet: Sheet, row: Row, column: Column, conventions: cells.Conventions) -> bool:
+def _read_cell(sheet: Sheet, row: Row, column: Column, is_needed: bool) -> bool:
     cell = row.written[column.name]
     try:
         if _FAILED_FORMULA.fullmatch(cell):
             raise ValueError("is a formula with no result. Replace it with its value")
-        if column.needed and not cell:
+        if is_needed and not cell:
             raise ValueError("needs a value. Fill it in, or delete the row")
-        is_blank = not column.needed and cell.lower() in _WRITTEN_BLANKS
-        row.values[column.name] = None if is_blank else column.read(cell, conventions)
+        is_blank = not is_needed and cell.lower() in _WRITTEN_BLANKS
+        row.values[column.name] = None if is_blank else column.read(cell, sheet.conventions)
     except ValueError as error:
         sheet.refuse(row, column.name, str(error))
     return column.name in row.values

@@ -2,40 +2,50 @@
 
 import re
 from datetime import date
-from typing import cast
+from decimal import Decimal
+from fractions import Fraction
 
 from hrms.calendars.days import ONE_DAY, Days, Part, dates_between
 from hrms.sheets.cells import Conventions
 from hrms.sheets.dates import read_date
+from hrms.sheets.durations import minutes_in, written_minutes
+from hrms.wording import rounded
 
 MOST_DAYS = 366
 
 # A request made in Slack may hold separate days that lie further apart than any one range.
 _MOST_EXACT_DAYS = 4 * MOST_DAYS
-_RUN = re.compile(r"(?P<first>\d{4}-\d\d-\d\d)(?:\.\.(?P<last>\d{4}-\d\d-\d\d))?(?: (?P<part>am|pm))?")
-_CURE = "is not a list of days. Write one such as 2026-11-16..2026-11-18; 2026-11-20 am"
+_RUN = re.compile(
+    r"(?P<first>\d{4}-\d\d-\d\d)(?:\.\.(?P<last>\d{4}-\d\d-\d\d))?(?: (?P<part>am|pm|\d.*[hms\d]))?"
+)
+_CURE = "is not a list of days. Write one such as 2026-11-16..2026-11-18; 2026-11-20 am; 2026-11-23 2h"
+_PARTS: dict[str | None, Part] = {None: "full", "am": "am", "pm": "pm"}
 
 
 def read_exact_days(cell: str, _: Conventions) -> Days:
     days: Days = {}
     for run in cell.lower().split(";"):
-        if not (match := _RUN.fullmatch(run.strip())):
+        match = _RUN.fullmatch(run.strip())
+        if not (match and (part := _PARTS.get(match["part"]) or minutes_in(match["part"]))):
             raise ValueError(_CURE)
         first, last = read_date(match["first"], None), read_date(match["last"] or match["first"], None)
         if first > last or (days and first <= max(days)):
             raise ValueError("is out of order. List each day once, the earliest first")
         if (last - min(days, default=first)).days >= _MOST_EXACT_DAYS:
             raise ValueError(f"spans more than the limit of {_MOST_EXACT_DAYS} days. Split it into rows")
-        days |= dict.fromkeys(dates_between(first, last), cast(Part, match["part"] or "full"))
+        days |= dict.fromkeys(dates_between(first, last), part)
     return days
 
 
-def day_cells(days: Days) -> tuple[str | None, str | None]:
-    """Under part, and under exact_days."""
+def day_cells(days: Days) -> tuple[str | None, Decimal | None, str | None]:
+    """Under part, under hours, and under exact_days."""
     runs = _runs(days)
-    if len(runs) == 1 and len(days) <= MOST_DAYS:
-        return None if runs[0][2] == "full" else str(runs[0][2]), None
-    return None, "; ".join(_written(*run) for run in runs)
+    part = runs[0][2]
+    if isinstance(part, int) and len(days) == 1:
+        return None, rounded(Fraction(part, 60)), None
+    if isinstance(part, str) and len(runs) == 1 and len(days) <= MOST_DAYS:
+        return None if part == "full" else part, None, None
+    return None, None, "; ".join(_written(*run) for run in runs)
 
 
 def _runs(days: Days) -> list[tuple[date, date, Part]]:
@@ -47,4 +57,5 @@ def _runs(days: Days) -> list[tuple[date, date, Part]]:
 
 
 def _written(first: date, last: date, part: Part) -> str:
-    return f"{first}" + (f"..{last}" if last != first else "") + (f" {part}" if part != "full" else "")
+    shown = written_minutes(part) if isinstance(part, int) else part
+    return f"{first}" + (f"..{last}" if last != first else "") + (f" {shown}" if part != "full" else "")

@@ -1,39 +1,105 @@
-"""A working week as one cell, such as Mon-Fri or "Mon, Wed, Fri"."""
+"""A working week as one cell, such as Mon-Fri, "Mon Wed Fri 6h" or "Mon-Thu 8h, Fri am 5h"."""
 
 import re
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
 
-from hrms.calendars.weeks import Week
-from hrms.sheets.cells import Conventions
+from hrms.calendars.days import Half
+from hrms.calendars.weeks import NO_HALF_DAYS, Week, shared_week
+from hrms.sheets.cells import Conventions, text
+from hrms.sheets.durations import minutes_in, written_minutes
 
 _NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY_MINUTES = 8 * 60
-_CURE = "is not a working week. Write one such as Mon-Fri, Sun-Thu or Mon Wed Fri"
+_MOST_HOURS = 14  # more is likelier to be a week's hours than a day's
+_CURE = "is not a working week. Write one such as Mon-Fri, Mon Wed Fri, Mon-Fri 7.5h or Mon-Thu, Fri am"
+_BETWEEN_GROUPS = re.compile(r"(?<!\d),|,(?!\d)|[;+&|]|\band\b")
+_HALF = re.compile(r"\b(?:(?P<am>am|mornings?)|pm|afternoons?)\b")
 
-USUAL_WEEK = Week((_DAY_MINUTES,) * 5 + (0, 0))
+USUAL_WEEK = shared_week((_DAY_MINUTES,) * 5 + (0, 0), NO_HALF_DAYS)
+
+
+class _Group(NamedTuple):
+    """Days that are worked alike."""
+
+    weekdays: set[int]
+    half: Half | None
+    minutes: int | None
 
 
 def read_week(cell: str, _: Conventions) -> Week:
-    joined = re.sub(r" ?(?:[-–—]|\bto\b|\bthrough\b) ?", "-", cell.lower().replace(".", ""))
-    worked: set[int] = set()
-    for run in re.findall(r"[^,;/+&| ]+", re.sub(r"\band\b", " ", joined)):
-        ends = [_weekday(name) for name in run.split("-")]
-        if len(ends) > 2:  # Mon-Wed-Fri is a list
-            worked.update(ends)
-        else:
-            worked.update((ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1))
-    if not worked:
+    return _week(text(cell).lower())
+
+
+@lru_cache(maxsize=1024)
+def _week(cell: str) -> Week:
+    bare = re.sub(r"[()]", " ", re.sub(r"(?<=[a-z])\.", "", cell))
+    joined = re.sub(r" ?(?:[-–—]|\bto\b|\bthrough\b) ?", "-", bare)
+    groups = [_group(words) for words in _BETWEEN_GROUPS.split(joined) if words.strip()]
+    if not groups:
         raise ValueError(_CURE)
-    return Week(tuple(_DAY_MINUTES if weekday in worked else 0 for weekday in range(7)))
+    _check_whose_hours(groups)
+    days = {weekday: group for group in groups for weekday in group.weekdays}
+    minutes = (days[n].minutes or _usual_minutes(days[n].half) if n in days else 0 for n in range(7))
+    return shared_week(tuple(minutes), tuple(days[n].half if n in days else None for n in range(7)))
 
 
-def written_week(weekdays: frozenset[int]) -> str:
-    names = [_NAMES[weekday][:3].title() for weekday in sorted(weekdays)]
-    is_one_run = len(names) > 2 and max(weekdays) - min(weekdays) == len(names) - 1
-    return f"{names[0]}-{names[-1]}" if is_one_run else " ".join(names)
+def _group(words: str) -> _Group:
+    named = list(_HALF.finditer(words))
+    half: Half | None = ("am" if named[0]["am"] else "pm") if named else None
+    names, *length = re.split(r"(?=\d)", _HALF.sub("", words), maxsplit=1)
+    runs = re.findall(r"[^/ :]+", names)
+    minutes = minutes_in(length[0].strip()) if length else None
+    if not runs or len(named) > 1 or (length and not minutes):
+        raise ValueError(_CURE)
+    if minutes and minutes > _MOST_HOURS * 60:
+        raise ValueError(f"has more than {_MOST_HOURS} hours in a day. Give each day's, not the week's")
+    if (half or minutes) and len(runs) > 1 and "-" in names:
+        raise ValueError("leaves open which days its end is about. Put a comma between days that differ")
+    return _Group({weekday for run in runs for weekday in _weekdays(run)}, half, minutes)
+
+
+def _check_whose_hours(groups: list[_Group]) -> None:
+    """In "Mon, Wed, Fri 6h" they could be Friday's, or every day's."""
+    *others, last = groups
+    are_bare = all(len(one.weekdays) == 1 and not (one.half or one.minutes) for one in others)
+    if others and are_bare and last.minutes and not last.half:
+        cure = "Write Mon Wed 6h for both days, or Mon 8h, Wed 6h"
+        raise ValueError(f"leaves open which days have those hours. {cure}")
+
+
+def _weekdays(run: str) -> list[int]:
+    ends = [_weekday(name) for name in run.split("-")]
+    if len(ends) > 2:  # Mon-Wed-Fri is a list
+        return ends
+    return [(ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1)]
 
 
 def _weekday(word: str) -> int:
-    fitting = [number for number, name in enumerate(_NAMES) if name.startswith(word)]
+    fitting = [number for number, name in enumerate(_NAMES) if f"{name}s".startswith(word)]
     if len(fitting) != 1:
         raise ValueError(_CURE)
     return fitting[0]
+
+
+def _usual_minutes(half: Half | None) -> int:
+    return _DAY_MINUTES // 2 if half else _DAY_MINUTES
+
+
+@lru_cache(maxsize=1024)
+def written_week(week: Week) -> str:
+    alike: dict[tuple[Half | None, int], list[int]] = defaultdict(list)
+    for weekday in sorted(week.weekdays):
+        alike[week.halves[weekday], week.minutes[weekday]].append(weekday)
+    shows_hours = any(minutes != _usual_minutes(half) for half, minutes in alike)
+    return ", ".join(
+        " ".join(filter(None, [_written_days(days), half, written_minutes(minutes) if shows_hours else None]))
+        for (half, minutes), days in alike.items()
+    )
+
+
+def _written_days(weekdays: list[int]) -> str:
+    names = [_NAMES[weekday][:3].title() for weekday in weekdays]
+    is_one_run = len(names) > 2 and weekdays[-1] - weekdays[0] == len(names) - 1
+    return f"{names[0]}-{names[-1]}" if is_one_run else " ".join(names)

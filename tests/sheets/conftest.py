@@ -6,12 +6,14 @@ from sqlalchemy import create_engine
 
 from bot.cli.main import main
 from hrms.errors import RecordError
+from hrms.leave.interventions import act_of_hr
 from hrms.policy.applying import apply_policy
 from hrms.record import Record
 from hrms.sheets.exporting import export_sheet
 from hrms.sheets.importing import import_sheet
 from hrms.sheets.writing import as_json
 from hrms.tables import metadata
+from hrms.undoing.undo import undo_batch
 
 POLICY = """
 company: Test Works
@@ -22,6 +24,14 @@ leave_types:
   sick: {days_per_year: 10, approval: []}
   study: {days_per_year: 10, accrual: monthly, approval: [manager, hr]}
 """
+RICHER_POLICY = (
+    POLICY.replace("aliases: [PTO]", "aliases: [PTO], returned_if_sick: true")
+    + """\
+  flexi: {unit: hours, per_year: 40 hours, approval: []}
+  unpaid: {days_per_year: unlimited, paid: false}
+  bank: {days_per_year: 2, locations: [leeds]}
+"""
+)
 PEOPLE = """email,name,manager_email,location,start_date,work_days,role
 ben@example.com,Ben Roy,ana@example.com,pune,2022-05-02,Mon-Fri,
 ana@example.com,Ana Paul,,leeds,2020-01-06,Mon-Fri,hr
@@ -29,23 +39,32 @@ ana@example.com,Ana Paul,,leeds,2020-01-06,Mon-Fri,hr
 
 
 class Office:
-    """A record with a policy, as someone with spreadsheets sees it."""
+    """A record, as someone with spreadsheets sees it."""
 
     def __init__(self, record):
         self.record = record
-        with record.open() as sitting:
-            apply_policy(sitting, POLICY)
+
+    def apply(self, policy):
+        with self.record.open() as sitting:
+            apply_policy(sitting, policy)
+        return self
+
+    def summary(self, kind, *lines, **options):
+        data = lines[0] if isinstance(lines[0], bytes) else "\n".join(lines).encode()
+        with self.record.open() as sitting:
+            return import_sheet(sitting, kind, data, **options)
+
+    def undo(self, batch):
+        with self.record.open() as sitting:
+            return undo_batch(act_of_hr(sitting, "undo", None, "Wrong file"), batch)
 
     def load(self, kind, *lines, **options):
         """Returns how many were added, changed and unchanged."""
-        data = lines[0] if isinstance(lines[0], bytes) else "\n".join(lines).encode()
-        with self.record.open() as sitting:
-            summary = import_sheet(sitting, kind, data, **options)
+        summary = self.summary(kind, *lines, **options)
         return summary.added, summary.changed, summary.unchanged
 
     def notes(self, kind, *lines):
-        with self.record.open() as sitting:
-            return import_sheet(sitting, kind, "\n".join(lines).encode()).notes
+        return self.summary(kind, *lines).notes
 
     def refusal(self, kind, *lines):
         """Commits after the error, so that anything written before it would show."""
@@ -67,9 +86,15 @@ class Office:
 
 @pytest.fixture
 def office(record):
-    office = Office(record)
+    office = Office(record).apply(POLICY)
     office.load("people", PEOPLE)
     return office
+
+
+@pytest.fixture
+def richer(office):
+    """With leave in hours, leave with no balance, and leave that only Leeds has."""
+    return office.apply(RICHER_POLICY)
 
 
 @pytest.fixture
@@ -77,7 +102,7 @@ def other_office(clock):
     """A second record, with the same policy and nobody in it."""
     engine = create_engine("sqlite://")
     metadata.create_all(engine)
-    yield Office(Record(engine, clock))
+    yield Office(Record(engine, clock)).apply(POLICY)
     engine.dispose()
 
 

@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from hrms.sheets.writing import as_csv
 from tests.support.servers import on_both_databases
 
 HEADER = "email,leave_type,days,as_of"
@@ -28,8 +29,11 @@ def test_amounts_are_exported_to_two_decimals(office):
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
-        (["email,leave_type,hours,as_of", "ben@example.com,sick,8,2026-11-01"], "hours are not supported"),
-        ([f"{HEADER},unit", "ben@example.com,sick,8,2026-11-01,hours"], "is not supported"),
+        ([f"{HEADER},hours", "ben@example.com,sick,1,2026-11-01,8"], "Keep one of the two"),
+        ([f"{HEADER},unit", "ben@example.com,sick,8,2026-11-01,weeks"], "is not days or hours"),
+        ([f"{HEADER},unit", "ben@example.com,sick,8h,2026-11-01,days"], "both days and hours"),
+        ([f"{HEADER},unit", 'ben@example.com,sick,"1,200",2026-11-01,hours'], "is ambiguous"),
+        ([f"{HEADER},unit", "ben@example.com,sick,,2026-11-01,hours"], "days: the empty cell needs a value"),
         ([f"{HEADER},carried", "ben@example.com,sick,2,2026-11-01,3"], "between 0 and that"),
         ([HEADER, "ben@example.com,sick,4000,2026-11-01"], "limit of 999 days"),
         ([HEADER, "ben@example.com,PTO,1,2026-11-01", "ben@example.com,vacation,2,2026-11-01"], "duplicate"),
@@ -47,3 +51,72 @@ def test_a_late_holiday_gives_a_day_back(office):
     assert office.load("holidays", "location,date,name", "Pune,2026-11-17,Polling day") == (0, 0, 1)
     assert office.export("leave", "days") == [(2,)]
     assert "duplicate" in office.refusal("holidays", "location,date,name", *["pune,2026-12-01,A"] * 2)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "leave_type", "expected"),
+    [
+        ("hours", "12", "vacation", 1.5),
+        ("Balance (in hours)", "7:30", "flexi", 7.5),
+        ("days", "2", "flexi", 16),
+        ("Balance", "2", "flexi", 2),
+        ("Balance", "-4 hrs", "vacation", -0.5),
+        ("days,unit", "1200,Hours", "flexi", 1200),
+    ],
+)
+def test_a_balance_in_either_unit(richer, heading, cell, leave_type, expected):
+    richer.load(
+        "balances", f"email,leave_type,as_of,{heading}", f"ben@example.com,{leave_type},2026-11-01,{cell}"
+    )
+    assert balance(richer, None, leave_type) == expected
+
+
+def test_types_with_no_balance_or_not_offered(richer):
+    def exported():
+        return richer.export("balances", "leave_type unit balance", email="ben@example.com")[3:]
+
+    assert exported() == [("flexi", "hours", 40), ("unpaid", "days", None)]
+    assert "unpaid has none" in richer.refusal("balances", HEADER, "ben@example.com,unpaid,3,2026-11-01")
+    richer.load("balances", HEADER, "ben@example.com,bank,1,2026-11-01")
+    assert exported()[-1] == ("bank", "days", 1)
+
+
+def test_exported_balances_change_nothing_and_an_edited_one_is_refused(richer):
+    exported = richer.file("balances", as_csv)
+    assert richer.load("balances", exported) == (0, 0, 11)
+    assert "under as_of" in richer.refusal("balances", exported.replace(b"40.00", b"41"))
+
+
+def test_holidays_are_moved_removed_and_halved(office):
+    office.load("leave", "email,leave_type,start,end", "ana@example.com,vacation,2026-12-21,2026-12-29")
+    rows = (
+        "Office,Date,Holiday,Half day,Moved from,Status",
+        "leeds,2026-12-24,Christmas Eve,PM,,",
+        "leeds,2026-12-31,,,2026-12-28,moved",
+        "leeds,2026-12-25,,,,Removed",
+    )
+    summary = office.summary("holidays", *rows)
+    assert summary.changes == (
+        "Add leeds, 2026-12-24: Christmas Eve (afternoon off)",
+        "Move leeds, 2026-12-28 → 2026-12-31: Boxing Day (observed)",
+        "Remove leeds, 2026-12-25: Christmas Day",
+    )
+    assert summary.repairs == ("L-1 of ana@example.com now costs 6.5 days, not 5.",)
+    assert office.load("holidays", *rows) == (0, 0, 3)
+    assert office.load("holidays", "location,date,name", "leeds,2026-12-24,Christmas Eve") == (0, 0, 1)
+
+    assert office.load("holidays", "location,date,status", "leeds,2026-12-24,removed") == (0, 1, 0)
+    assert office.export("leave", "days") == [(7,)]
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("pune,2026-12-25,,,removed", 'Row 2, date: "2026-12-25" is no holiday at pune'),
+        ("leeds,2026-12-30,,2026-12-29,", 'moved_from: "2026-12-29" is no holiday at leeds'),
+        ("leeds,2026-12-30,,,", "name: the empty cell needs a value"),
+        ("leeds,2026-12-30,,2026-12-25,removed", "takes a whole holiday away"),
+    ],
+)
+def test_holiday_refusals(office, row, expected):
+    assert expected in office.refusal("holidays", "location,date,name,moved_from,status", row)

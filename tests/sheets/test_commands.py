@@ -40,11 +40,14 @@ def test_a_policy_may_be_pasted_from_a_web_page(hrdesk):
 def test_a_dry_run_stores_nothing_and_names_unread_columns(office, hrdesk):
     Path("cy.csv").write_text("email,name,location,start_date,manger\ncy@example.com,Cy,pune,3/4/2024,x")
     tried = hrdesk("import", "people", "cy.csv", "--dry-run", "--date-order", "mdy")
-    assert tried.stdout == "People: 1 added, 0 changed, 0 unchanged. Dry run: nothing was stored.\n"
+    assert tried.stdout.splitlines() == [
+        "Add cy@example.com (Cy): employed from 2024-03-04; location pune; work_days Mon-Fri",
+        "People: 1 added, 0 changed, 0 unchanged. Dry run: nothing was stored.",
+    ]
     assert tried.stderr == "Columns that were not read: manger.\n"
     assert office.export("people", name="Cy") == []
 
-    hrdesk("import", "people", "cy.csv", "--date-order", "MDY")
+    assert "Stored as batch 2." in hrdesk("import", "people", "cy.csv", "--date-order", "MDY").stdout
     assert office.export("people", "start_date", name="Cy") == [("2024-03-04",)]
 
 
@@ -58,6 +61,42 @@ def test_exports_go_to_standard_output_or_a_private_file(office, hrdesk):
     assert stat.S_IMODE(Path("people.xlsx").stat().st_mode) == 0o600
 
 
+def test_payroll_has_last_months_leave_and_what_leavers_did_not_take(richer, hrdesk):
+    richer.load(
+        "people", "email,name,location,start_date,end_date", "ben@example.com,Ben,pune,2022-05-02,2026-10-30"
+    )
+    richer.load("balances", "email,leave_type,days,as_of", "ben@example.com,vacation,3,2026-10-30")
+    leave = "vacation,2026-09-28,2026-10-02,", "unpaid,2026-10-05,2026-10-05,2"
+    richer.load("leave", "email,leave_type,start,end,hours", *(f"ben@example.com,{row}" for row in leave))
+
+    def payroll(*period):
+        rows = json.loads(hrdesk("export", "payroll", "--format", "json", *period).stdout)
+        return [(row["leave_type"], row["kind"], row["days"], row["hours"], row["to"]) for row in rows]
+
+    assert payroll()[:3] == [
+        ("unpaid", "unpaid", 0.25, 2, "2026-10-31"),
+        ("vacation", "paid", 2, 16, "2026-10-31"),
+        ("vacation", "unused", 3, 24, "2026-10-31"),
+    ]
+    assert payroll("--from", "2026-09-29") == [("vacation", "paid", 2, 16, "2026-09-30")]
+
+
+def test_undo_is_tried_done_and_listed(office, hrdesk):
+    batch = office.summary("holidays", "location,date,name", "pune,2026-12-01,Fair").batch
+    words = "undo", str(batch), "--reason", "Wrong year", "--by", "ana@example.com"
+    assert "Holidays: 1 voided" in hrdesk(*words, "--dry-run").stdout
+    assert "Batch 2 (holidays) is undone, by batch 3." in hrdesk(*words).stdout
+    assert "already undone" in hrdesk(*words).stderr
+    assert "holidays  1 added, 0 changed (undone by batch 3)" in hrdesk("undo").stdout
+    assert office.export("receipts", "kind actor email reason")[-1] == (
+        "undone",
+        "ana@example.com",
+        None,
+        "Wrong year",
+    )
+    assert office.export("batches", "kind undone_in") == [("people", None), ("holidays", 3), ("undo", None)]
+
+
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
@@ -67,6 +106,11 @@ def test_exports_go_to_standard_output_or_a_private_file(office, hrdesk):
         ("import people notes.txt", "no header"),
         ("policy apply notes.txt", "not a policy"),
         ("export balances --on 9999-12-31", "outside the years"),
+        ("export payroll --from 2026-11-02 --to 2026-11-01", "is before --from"),
+        ("export leave --from 2026-11-02", "for payroll only"),
+        ("undo 1", "--reason"),
+        ("undo 99999999999999999999 --reason Oops", "There is no batch"),
+        ("undo 1 --reason Oops --by ben@example.com", "does not have the role hr"),
         ("export people --output missing/people.csv", "Can't write"),
         ("init notes.txt/here --email a@example.com --name A", "Can't write"),
         ("init --email ana --name Ana", "not an e-mail address"),

@@ -117,7 +117,6 @@ def test_a_workbook_is_read_from_the_sheet_that_fits(office):
         (b'email,leave_type,as_of,days,note\nben@example.com,sick,2026-11-01,7,"oh\nmore', "quotation mark"),
         (b"email,leave_type,as_of,days\nben@example.com,sick,2026-11-01,7,5", '"5" has no heading'),
         (b"email,leave_type,as_of,days,,\nben@example.com,sick,2026-11-01,7,5,", '"5" has no heading'),
-        (b"email,leave_type,as_of,Balance (in hours)\n", "no column for days"),
         (b"email,leave_type,as_of,Balance (weeks)\n", "no column for days"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
         (b"PK\x03\x04 and no more", "damaged"),

@@ -1,11 +1,12 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
 from hrms.leave import transitions
 from hrms.leave.account import load_account
+from hrms.leave.interventions import cancel_for
 from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import quote
 from hrms.leave.requests import every_request
@@ -13,6 +14,8 @@ from hrms.policy.versions import lock_imports
 from hrms.receipts import unannounced
 from hrms.sheets import importing
 from hrms.sheets.writing import as_csv, as_xlsx
+from tests.sheets.conftest import Office
+from tests.support.company import POLICY, days
 from tests.support.servers import on_both_databases
 
 HEADER = "email,leave_type,start,end,part,id,status"
@@ -72,9 +75,85 @@ def test_refusals(office, rows, expected):
     assert expected in office.refusal("leave", HEADER, *rows)
 
 
-def test_hours_and_unplaced_half_days_are_not_taken_for_whole_days(office):
-    assert "hours, which are not supported" in office.refusal("leave", f"{HEADER},hours", row(16, 16) + ",4")
+def test_an_unplaced_half_day_is_not_taken_for_a_whole_one(office):
     assert "with am or pm" in office.refusal("leave", f"{HEADER},days", row(16, 16) + ",0.5")
+    office.load("holidays", "location,date,name,part", "pune,2026-11-16,Fair,pm")
+    assert office.notes("leave", f"{HEADER},days", row(16, 16) + ",0.5") == ()
+
+
+def test_hours_are_each_days_unless_they_add_up_to_whole_days(office):
+    header = f"{HEADER},hours"
+    rows = (
+        row(16, 16) + ",2",
+        row(16, 16, leave_type="study") + ",1:30",
+        row(17, 18) + ",16",
+        row(19, 20) + ",4",
+    )
+    assert office.notes("leave", header, *rows) == ("Row 5 is read as 4 hours on each of its days.",)
+    assert office.export("leave", "days hours") == [(0.25, 2), (0.19, 1.5), (2, None), (1, None)]
+    assert office.load("leave", header, *rows) == (0, 0, 4)
+    assert "overlaps L-1" in office.refusal("leave", header, row(16, 16, leave_type="sick") + ",5")
+    assert "nor the 16 of all these days" in office.refusal("leave", header, row(23, 24) + ",12")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_sickness_may_fall_in_leave_that_gives_way_to_it(richer, order):
+    for line in [row(16, 20), row(17, 18, leave_type="sick")][::order]:
+        richer.load("leave", HEADER, line)
+    assert richer.export("leave", "leave_type days") == [("vacation", 3), ("sick", 2)]
+    rows = [row(23, 27, leave_type="study"), row(24, 24, leave_type="sick")][::order]
+    assert "overlaps row 2" in richer.refusal("leave", HEADER, *rows)
+
+
+def test_open_sickness_runs_on_until_a_row_gives_its_last_day(office, clock):
+    header, ill = "email,leave_type,start,end,open_ended", "ben@example.com,sick,2026-11-04"
+    office.load("leave", header, f"{ill},,yes")
+    exported = office.file("leave", as_csv)
+    clock.now += timedelta(3)
+    assert office.export("leave", "end days open_ended") == [("2026-11-10", 5, "yes")]
+    assert office.load("leave", exported) == office.load("leave", header, f"{ill},,yes") == (0, 0, 1)
+
+    closing = office.summary("leave", header, f"{ill},2026-11-09,")
+    assert office.export("leave", "end open_ended") == [("2026-11-09", None)]
+    assert office.load("leave", exported) == office.load("leave", header, f"{ill},2026-11-09,") == (0, 0, 1)
+    office.undo(closing.batch)
+    assert office.export("leave", "end open_ended") == [("2026-11-10", "yes")]
+    assert "only for sickness" in office.refusal("leave", header, "ben@example.com,study,2026-12-01,,yes")
+
+
+@pytest.mark.parametrize("form", [as_csv, as_xlsx])
+def test_files_and_exports_import_again_after_leave_has_changed(company, other_office, form):
+    office = Office(company.record)
+    lines = (
+        "email,leave_type,start,end,exact_days",
+        *(
+            "eli@example.com,vacation,2026-11-16,2026-11-20,",
+            "eli@example.com,vacation,2026-11-23,2026-11-24,",
+            "eli@example.com,casual,2026-11-25,2026-11-27,2026-11-25 0h50; 2026-11-27 pm",
+            "tom@example.com,vacation,2026-12-14,2026-12-17,",
+        ),
+    )
+    office.load("leave", *lines)
+    booked = company.booked("eli", "study", days("2026-12-01", "2026-12-03"))
+    older = office.file("leave", form)
+    first, second, *_ = company.account("eli").requests
+    company.cancel("eli", first, days("2026-11-19", "2026-11-20"))
+    company.cancel("eli", second)
+    company.change(
+        "eli", company.booked("eli", "casual", days("2026-12-08")), days("2026-12-08", "2026-12-09")
+    )
+    company.hr(cancel_for, booked.reference, days("2026-12-03"))
+    company.hire(
+        "tom@example.com,Tom Ashby,mira@example.com,leeds,2021-10-04,Mon-Thu,,2026-12-15",
+        more_columns=",end_date",
+    )
+
+    assert office.load("leave", *lines) == (0, 0, 4)
+    assert office.load("leave", older) == (0, 0, 5)
+    assert office.load("leave", office.file("leave", form)) == (0, 0, 7)
+    for kind in ("people", "leave"):
+        other_office.apply(POLICY).load(kind, office.file(kind, form))
+    assert other_office.export("leave") == office.export("leave")
 
 
 def test_a_shared_weekend_is_no_overlap_and_is_never_charged_twice(office):

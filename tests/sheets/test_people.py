@@ -94,6 +94,40 @@ def test_refusals(office, rows, expected):
     assert expected in office.refusal("people", f"{HEADER},end_date,employee_id,effective_from", *rows)
 
 
+@pytest.mark.parametrize(
+    ("written", "exported", "days", "hours"),
+    [
+        ("Mon-Thu, Fri am", "Mon-Thu, Fri am", 4.5, 36),
+        ("Mon to Fri 7,5 hrs", "Mon-Fri 7.5h", 5, 37.5),
+        ("Mon-Thu 8h, Fri am 5h", "Mon-Thu 8h, Fri am 5h", 4.5, 37),
+        ("Mon/Wed/Fri (7:20)", "Mon Wed Fri 7h20", 3, 22),
+        ("Mon-Wed; Wednesday afternoons", "Mon Tue, Wed pm", 2.5, 20),
+    ],
+)
+def test_work_patterns(richer, written, exported, days, hours):
+    richer.load("people", f"{HEADER},work_days", f'{BEN},"{written}"')
+    assert ben(richer, "work_days") == [(exported,)]
+    assert richer.load("people", richer.file("people", as_csv)) == (0, 0, 2)
+    richer.load("leave", "email,leave_type,start,end", "ben@example.com,unpaid,2026-10-05,2026-10-11")
+    assert richer.export("payroll", "days hours") == [(days, hours)]
+
+
+def test_a_pattern_that_could_mean_two_weeks_is_refused(office):
+    patterns = "Mon, Wed, Fri 6h", "Mon-Thu Fri am", "Mon-Fri 37.5h", "Mon-Fri 0h", "Fri am pm", "80%"
+    rows = (f'p{n}@example.com,P,,pune,2024-01-08,"{pattern}"' for n, pattern in enumerate(patterns))
+    assert "has 6 mistakes" in office.refusal("people", f"{HEADER},work_days", *rows)
+
+
+def test_changes_are_shown_from_what_to_what_up_to_a_limit(office):
+    moved = BEN.replace("pune", "leeds").replace("Roy", "Ray") + ",2027-01-01"
+    joiners = (CY.replace("cy@", f"cy{n}@") for n in range(40))
+    changes = office.summary("people", f"{HEADER},effective_from", *joiners, moved).changes
+    assert (
+        changes[0] == "Change ben@example.com: name Ben Roy → Ben Ray; location pune → leeds from 2027-01-01"
+    )
+    assert changes[30:] == ("… and 11 more.",)
+
+
 def test_two_people_may_swap_places_on_a_date(office):
     rows = "ana@example.com,Ana Paul,ben@example.com,leeds,2020-01-06", BEN.replace("ana@example.com", "")
     assert office.load("people", f"{HEADER},effective_from", *(f"{row},2027-01-01" for row in rows))[1] == 2

@@ -1,0 +1,28 @@
+"""Hours and minutes as text: 7.5, 7,5h, 7:30, 7h30 or 45m."""
+
+import re
+from fractions import Fraction
+
+from hrms.wording import figure
+
+_DECIMAL = re.compile(r"(\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20}) ?(?:h|hrs?|hours?)?")
+_CLOCK = re.compile(r"(\d{1,9})(?::| ?h ?)([0-5]\d)(?::00| ?m| ?mins?)?")
+_MINUTES = re.compile(r"(\d{1,4}) ?(?:m|mins?|minutes)")
+
+
+def hours_in(text: str) -> Fraction | None:
+    if match := _DECIMAL.fullmatch(text):
+        return Fraction(match[1].replace(",", "."))
+    if match := _CLOCK.fullmatch(text):
+        return int(match[1]) + Fraction(int(match[2]), 60)
+    return Fraction(int(match[1]), 60) if (match := _MINUTES.fullmatch(text)) else None
+
+
+def minutes_in(text: str) -> int | None:
+    """To the nearest, so that 0.83 hours, as an export gives them, are 50 minutes again."""
+    return None if (hours := hours_in(text)) is None else round(hours * 60)
+
+
+def written_minutes(minutes: int) -> str:
+    is_short_decimal = minutes % 15 == 0 or minutes % 6 == 0
+    return f"{figure(Fraction(minutes, 60))}h" if is_short_decimal else f"{minutes // 60}h{minutes % 60:02}"

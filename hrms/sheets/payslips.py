@@ -1,0 +1,144 @@
+"""Importing payslips: a column for each component, or a row for each. No message shows what a cell holds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from hrms.batches import Batch, Values
+from hrms.errors import RecordError
+from hrms.payslips import stored_lines
+from hrms.record import Sitting
+from hrms.sheets import cells
+from hrms.sheets.batches import Summary, correct, summarised
+from hrms.sheets.columns import EMAIL, EMPLOYEE_ID, Column, Header, Layout
+from hrms.sheets.grids import Grid, tidied
+from hrms.sheets.money import Money, is_money, read_currency
+from hrms.sheets.owners import NOT_ON_RECORD, addresses, person_ids, person_ids_by_number
+from hrms.sheets.sheet import Row, Sheet
+from hrms.tables import payslips
+from hrms.wording import listed
+
+_COMPONENT = Column("component", cells.text, "pay component, salary component, pay element, element, item")
+_AMOUNT = Column("amount", cells.money, "value")
+_PERIOD_NAMES = "month, pay period, pay month, salary month, payroll month, pay date, payment date, date"
+_COLUMNS = (
+    replace(EMAIL, unless=(EMPLOYEE_ID.name,)),
+    EMPLOYEE_ID,
+    Column("period", cells.period, f"{_PERIOD_NAMES}, pay day, period end, check date", needed=True),
+    Column("year", cells.year),
+    Column("currency", lambda cell, _: read_currency(cell), "currency code, ccy"),
+    _COMPONENT,
+    _AMOUNT,
+)
+# Columns that hold numbers, but no money. A bank account must never be stored as pay.
+_NO_PAY = re.compile(
+    r"#$|\b(?:id|no|nr|number|code|ref|reference|account|acct|a/c|iban|ifsc|routing|pan|uan|ssn|sin|name"
+    r"|phone|mobile|days|hours|hrs|period|month|year|grade|level|band|department|cent(?:re|er))\W*$"
+    r"|^(?:days|hours|date)\b|(?<!to )\bdate\W*$",
+    re.IGNORECASE,
+)
+
+_Key = tuple[int, date]  # whose payslip, and for which period
+
+
+def _with_components(header: Header, body: Grid) -> Header:
+    """Without a component column, every column that holds amounts is a component."""
+    if _COMPONENT in header.places:
+        if _AMOUNT not in header.places:
+            raise RecordError(f"Row {header.index + 1}: the header has a component, but no amount. Add it.")
+        return header
+    places = {column: at for column, at in header.places.items() if column != _AMOUNT}
+    for at, title in replace(header, places=places).unread.items():
+        is_pay = not _NO_PAY.search(title.replace("_", " "))
+        if is_pay and any(is_money(tidied(line[at])) for line in body if at < len(line)):
+            places.setdefault(Column(title, cells.money), []).append(at)
+    return replace(header, places=places)
+
+
+LAYOUT = Layout(_COLUMNS, _with_components, is_confidential=True)
+
+
+def store_payslips(batch: Batch, sheet: Sheet) -> Summary:
+    rows: dict[_Key, list[Row]] = defaultdict(list)
+    for person_id, row in _owned_rows(batch.sitting, sheet):
+        if period := _period(sheet, row):
+            rows[person_id, period].append(row)
+    facts = [_payslip(sheet, key, theirs) for key, theirs in rows.items()]
+    sheet.raise_mistakes()
+    emails = addresses(batch.sitting)
+    changes = correct(batch, payslips, facts)
+    return summarised(changes, len(facts), lambda fact, old: _described(emails, fact, old))
+
+
+def _owned_rows(sitting: Sitting, sheet: Sheet) -> Iterator[tuple[int, Row]]:
+    by_email, by_number = person_ids(sitting), person_ids_by_number(sitting)
+    for row in sheet.rows:
+        addressed, numbered = by_email.get(row["email"]), by_number.get(row["employee_id"])
+        if row["email"] and not addressed:
+            sheet.refuse(row, "email", NOT_ON_RECORD)
+        elif addressed and numbered not in (None, addressed):
+            sheet.refuse(row, "employee_id", "is someone else's than the email. Correct one of the two")
+        elif person_id := addressed or numbered:
+            yield person_id, row
+        else:
+            cure = "Correct it, give their email, or import them with their employee_id first"
+            sheet.refuse(row, "employee_id", f"names nobody in the record. {cure}")
+
+
+def _period(sheet: Sheet, row: Row) -> date | None:
+    period: date | int = row["period"]
+    if isinstance(period, date):
+        return period
+    if row["year"]:
+        return date(row["year"], period, 1)
+    sheet.refuse(row, "period", "has no year. Write one such as 2026-10, or add a year column")
+    return None
+
+
+def _payslip(sheet: Sheet, key: _Key, rows: Sequence[Row]) -> Values:
+    amounts: dict[str, Decimal] = {}
+    currency = next((row["currency"] for row in rows if row["currency"]), None)
+    for row in rows:
+        for name, column, money in _lines(sheet, key, row):
+            amounts[name] = money.amount
+            currency = currency or money.currency
+            if row["currency"] not in (None, currency) or _is_other_currency(money.currency, currency):
+                sheet.refuse(row, column, "is in another currency than the rest of this payslip. Use one")
+    return {"person_id": key[0], "period": key[1], "currency": currency, "lines": stored_lines(amounts)}
+
+
+def _lines(sheet: Sheet, key: _Key, row: Row) -> list[tuple[str, str, Money]]:
+    """Each component, with the column that holds its amount."""
+    if "component" in row.values:
+        name, cure = row["component"], "Keep one, or add their amounts up"
+        if not name:
+            sheet.refuse(row, "component", "needs a value. Fill it in, or delete the row")
+        elif not sheet.is_repeat(row, "component", (key, name.casefold()), cure) and row["amount"]:
+            return [(name, "amount", row["amount"])]
+        return []
+    lines = [(name, name, value) for name, value in row.values.items() if isinstance(value, Money)]
+    if not lines:
+        sheet.refuse(row, "period", "begins a payslip with no amount. Add its amounts, or delete the row")
+    cure = "Keep one; a second payslip in a month needs its own pay day"
+    return [] if sheet.is_repeat(row, "period", key, cure) else lines
+
+
+def _is_other_currency(written: str | None, currency: str | None) -> bool:
+    """A sign can't be held against a code: $ and kr stand for many."""
+    if not (written and currency):
+        return False
+    is_code = [len(name) == 3 and name.isalpha() and name.isupper() for name in (written, currency)]
+    return is_code[0] == is_code[1] and written.casefold() != currency.casefold()
+
+
+def _described(emails: Mapping[int | None, str], fact: Values, old: Values | None) -> str:
+    subject, lines = f"{emails[fact['person_id']]}, {fact['period']}", dict(fact["lines"])
+    if old is None:
+        return f"Add {subject}: {listed(list(lines))}"
+    before = dict(old["lines"])
+    differing = [name for name in before | lines if before.get(name) != lines.get(name)]
+    differing += ["the currency"] if old["currency"] != fact["currency"] else []
+    return f"Change {subject}: {listed(differing) or 'the order of components'}"

@@ -1,0 +1,1 @@
+"""Taking back an import, or an act of HR's."""

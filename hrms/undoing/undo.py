@@ -1,0 +1,146 @@
+"""Undoing a batch, all of it or none. Its facts are voided, and those that it replaced stand again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import select, union, update
+
+from hrms import receipts
+from hrms.batches import Batch, StoredBatch, every_batch
+from hrms.errors import RecordError
+from hrms.leave.account import accounts_of
+from hrms.leave.balances import available_on, has_balance
+from hrms.leave.repairs import repairing
+from hrms.leave.requests import request_by_id
+from hrms.people.directory import everyone, lock_person
+from hrms.policy.versions import lock_imports, policy_history
+from hrms.record import Sitting
+from hrms.sheets.batches import first_few
+from hrms.tables import (
+    adjustments,
+    batches,
+    company_holidays,
+    employments,
+    openings,
+    payslips,
+    requests,
+    terms,
+)
+from hrms.undoing.leave import restore_leave, void_leave
+from hrms.undoing.obstacles import check_nothing_builds_on, refusal
+from hrms.undoing.people import put_people_back
+from hrms.wording import measured
+
+_ACTS_OF_HR = ("book", "cancel", "grant", "adjust")
+_OTHER_WAYS_BACK = {
+    "undo": "it is itself an undo. Import the file again, or do the act again.",
+    "reverse": "it reversed a decision. Reverse that again, with `hrdesk hr reverse`.",
+    "policy": "it follows from a policy version. Apply an earlier version instead.",
+}
+_FACTS = {
+    "Periods of employment": employments,
+    "Terms": terms,
+    "Opening balances": openings,
+    "Adjustments": adjustments,
+    "Payslips": payslips,
+    "Holidays": company_holidays,
+}
+
+
+@dataclass(frozen=True)
+class Undone:
+    kind: str
+    changes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def undo_batch(undo: Batch, number: int) -> Undone:
+    """`undo` is an act of HR's. After a RecordError, the caller must roll back."""
+    sitting, version = undo.sitting, policy_history(undo.sitting).latest.number
+    lock_imports(sitting)
+    batch = _undoable(every_batch(sitting), number)
+    _lock_those_concerned(undo, batch)
+    check_nothing_builds_on(sitting, batch)
+    with repairing(undo) as repairs:
+        lines = void_leave(undo, batch)
+        counts = list(_swap_facts(undo, batch))
+        warnings = list(put_people_back(undo, batch)) if batch.kind == "people" else []
+        lines += restore_leave(undo, batch)
+    _check_no_leave_is_lost(undo, batch)
+    sitting.db.execute(update(batches).where(batches.c.id == number).values(undone_in=undo.id))
+    _issue_receipts(undo, batch, version)
+    warnings += _overdrawn(sitting, batch)
+    changes = (*counts, *first_few(lines, len(lines)), *first_few(repairs.lines, len(repairs.lines)))
+    return Undone(batch.kind, changes, first_few(warnings, len(warnings)))
+
+
+def _undoable(every: Sequence[StoredBatch], number: int) -> StoredBatch:
+    batch = next((one for one in every if one.id == number), None)
+    if batch is None:
+        raise RecordError(f"There is no batch {number}. `hrdesk undo` lists the latest.")
+    if batch.undone_in:
+        raise RecordError(f"Batch {number} is already undone, by batch {batch.undone_in}.")
+    if batch.kind in _OTHER_WAYS_BACK:
+        raise refusal(batch, _OTHER_WAYS_BACK[batch.kind])
+    return batch
+
+
+def _lock_those_concerned(undo: Batch, batch: StoredBatch) -> None:
+    tables = (employments, terms, openings, adjustments, requests)
+    concerned = union(*(select(t.c.person_id).where(t.c.recorded_in == batch.id) for t in tables))
+    ids = sorted(undo.sitting.db.scalars(concerned))
+    if batch.kind in _ACTS_OF_HR and undo.actor_id in ids:
+        raise refusal(batch, "it is about your own leave. Someone else in HR must undo it.")
+    for person_id in ids:
+        lock_person(undo.sitting, person_id)
+
+
+def _swap_facts(undo: Batch, batch: StoredBatch) -> Iterator[str]:
+    db = undo.sitting.db
+    for name, table in _FACTS.items():
+        its_own = update(table).where(table.c.recorded_in == batch.id, table.c.voided_in.is_(None))
+        voided = db.execute(its_own.values(voided_in=undo.id)).rowcount
+        back = db.execute(update(table).where(table.c.voided_in == batch.id).values(voided_in=None)).rowcount
+        if voided or back:
+            yield f"{name}: {voided:,} voided, {back:,} put back."
+
+
+def _check_no_leave_is_lost(undo: Batch, batch: StoredBatch) -> None:
+    """Cancelled as a leaver's, it would not come back when the corrected file is imported."""
+    employed = select(employments.c.person_id).where(employments.c.recorded_in == batch.id)
+    cancelled = select(requests.c.replaces).where(
+        requests.c.recorded_in == undo.id, requests.c.person_id.in_(employed)
+    )
+    if name := undo.sitting.db.scalar(cancelled.limit(1)):
+        reference = request_by_id(undo.sitting, name).reference
+        cure = "Cancel that leave first, or correct the dates with another import."
+        raise refusal(batch, f"{reference} would fall outside the dates of employment. {cure}")
+
+
+def _issue_receipts(undo: Batch, batch: StoredBatch, version: int) -> None:
+    issue = partial(receipts.issue, undo.sitting, "undone", policy_version=version, actor_id=undo.actor_id)
+    adjusted = select(*adjustments.c["person_id", "leave_type"]).where(adjustments.c.recorded_in == batch.id)
+    for person_id, leave_type in undo.sitting.db.execute(adjusted).all():
+        issue(person_id=person_id, batch=undo.id, leave_type=leave_type)
+    issue(batch=undo.id, undid=batch.id)
+
+
+def _overdrawn(sitting: Sitting, batch: StoredBatch) -> Iterator[str]:
+    """Days that were given by mistake may have been booked since. The mistake is undone all the same."""
+    for table in (openings, adjustments):
+        has_leave = table.c.person_id.in_(select(requests.c.person_id))
+        given = select(table.c.person_id, table.c.leave_type).where(
+            table.c.recorded_in == batch.id, has_leave
+        )
+        pairs = set(map(tuple, sitting.db.execute(given)))
+        for account in accounts_of(
+            sitting, everyone(sitting, among=given.with_only_columns(table.c.person_id))
+        ):
+            for key in (key for key in account.policy.leave_types if (account.person.id, key) in pairs):
+                if (
+                    has_balance(account, key, account.today)
+                    and (left := available_on(account, key, account.today)) < 0
+                ):
+                    short = measured(-left, account.policy.unit(key))
+                    yield f"{account.person.email} has now booked {short} more {key} than they have."
