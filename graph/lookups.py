@@ -10,6 +10,7 @@ from hrms.leave.account import Account
 from hrms.leave.balances import available_on, balance_on, lapsing
 from hrms.leave.events import Kind
 from hrms.leave.requests import pending_requests
+from hrms.leave.statement import Entry
 from hrms.record import Sitting
 from hrms.tickets import confidants
 
@@ -34,7 +35,7 @@ def type_balance(account: Account, leave_type: str) -> TypeBalance:
             account.rules.converted(rules.per_event, leave_type, today) if rules and rules.per_event else None
         )
         return TypeBalance(label, unit, figures, None, per_event=each)
-    losses = lapsing(account, leave_type, today, today + _ABOUT_TO_LAPSE)
+    losses = worth_a_warning(account, leave_type, today, today + _ABOUT_TO_LAPSE)
     lost = next((entry for entry in losses if entry.kind is not Kind.OVER_CAP), None)
     capped = next((entry.day for entry in losses if entry.kind is Kind.OVER_CAP), None)
     lapses: tuple[Fraction, date] | None = (-lost.change, lost.day - ONE_DAY) if lost else None
@@ -43,6 +44,11 @@ def type_balance(account: Account, leave_type: str) -> TypeBalance:
     )
     available = available_on(account, leave_type, today)
     return TypeBalance(label, unit, figures, available, lapses, capped, is_moving=is_moving)
+
+
+def worth_a_warning(account: Account, leave_type: str, since: date, to: date) -> list[Entry]:
+    """Nobody should be urged to use up their sick days."""
+    return [] if leave_type in account.policy.sick_types else lapsing(account, leave_type, since, to)
 
 
 def requests(sitting: Sitting, account: Account) -> Requests:

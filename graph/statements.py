@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from datetime import date, timedelta
 
-from graph.lookups import type_balance
+from graph.lookups import type_balance, worth_a_warning
 from graph.replies import Statement
 from hrms.calendars.days import ONE_DAY, Days
 from hrms.leave.account import Account
-from hrms.leave.balances import MOST_DAYS_AHEAD, available_on, balance_on, has_balance, lapsing, outcomes
+from hrms.leave.balances import MOST_DAYS_AHEAD, available_on, balance_on, has_balance, outcomes
 from hrms.leave.explanations import Line, explained
 from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import when
@@ -86,7 +86,7 @@ def _outlook(account: Account, held: Account, leave_type: str, day: date) -> lis
         notes.append(
             f"After the leave that you hold later, {measured(free, unit)} of it would be free to book."
         )
-    for lost in lapsing(account, leave_type, day, account.policy.leave_year(day)[1] + ONE_DAY)[:2]:
+    for lost in worth_a_warning(account, leave_type, day, account.policy.leave_year(day)[1] + ONE_DAY)[:2]:
         notes.append(
             f"{measured(-lost.change, unit)} will be lost unless taken by {spoken_day(lost.day - ONE_DAY)}."
         )

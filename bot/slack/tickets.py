@@ -39,7 +39,7 @@ def ticket_offer(offer: TicketOffer) -> Message:
 def ticket_form(text: str, readers: list[Person]) -> Block:
     readers = readers[:_MOST_OPTIONS]
     names = {str(person.id): person.name for person in readers}
-    options = {_EVERYONE: f"All of {listed([*names.values()])}"} | names if len(readers) > 1 else names
+    options = {_EVERYONE: listed([*names.values()])} | names if len(readers) > 1 else names
     blocks = [
         field(
             "text",
