@@ -11,7 +11,7 @@ from graph.reading.links import link_between
 from graph.reading.roles import Cast, cast_of, points_at_an_event
 from graph.reading.setting import Setting
 from graph.reading.spans import ANCHORS
-from graph.reading.vocabulary import EARLY_OR_LATE
+from graph.reading.vocabulary import EARLY_OR_LATE, SOME_LEAVE, UNCOUNTED
 from graph.reading.words import phrases
 
 _PART_OF_A_DAY = phrases("""time off, step out, stepping out, pop out, popping out, nip out, leave early,
@@ -49,7 +49,7 @@ def sorted_out(mentions: Sequence[Mention], setting: Setting) -> Sorted:
         excepted=of_rule(cast.playing("excepted"), *dated),
         at_work=of_rule(cast.playing("at_work", "ruled_out"), *dated),
         last_at_work=of_rule(cast.playing("last_at_work"), "listing"),
-        unread=[some for some in of_rule(others, "unread") if not _is_idle(some, mentions, anchors)],
+        unread=[some for some in of_rule(others, "unread") if not _is_idle(some, mentions, anchors, setting)],
     )
 
 
@@ -98,12 +98,12 @@ def _asides(cast: Cast, anchors: list[Mention], setting: Setting) -> list[Mentio
     return aside
 
 
-def _is_idle(unread: Mention, mentions: Sequence[Mention], anchors: list[Mention]) -> bool:
-    """ "Some time off" beside a range, or a time of day beside the hours or the half that it explains."""
+def _is_idle(unread: Mention, mentions: Sequence[Mention], anchors: list[Mention], setting: Setting) -> bool:
+    """As a time of day is, beside the hours or the half that it explains."""
     points = [point for anchor in anchors for point in anchor.points]
     if unread.get("SOME"):
-        is_a_window = any(stretch.get("BETWEEN") for anchor in anchors for stretch in anchor.children)
-        return (len(points) > 1 and not is_a_window) or all(some.value("SOME") == 0 for some in mentions)
+        is_all = all(mention.value("SOME") in (UNCOUNTED, SOME_LEAVE) for mention in mentions)
+        return is_all or _is_spelled_out(unread, anchors, setting)  # alone, it is just a way to say leave
     if unread.get("TIME") or unread.value("BLUR") == EARLY_OR_LATE:
         has_a_part = of_rule(mentions, "hours", "part") or any(p.get("PART", "THIS_PART") for p in points)
         if has_a_part and (len(points) <= 1 or unread.get("TIME")):
@@ -112,6 +112,16 @@ def _is_idle(unread: Mention, mentions: Sequence[Mention], anchors: list[Mention
         return True
     blurred = [some for some in of_rule(mentions, *ANCHORS) if set(some.places) & set(unread.places)]
     return bool(blurred) and not any(some in anchors for some in blurred)
+
+
+def _is_spelled_out(some: Mention, anchors: list[Mention], setting: Setting) -> bool:
+    """ "A few days, 3 to 5 May", but not "a few days between 3 and 25 May" or "3 May and a few more"."""
+    stretches = [stretch for listing in of_rule(anchors, "listing") for stretch in listing.children]
+    is_extra = any(setting.message.at(some.places.start - n) in ("and", "plus", "+", "&") for n in (1, 2))
+    if is_extra or any(stretch.get("BETWEEN") for stretch in stretches):
+        return False
+    points = sum(len(anchor.points) for anchor in anchors if anchor.rule != "period")
+    return points > (0 if some.value("SOME") == SOME_LEAVE else 1)
 
 
 def _is_between(unread: Mention, anchors: list[Mention]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from graph.reading.amounts import count_of
-from graph.reading.vocabulary import FILLERS, KINDS_OF_LEAVE, MORNING, POSSESSIVES, Meaning, Symbol
+from graph.reading.vocabulary import FILLERS, KINDS_OF_LEAVE, MORNING, POSSESSIVES, SEASON, Meaning, Symbol
 from graph.reading.words import Message, phrases, word_set
 
 DAYS_OF_MONTH = ("NUMBER", "ORDINAL")
@@ -174,7 +174,7 @@ def _occasion(spot: Spot) -> Meaning | None:
         spot.after() in ("break", "holidays", "period", "vacation", "holiday", "leave")
         or spot.before() == "over"
     ):
-        return "SOME", 1
+        return "SOME", SEASON
     if _is_before_a_verb(spot) or spot.before() in ("happy", "merry", "celebrate", "celebrating"):
         return _WORD
     if (spot.before(2), spot.before()) in _BECAUSE_OF:
@@ -238,6 +238,8 @@ def _named_week(spot: Spot) -> Meaning | None:
 
 
 def _shift(spot: Spot) -> Meaning | None:
+    if spot.before() in POSSESSIVES:
+        return _WORD
     return _VAGUE if spot.word == "last" and spot.before() == "the" and spot.kind(1) == "WEEKDAY" else None
 
 

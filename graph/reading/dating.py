@@ -10,7 +10,7 @@ from graph.reading.doubt import Doubt
 from graph.reading.grammar import Grammar, Mention
 from graph.reading.leave_types import is_sick_leave
 from graph.reading.occasions import own_occasions
-from graph.reading.outlook import outlook_of
+from graph.reading.outlook import is_in_the_past, outlook_of
 from graph.reading.reading import Intent, Reading, Writer
 from graph.reading.setting import Setting
 from graph.reading.words import Message, is_digits, phrases
@@ -18,17 +18,8 @@ from hrms.calendars.days import Days
 
 # For any other intent a month or a number is just part of the question.
 _NEEDS_DAYS: tuple[Intent, ...] = ("book", "cancel", "change", "who_is_out")
-_MAY_BE_A_RETURN: tuple[Intent, ...] = (
-    "book",
-    "change",
-    "cancel",
-    "status",
-    "question",
-    "smalltalk",
-    "who_is_out",
-)
 
-_TODAY = phrases("for the day, rest of the day")
+_TODAY = phrases("for the day")
 _TODAY_IF_SICK = phrases("""the day off, calling in, call in sick, won't be in, can't come in, not coming in,
     can't make it in, won't make it in, staying home, staying in bed, out sick, off sick""")
 
@@ -36,10 +27,10 @@ _TODAY_IF_SICK = phrases("""the day off, calling in, call in sick, won't be in, 
 def with_days(reading: Reading, message: Message, mentions: Sequence[Mention], writer: Writer) -> Reading:
     if occasions := own_occasions(message, writer):
         mentions = Grammar().mentions(message, occasions)
-    if reading.intent in _MAY_BE_A_RETURN and is_only_about_returning(message, mentions):
+    if reading.intent != "human" and is_only_about_returning(message, mentions):
         reading = Reading("change", reading.leave_type)
     if reading.intent in ("cancel", "change"):
-        reading = replace(reading, reference=_reference_in(message))
+        reading = replace(reading, reference=reference_in(message))
     try:
         return _dated(reading, mentions, _setting(reading, message, writer))
     except Doubt as doubt:
@@ -48,17 +39,9 @@ def with_days(reading: Reading, message: Message, mentions: Sequence[Mention], w
 
 def _setting(reading: Reading, message: Message, writer: Writer) -> Setting:
     """Leave that is to be cancelled or changed lies ahead, even for sickness."""
-    looks_back = reading.intent == "book" and is_sick_leave(reading.leave_type, writer)
-    outlook = outlook_of(message, looks_back)
     if reading.intent != "book":
-        is_loose = reading.intent != "question"
-        return Setting(
-            message,
-            writer,
-            "past" if outlook == "past" else "soon" if is_loose else outlook,
-            is_loose=is_loose,
-        )
-    setting = Setting(message, writer, outlook)
+        return Setting(message, writer, "past" if is_in_the_past(message) else "soon", is_loose=True)
+    setting = Setting(message, writer, outlook_of(message, is_sick_leave(reading.leave_type, writer)))
     return setting.near(writer.draft.days, None) if writer.draft and writer.draft.days else setting
 
 
@@ -75,15 +58,15 @@ def _dated(reading: Reading, mentions: Sequence[Mention], setting: Setting) -> R
         case "cancel":
             days = days_named(mentions, setting)
             return replace(reading, days=days, which=days)
+        case "balance":  # "by" or "before" a day is near enough to it
+            mentions = [mention for mention in mentions if mention.rule != "unread"]
     return replace(reading, days=days_named(mentions, setting) or _today_if(_TODAY, setting))
 
 
 def _booking(reading: Reading, mentions: Sequence[Mention], setting: Setting) -> Reading:
     is_sick, today = is_sick_leave(reading.leave_type, setting.writer), setting.writer.today
     if is_sick and (no_end := open_end_in(setting.message)):
-        known = [
-            mention for mention in mentions if no_end.isdisjoint(mention.places) and not mention.get("SOME")
-        ]
+        known = [some for some in mentions if no_end.isdisjoint(some.places) and not some.get("SOME")]
         days = days_named(known, replace(setting, is_open_ended=True))
         return replace(reading, days=days or {today: "full"}, open_ended=True)
     is_sick_now = is_sick and setting.outlook != "past" and not mentions
@@ -95,6 +78,6 @@ def _today_if(said: frozenset[tuple[str, ...]], setting: Setting) -> Days:
     return {setting.writer.today: "full"} if setting.message.has_any(said) else {}
 
 
-def _reference_in(message: Message) -> str | None:
+def reference_in(message: Message) -> str | None:
     numbers = (word[1:] for word in message.texts if word[0] == "l")
     return next((f"L-{number}" for number in numbers if is_digits(number)), None)

@@ -66,13 +66,15 @@ def _days(found: Sorted, setting: Setting) -> Days:
     days = with_parts(_without_exceptions(days, found, setting), pieces, found.others, setting)
     if (max(days) - min(days)).days >= MOST_DAYS:
         raise Doubt(TOO_LONG)
-    _check_lengths(days, found.others, setting)
+    _check_lengths(days, found, setting)
     return dict(sorted(days.items()))
 
 
 def _loosened(found: Sorted) -> Sorted:
-    """To find leave or a balance, "by March" is March, and no half or length needs to be explained."""
-    unread = [some for some in found.unread if some.get("NUMERIC", "NUMBER", "ORDINAL", "WEEKS_AHEAD")]
+    """To find leave or a balance, "early March" is March, and no half or length needs to be explained."""
+    unread = [
+        some for some in found.unread if some.get("NUMERIC", "NUMBER", "ORDINAL", "WEEKS_AHEAD", "SIDE")
+    ]
     idle = ("half",) if found.anchors else ("half", "part", "hours", "length")
     return replace(found, unread=unread, others=[some for some in found.others if some.rule not in idle])
 
@@ -83,28 +85,32 @@ def _doubt_about_unread(unread: Mention, days: Days, setting: Setting) -> Doubt:
 
 
 def _pieces(found: Sorted, setting: Setting) -> list[Piece]:
-    anchors, others, today = (
-        found.anchors or of_rule(found.others, "until")[:1],
-        found.others,
-        setting.writer.today,
-    )
+    anchors, others = _anchors(found, setting), found.others
     if not anchors:
         return _implied(found, setting)
-    ends = [end for end in of_rule(others, "until") if end not in anchors]
-    if ends and not of_rule(anchors, "opening", "since"):
-        if len(ends) > 1 or len(anchors) > 1 or not anchors[0].is_one_day:
-            raise unclear(setting.words(ends[0]))
-        anchors = [replace(anchors[0], rule="opening")]
-    if of_rule(others, "recurring", "counted"):
-        setting = replace(setting, is_loose=bool(of_rule(anchors, "next_days")))
+    if of_rule(others, "recurring") and of_rule(anchors, "next_days"):  # "Fridays for the next 4 weeks"
+        setting = replace(setting, is_loose=True)
     is_stepping = found.events and begins_with_a_step(anchors[0])
     event = max(span_days(found.events[0], [], setting)) if is_stepping else None
     pieces = Joining(others, setting, event).pieces(anchors)
     for count in of_rule(others, "counted"):
         if not of_rule(anchors, "opening"):
             raise unclear(setting.words(count))
-        return [Piece(count, counted(count, max(today, min(all_days(pieces)))))]
+        return [Piece(count, counted(count, min(all_days(pieces))))]
     return pieces
+
+
+def _anchors(found: Sorted, setting: Setting) -> list[Mention]:
+    """An end that stands apart belongs to the only start, or else is all that there is."""
+    ends = of_rule(found.others, "until")
+    if not ends or of_rule(found.anchors, "opening", "since"):
+        return found.anchors
+    match found.anchors, ends:
+        case [], [_]:
+            return ends
+        case [start], [_] if start.is_one_day:
+            return [replace(start, rule="opening")]
+    raise unclear(setting.words(ends[-1]))
 
 
 def _implied(found: Sorted, setting: Setting) -> list[Piece]:
@@ -199,31 +205,29 @@ def _is_among(one_day: Mention, days: Days) -> bool:
     )
 
 
-def _check_lengths(days: Days, others: Sequence[Mention], setting: Setting) -> None:
+def _check_lengths(days: Days, found: Sorted, setting: Setting) -> None:
     """People count either the days that they would have worked or all of them."""
-    counts = {_count(setting.worked(days)), _count(days), len(days), sum(map(setting.is_at_work, days))}
-    if setting.is_loose or of_rule(others, "recurring"):
+    if setting.is_loose or of_rule(found.others, "recurring"):
         return
-    for length in of_rule(others, "length"):
-        is_an_article = (
-            setting.message.at(length.places.start) == "a"
-            and length.get("DAYS")
-            and length.places.stop - length.places.start > 2
-        )
-        if is_an_article or of_rule(others, "hours") or _days_in(length, min(days), setting) & counts:
+    counts = {_count(setting.worked(days)), _count(days), len(days), sum(map(setting.is_at_work, days))}
+    are_named = all(
+        some.rule == "listing" and len(some.points) == len(some.children) for some in found.anchors
+    )
+    for length in of_rule(found.others, "length"):
+        is_no_count = setting.message.at(length.places.start) == "a" and length.get("DAYS")  # "a sick day"
+        if is_no_count and (are_named or of_rule(found.others, "hours")):
             continue
-        readings = (
-            [days, lasting(min(days), length, setting)]
-            if length.value("DAYS", "WEEKS") != 1 and len(days) == 1
-            else [days]
-        )
-        raise choice(f"The dates that I see don't add up to “{setting.words(length)}”.", readings)
+        if _days_in(length, min(days), setting) not in counts:
+            longer = (
+                lasting(min(days), length, setting) if len(days) == 1 and not length.get("HALVES") else {}
+            )
+            raise choice(f"The dates that I see don't add up to “{setting.words(length)}”.", [days, longer])
 
 
-def _days_in(length: Mention, first: date, setting: Setting) -> set[Fraction]:
+def _days_in(length: Mention, first: date, setting: Setting) -> Fraction:
     if length.get("DAYS", "HALVES"):
-        return {Fraction(length.value("DAYS", "HALVES") or 0, 2 if length.get("HALVES") else 1)}
-    return {_count(setting.worked(lasting(first, length, setting)))}
+        return Fraction(length.value("DAYS", "HALVES") or 0, 2 if length.get("HALVES") else 1)
+    return _count(setting.worked(lasting(first, length, setting)))
 
 
 def _count(days: Days) -> Fraction:

@@ -8,11 +8,12 @@ from graph.reading.answers import by_day, by_part
 from graph.reading.days import days_named, return_of
 from graph.reading.doubt import Doubt, backwards, choice, date_name, no_end, which_half
 from graph.reading.grammar import Mention
+from graph.reading.joining import begins_with_a_step
 from graph.reading.parts import in_hours
 from graph.reading.reading import Edit, Gap, OpenDraft
 from graph.reading.setting import MOST_DAYS, TOO_LONG, Setting, together, whole_days
 from graph.reading.shifting import before, moved
-from graph.reading.spans import lasting
+from graph.reading.spans import lasting, span_days
 from hrms.calendars.days import Days, Part
 
 UNSURE = "I'm not sure how that changes your days."
@@ -57,6 +58,9 @@ def _answer(
     if only and only.rule == "hours" and edit in (None, "replace"):
         days, everything = _awaiting_a_part(draft)
         return everything | in_hours(days, only.value("MINUTES") or 0, everything, setting)
+    if only and edit == "add" and draft.days and begins_with_a_step(only):
+        is_back = (only.points or [only])[0].value("OFFSET", "SIDE", "WEEK_BESIDE") == -1
+        return applied(edit, draft.days, span_days(only, [], setting, (min if is_back else max)(draft.days)))
     if gap and gap.lacks == "end" and edit in (None, "end") and only:
         return _up_to_end(gap, only, setting)
     if gap and gap.lacks == "choice" and edit in (None, "replace"):

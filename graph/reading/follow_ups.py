@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from graph.reading import cues
-from graph.reading.absence import open_end_in
+from graph.reading.absence import is_only_about_returning, open_end_in
 from graph.reading.answers import by_position
 from graph.reading.changes import CHANGE_WORDS, change_in
+from graph.reading.dating import reference_in
 from graph.reading.doubt import Doubt
 from graph.reading.edits import UNSURE, edited_days, halved_days
-from graph.reading.grammar import Grammar, Mention
+from graph.reading.grammar import Grammar, Mention, of_rule
 from graph.reading.leave_types import is_sick_leave, namings_in, type_named, unknown_type_in
 from graph.reading.occasions import own_occasions
 from graph.reading.outlook import outlook_of
 from graph.reading.reading import Edit, OpenDraft, Reading, Remark, Writer
 from graph.reading.reasons import reason_in, stated_reason
+from graph.reading.roles import cast_of
 from graph.reading.setting import Setting, whole_days
 from graph.reading.words import Message, phrases, word_set
 from hrms.calendars.days import Days, Part
@@ -34,8 +36,9 @@ _REMARKS: dict[Remark, frozenset[tuple[str, ...]]] = {
 _OBJECTS = word_set("wrong incorrect not isnt mistake edit change")
 _EDITS: dict[Edit, frozenset[tuple[str, ...]]] = {
     "add": phrases("add, also, too, as well, plus, include, including"),
-    "remove": phrases("""not, except, except for, without, remove, drop, skip, exclude, excluding, minus,
-        take out, leave out, cancel, delete, scratch, don't need, don't want, don't include"""),
+    "remove": phrases("""not, except, except for, apart from, other than, without, remove, drop, skip,
+        exclude, excluding, minus, take out, leave out, cancel, delete, scratch, don't need, don't want,
+        don't include"""),
     "extend": phrases("extend, extend it to, extend to, extend it until, extend until, extend it till"),
     "end": phrases("""until, till, til, through, thru, up to, end, ends, ending, shorten, finish,
         end date, last day"""),
@@ -51,7 +54,7 @@ _PARTS: dict[Part | None, frozenset[tuple[str, ...]]] = {
     None: phrases("half, halfday"),
 }
 _AROUND_A_CHANGE = cues.AROUND_DAYS | word_set("""can could would will need want like take have do id i'll
-    put book me this them dates date type so oh well maybe""")
+    put book me this them dates date type so oh well maybe each per""")
 _LEADING_AN_EDIT = _AROUND_A_CHANGE | word_set("switch also")
 _BEFORE_THE_POINT = cues.COURTESIES | word_set("oh oops ok okay yes sorry wait actually , . ! -")
 _MAKES_A_REQUEST = word_set("off leave take book")
@@ -69,7 +72,7 @@ class FollowUps:
 
     def read(self, message: Message, alone: Reading) -> Reading | None:
         """`alone` is how the message reads with no draft open. None if it isn't about the draft."""
-        if cues.is_a_question(message):
+        if cues.is_a_question(message) or reference_in(message):
             return None
         if remark := _remark_in(message):
             return Reading("smalltalk", remark=remark)
@@ -87,12 +90,9 @@ class FollowUps:
     def _open_end(self, message: Message) -> Reading | None:
         """ "Not sure how long", of sick leave."""
         no_end, gap = open_end_in(message), self.draft.gap
-        is_all = no_end and set(_other_words(message, no_end)) <= _AROUND_AN_OPEN_END
-        if (
-            not is_all
-            or not is_sick_leave(self.draft.leave_type, self.writer)
-            or self._mentions(message.without(no_end))
-        ):
+        if not no_end or not is_sick_leave(self.draft.leave_type, self.writer):
+            return None
+        if not _AROUND_AN_OPEN_END.issuperset(_other_words(message, no_end)):
             return None
         known = gap.days if gap and gap.lacks == "end" else self.draft.days or {self.writer.today: "full"}
         since = whole_days(max(known), max(*known, self.writer.today))
@@ -102,16 +102,8 @@ class FollowUps:
         """ "Push it back a week", "the 17th instead of the 16th": as for leave that is already booked."""
         mentions = self._mentions(message)
         others = set(_other_words(message, {place for mention in mentions for place in mention.places}))
-        is_plain = mentions and others <= CHANGE_WORDS and not (understood and understood.gap)
-        is_halving = any(
-            mention.rule in ("half", "part") for mention in mentions
-        )  # a draft can ask which half
-        if (
-            not is_plain
-            or is_halving
-            or self.draft.is_in_doubt
-            or ("extend" in message.texts and "by" not in message.texts)
-        ):
+        is_being_asked = self.draft.is_in_doubt or (understood and understood.gap)
+        if not mentions or not others <= CHANGE_WORDS or is_being_asked or of_rule(mentions, "half", "part"):
             return None
         with suppress(Doubt):
             change = change_in(self._setting(message, None).near(self.draft.days, "move"))
@@ -194,25 +186,29 @@ class FollowUps:
 
     def _unsure(self, message: Message, alone: Reading) -> Reading | None:
         """A reply that is about the draft, but has words that can't be accounted for."""
-        words, mentions = set(message.texts), self.grammar.mentions(message)
-        carries_on = cues.opening(message) in _CARRIES_ON or bool(words & _ADDS_OR_CORRECTS)
+        mentions = self._mentions(message)
+        is_back = not mentions and is_only_about_returning(message, mentions)
+        if is_back or not self._is_about_it(message, mentions, alone):
+            return None
+        if mentions:
+            return Reading("book", doubt=UNSURE, follow_up=True)
+        return Reading("smalltalk", remark="wrong")
+
+    def _is_about_it(self, message: Message, mentions: list[Mention], alone: Reading) -> bool:
+        words = set(message.texts)
+        is_at_work = bool(cast_of(mentions, message).playing("at_work")) and "off" not in words
+        carries_on = is_at_work or cues.opening(message) in _CARRIES_ON or bool(words & _ADDS_OR_CORRECTS)
         refers = carries_on or bool(words & _POINTS_BACK)
         is_asking = "?" in words or cues.ends_in_a_question(message)
         match alone.intent:
             case "book":
                 is_a_request = alone.leave_type and mentions and "instead" not in words
-                is_about_it = carries_on and bool(self.draft.days) and not is_a_request
+                return carries_on and bool(self.draft.days) and not is_a_request
             case "change" | "cancel":
-                is_about_it = (refers or "my" not in words) and (not is_asking or bool(mentions))
+                return (refers or "my" not in words) and (not is_asking or bool(mentions))
             case "question" | "smalltalk":
-                is_about_it = not is_asking and not alone.thanks and refers and bool(mentions)
-            case _:
-                is_about_it = False
-        if not is_about_it:
-            return None
-        if mentions:
-            return Reading("book", doubt=UNSURE, follow_up=True)
-        return Reading("smalltalk", remark="wrong")
+                return not is_asking and not alone.thanks and refers and bool(mentions)
+        return False
 
 
 def _remark_in(message: Message) -> Remark | None:
@@ -253,12 +249,12 @@ def _may_be_an_edit(edit: Edit, places: range, message: Message) -> bool:
 
 
 def _may_be_ruling_out(message: Message, rest: Message, mentions: list[Mention]) -> bool:
-    """Without its comma, "no Friday" may ask for Friday or refuse it."""
-    return (
-        rest.at(mentions[0].places.start - 1) == "no"
-        or "not" in rest.texts
-        or any(message.find(["instead", "of"]))
+    """ "No Friday" may ask for Friday or refuse it, and "not Monday, Tuesday" may refuse one day or two."""
+    listed = {rest.at(place) for place in mentions[0].places}
+    is_a_swap = "not" in message.texts and (
+        "not" in rest.texts or ("," in listed and not listed & {"and", "or"})
     )
+    return is_a_swap or rest.at(mentions[0].places.start - 1) == "no" or any(message.find(["instead", "of"]))
 
 
 def _first_word(message: Message) -> str:

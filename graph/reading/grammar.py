@@ -112,6 +112,13 @@ def _blurs(symbols: Sequence[Symbol], start: int, stop: int, mention: Mention) -
     if mention.rule in ("length", "hours", "half", "part"):
         return []
     beside = [symbol for symbol in symbols[max(start - 1, 0) : start] if symbol.kind in _BLURS]
+    match symbols[max(start - 3, 0) : start]:  # "until about Friday", "until at least Friday"
+        case [*_, Symbol("UNTIL") as until, Symbol("WORD")] | [
+            Symbol("UNTIL") as until,
+            Symbol("WORD"),
+            Symbol("WORD"),
+        ]:
+            beside.append(until)
     match [symbol.kind for symbol in symbols[stop : stop + 2]]:
         case ["BLUR", *_] | ["UNTIL", "WORD"]:
             beside.append(symbols[stop])

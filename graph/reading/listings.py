@@ -30,11 +30,23 @@ def placed_points(mention: Mention, setting: Setting, previous: date | None = No
     _check_not_only_numbers(mention, setting)
     points = with_shared_weeks(with_shared_months([setting.point(written) for written in mention.points]))
     found: list[Placed] = []
+    previous = previous or _week_of_the_last(mention, points, setting)
     for written, point in zip(mention.points, points, strict=True):
         found.append(placed(written, setting, previous, point))
         if not is_a_step(written):  # "the day before and the day after" are both beside one day
             previous = found[-1][1]
     return found
+
+
+def _week_of_the_last(mention: Mention, points: list[Point], setting: Setting) -> date | None:
+    """In "Thursday and Friday 20 Nov" or "Tue and Wed before Easter", the last day places the others."""
+    *others, last = mention.points
+    if not others or not last.get("WEEKDAY") or not all(point.is_only_a_weekday for point in points[:-1]):
+        return None
+    if not last.children and points[-1].day is None and not last.get("AFTER_NEXT"):
+        return None
+    day = placed(last, setting, None, points[-1])[1]
+    return day - ONE_DAY * ((day.weekday() - (points[0].weekday or 0) - 1) % 7 + 1)
 
 
 def is_a_step(mention: Mention) -> bool:

@@ -115,6 +115,8 @@ def _follows_a_whole_week(spot: Spot) -> bool:
 
 def _begins_a_clause(spot: Spot) -> bool:
     """As the comma does in "off Thursday, Friday I'm working"."""
+    if spot.after() == "off" and spot.kind(-1) != "WORD":  # "WFH Monday and off Tuesday"
+        return spot.word != ","
     if spot.word != "," and spot.before() not in ("off", "leave"):
         return False
     for away in range(1, _MOST_SYMBOLS_IN_A_CLAUSES_DAYS):

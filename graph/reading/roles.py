@@ -29,27 +29,31 @@ _CUES: dict[Role, frozenset[tuple[str, ...]]] = {
     "wanted": frozenset((word,) for word in KINDS_OF_LEAVE)
     | phrases("""off, ooo, out, away, absent, ill, need, needs, take, taking, want, like, book, request,
         requesting, require, apply, applying, avail, can i, could i, may i, put me down, mark me, log, free,
-        in late, stay home, staying home, make it, make that"""),
-    "event": phrases("""wedding, marriage, funeral, birthday, anniversary, party, ceremony, graduation, exam,
-        exams, test, interview, appointment, appt, dentist, doctor, doctors, surgery, operation, flight,
-        flights, fly, flying, train, tickets, lands, land, arrive, arrives, arriving, drive, release, launch,
-        deadline, demo, meeting, conference, concert, match, game, race, marathon, keys, movers, delivery,
-        function, puja, pooja, festival, event, visit, visiting, due, closed, closes, opens, goes out, ships,
-        comes, coming over, married, cover, covers, covering, handover, hand over, public holiday,
-        bank holiday, company holiday, is a holiday, being a holiday, expire, expires, woke up, fever, cold,
-        cough, headache, migraine, pain, left over, balance, notice, school, project, sprint, shift, closing,
-        viewing, checkup, tournament, moving, travelling, traveling, plumber, boiler, electrician, vet, court,
-        passport, visa, recital, scan, physio, service"""),
-    "history": phrases("""agreed, keep you posted, let you know, update you, checked, confirmed, discussed,
-        spoke, talked, emailed, told, mentioned, said, approved, cleared, chat, conversation, email, already,
-        joined, worked, overtime, in lieu of, in lieu for, against"""),
-    "at_work": phrases("""work, working, wfh, be in, i'm in, am in, come in, coming in, in the office,
-        in office, online, available, be there, log in, on call"""),
+        in late, can't work, cannot work, won't work, miss, skipping work, skip work, without pay,
+        unavailable, stay home, staying home, make it, make that"""),
+    "event": phrases("""is off, is out, is away, are off, are away, is on leave, is on holiday, wedding,
+        marriage, funeral, birthday, anniversary, party, ceremony, graduation, exam, exams, test, interview,
+        appointment, appt, dentist, doctor, doctors, surgery, operation, flight, flights, fly, flying, train,
+        tickets, lands, land, arrive, arrives, arriving, drive, release, launch, deadline, demo, meeting,
+        conference, concert, match, game, race, marathon, keys, movers, delivery, function, puja, pooja,
+        festival, event, visit, visiting, due, closed, closes, opens, goes out, ships, comes, coming over,
+        married, cover, covers, covering, handover, hand over, public holiday, bank holiday, company holiday,
+        is a holiday, being a holiday, expire, expires, woke up, fever, cold, cough, headache, migraine, pain,
+        left over, balance, notice, school, project, sprint, shift, closing, viewing, checkup, tournament,
+        moving, travelling, traveling, plumber, boiler, electrician, vet, court, passport, visa, recital,
+        scan, physio, service"""),
+    "history": phrases("""agreed, applied, submitted, mail, keep you posted, let you know, update you,
+        checked, confirmed, discussed, spoke, talked, emailed, told, mentioned, said, approved, cleared, chat,
+        conversation, email, already, joined, worked, overtime, in lieu of, in lieu for, against"""),
+    "at_work": phrases("""i'll work, will work, i work, can work, to work, still work, working, wfh, be in,
+        i'm in, am in, come in, coming in, in the office, in office, online, available, be there, log in,
+        on call"""),
     "excepted": phrases("""except, excepting, excluding, exclude, excl, excluded, apart from, aside from,
         other than, bar, barring, minus, without, skip, skipping, save for, all but, not including,
         exception of, leaving out, leave out"""),
-    "last_at_work": phrases("""last day in, last day at, last working day, last work day, last day of work,
-        my last day is, my last day will be, last day is, i finish on, finish work, finishing on"""),
+    "last_at_work": phrases("""last day before, last day in, last day at, last working day, last work day,
+        last day of work, my last day is, my last day will be, last day is, i finish on, finish work,
+        finishing on"""),
 }
 _ROLE_OF_CUE: dict[tuple[str, ...], Role] = {cue: role for role, cues in _CUES.items() for cue in cues}
 _LONGEST_CUE = max(map(len, _ROLE_OF_CUE))
@@ -93,19 +97,29 @@ def asks_for_leave(words: set[str]) -> bool:
 def _role(mention: Mention, message: Message, taken: Mapping[int, Mention]) -> Role:
     lead = clause_from(message, mention.places.start - 1, -1, taken)[::-1]
     trail = clause_from(message, mention.places.stop, 1, taken)
+    around = message.at(mention.places.start - len(lead) - 1), message.at(mention.places.stop + len(trail))
+    if mention.rule in ("length", "hours") and _STOCK & set(trail[:2]):
+        return "history"
+    if mention.rule == "length":
+        return "unmarked"
     if mention.get("MONTH", "NAMED_MONTH") and lead[-1:] == ("in",):  # not that of "be in"
         lead = lead[:-1]
+    role = _role_by_its_lead(lead, trail) or _role_without_a_lead(lead, trail)
+    return "event" if role == "unmarked" and _is_a_reason(lead, *around) else role
+
+
+def _role_by_its_lead(lead: tuple[str, ...], trail: tuple[str, ...]) -> Role | None:
+    """The word straight after the days can overrule it: "agreed with Sam Friday off"."""
     bare = tuple(word for word in lead if word not in ("the", "on"))
     if any(bare[-len(words) :] == words for words in _RULING_OUT):
         return "ruled_out"
-    if mention.rule in ("length", "hours") and _STOCK & set(trail[:2]):
-        return "history"
-    role = _nearest_role(lead, from_the_end=True)
-    if trail[:1] == ("off",) and role not in ("excepted", "at_work") and "already" not in (*lead, *trail):
-        return "wanted"
-    role = role or _role_without_a_lead(lead, trail)
-    around = message.at(mention.places.start - len(lead) - 1), message.at(mention.places.stop + len(trail))
-    return "event" if role == "unmarked" and _is_a_reason(lead, *around) else role
+    role, after = _nearest_role(lead, from_the_end=True), trail[0] if trail else ""
+    if role in ("excepted", "at_work"):
+        return role
+    if after == "wfh":
+        return "at_work"
+    is_wanted = after == "off" or (after in KINDS_OF_LEAVE and lead[-1:] != ("on",))
+    return "wanted" if is_wanted and "already" not in (*lead, *trail) else role
 
 
 def _is_a_reason(lead: tuple[str, ...], opener: str, closer: str) -> bool:

@@ -24,6 +24,7 @@ MONTHS = (
 )
 YEARS = range(1990, 2100)
 MORNING, AFTERNOON, NOON = range(3)  # the values of a PART
+UNCOUNTED, SOME_LEAVE, SEASON = range(3)  # the values of SOME
 EARLY_OR_LATE = 1  # a value of BLUR
 
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -88,41 +89,48 @@ _MEANINGS: dict[Meaning, str] = {
     ("FROM", 0): """from, frm, vom, starting, starting from, starts, start, start from, beginning, begins,
         commencing, effective, effective from, wef, w.e.f., w.e.f, with effect from, as of, as from,
         start date, from date, first day off""",
+    ("ONWARDS", 0): "onward, onwards, and onwards",
     ("SINCE", 0): "since",
     ("TO", 0): "to, -, ~, . ., . . .",
     (
         "UNTIL",
         0,
-    ): """until, untill, till, til, 'til, bis, through, thru, through to, thru to, through until, up to,
-        upto, up until, up till, ending, ends, end date, to date, up to and including, to and including,
-        until and including, through and including, last day off""",
+    ): """until, untill, till, til, 'til, bis, until including, till including, through, thru, through to,
+        thru to, through until, up to, upto, up until, up till, ending, ends, end date, to date,
+        up to and including, to and including, until and including, through and including, last day off""",
     ("BETWEEN", 0): "between",
-    ("AND", 0): "and, &, +, n, plus, as well as, and also, and then",
+    ("AND", 0): "and, &, +, n, nd, plus, as well as, and also, and then",
     ("FOR", 0): "for, for a period of, for a total of",
     ("BACK", 0): """back, back to work, back at work, back in the office, back in office, back to office,
         back to the office, back at the office, back at my desk, back online, return, returning, returned,
         return to work, returning to work, return to office, return to the office, return date, resume,
         resuming, resume work, resuming work, resume duty, resuming duty, resume duties, resume office,
-        resume my duties, rejoin, rejoining, rejoin office, rejoin duty, join back, joining back, join office,
-        report back, report to work, reporting back, back is, back will be, back by, see you, see you all""",
+        resume my duties, rejoin, joining, rejoining, rejoin office, rejoin duty, join back, joining back,
+        join office, report back, report to work, reporting back, back is, back will be, back by, see you,
+        see you all""",
     # These change the meaning of a date that they stand beside, and are ordinary words elsewhere.
     ("BLUR", 0): """around, by, than, mid, middle, start of, beginning of, prior to, ahead of,
         either, or, roughly, approx, approximately, near, /""",
     ("BLUR", EARLY_OR_LATE): "early, late",
     # The grammar has no rule for the remaining kinds, so that they are asked about and never passed over.
     ("TIME", 0): "hour, hours, hrs, minutes, evening",
-    ("SOME", 0): "some time, sometime, some days, few, couple, several, some point",
-    ("VAGUE", 0): """weeks, fortnight, month, months, weekend, tonight, longer, further notice, half term,
-        half-term, ramadan, navratri, hanukkah, passover, pongal, onam, days after, days before,
-        half of next week, half of the week, half of this week, half the week, half a week""",
+    ("SOME", UNCOUNTED): """some time, sometime, some days, few, couple, several, some point, part of,
+        most of, some of, one of the days, any day, any one day""",
+    ("SOME", SOME_LEAVE): "some leave, some leaves, some pto, some vacation, some holiday, some annual leave",
+    (
+        "SOME",
+        SEASON,
+    ): "half term, half-term, spring break, ramadan, navratri, hanukkah, passover, pongal, onam",
+    ("VAGUE", 0): """weeks, fortnight, month, months, weekend, tonight, longer, further notice, days after,
+        days before, half of next week, half of the week, half of this week, half the week, half a week""",
     ("WORD", 0): """good morning, good afternoon, last minute, last-minute, last night, long weekend,
-        other than, rather than, apart from, aside from, in late, after all, for the weekend,
+        other than, rather than, apart from, aside from, in late, last day before, after all, for the weekend,
         over the weekend, all bar, all but, all except""",
     (
         "NOTHING",
         0,
     ): """end of day, end of the day, end of business, close of business, close of play, eod, cob,
-        onward, onwards, dated""",
+        dated""",
 }
 
 # Words that stand for two symbols.

@@ -64,12 +64,19 @@ def test_a_reading_that_the_rest_rules_out_is_not_asked_about(read):
         ("vacation Friday from 3pm", "2 hours", "11-06=120"),
         ("vacation Friday from 3pm", "the whole day", "11-06"),
         ("vacation Friday", "make it 3 hours", "11-06=180"),
+        ("vacation 16-17 Nov", "3 hours each day", "11-16..11-17=180"),
         ("vacation from 16 Nov", "back on the 23rd", "11-16..11-20"),
     ],
 )
 def test_a_short_answer_is_enough(answer, first, reply, expected):
     reading = answer(first, reply)
     assert (reading.days, reading.follow_up) == (days(expected), True)
+
+
+@pytest.mark.parametrize(("reply", "intent"), [("cancel L-3", "cancel"), ("I'm back", "change")])
+def test_a_word_on_booked_leave_is_no_reply_to_a_draft(answer, reply, intent):
+    reading = answer("vacation 14-16 Dec", reply)
+    assert (reading.intent, reading.follow_up) == (intent, False)
 
 
 def test_a_choice_that_was_stored_without_readings_can_be_answered(read):
