@@ -3,13 +3,16 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
 
-.PHONY: demo test lint packaged check install
+.PHONY: demo test bench lint packaged check install
 
 demo: install
 	$(BIN)/hrdesk demo
 
 test: install
 	$(BIN)/pytest -n 2
+
+bench: install
+	set -e; for script in tests/benchmarks/bench_*.py; do echo "$$script"; $(BIN)/python "$$script"; done
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,0 +1,76 @@
+"""Imports a company and exports its balances through the command line, at 5,000 people and at 50,000.
+
+Other sizes can be given as arguments. It runs on SQLite, in a temporary folder.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from datetime import date, timedelta
+from pathlib import Path
+
+TODAY = date(2026, 11, 9)
+LOCATIONS = ("pune", "leeds", "hilo")
+WEEKS = ("Mon-Fri",) * 7 + ("Mon-Thu", "Sun-Thu", "Mon-Thu 8h; Fri am 5h")
+REPORTS_EACH = 8
+POLICY = """\
+company: Benchmark Ltd
+timezone: Asia/Kolkata
+locations:
+  pune: {}
+  leeds: {timezone: Europe/London, holidays: GB-ENG}
+  hilo: {timezone: Pacific/Honolulu, holidays: US-HI}
+leave_types:
+  vacation: {days_per_year: 24, carry_over: {max_days: 5, expires: "03-31"}}
+  sick: {days_per_year: 8, approval: []}
+  casual: {days_per_year: 3}
+  study: {days_per_year: 14, accrual: monthly}
+"""
+STEPS = {
+    "import people": "import people people.csv",
+    "import them again": "import people people.csv",
+    "export balances": "export balances --output balances.csv",
+    "undo the import": "undo 1 --reason Measured",
+}
+
+
+def people(size: int) -> Iterator[str]:
+    chance = random.Random(size)
+    yield "email,name,manager_email,location,start_date,work_days,employee_id"
+    for n in range(size):
+        manager = f"p{(n - 1) // REPORTS_EACH}@example.com" if n else ""
+        start, place = TODAY - timedelta(chance.randrange(3653)), chance.choice(LOCATIONS)
+        yield f"p{n}@example.com,Person {n},{manager},{place},{start},{chance.choice(WEEKS)},E{n}"
+
+
+def measured(command: str, folder: Path) -> str:
+    """With no setting of the caller's, so that it can't reach a real record."""
+    program = [Path(sys.executable).with_name("hrdesk"), *command.split()]
+    settings = {"HRDESK_HOME": str(folder), "HRDESK_NOW": f"{TODAY}T12:00:00Z"}
+    began = time.perf_counter()
+    with subprocess.Popen(program, cwd=folder, env=settings, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"hrdesk {command} failed.")
+    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    seconds, cpu_seconds = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
+    return f"{seconds:6.1f} s {cpu_seconds:6.1f} s of CPU {megabytes:5.0f} MB"
+
+
+def run(size: int, folder: Path) -> None:
+    (folder / "policy.yaml").write_text(POLICY)
+    (folder / "people.csv").write_text("\n".join(people(size)))
+    measured("policy apply policy.yaml", folder)
+    for name, command in STEPS.items():
+        print(f"{size:7,} people: {name:18}{measured(command, folder)}", flush=True)
+    assert len((folder / "balances.csv").read_text().splitlines()) == 1 + 4 * size
+
+
+if __name__ == "__main__":
+    for size in map(int, sys.argv[1:] or [5_000, 50_000]):
+        with tempfile.TemporaryDirectory() as folder:
+            run(size, Path(folder))
