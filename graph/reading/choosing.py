@@ -12,7 +12,7 @@ WRITES: tuple[Intent, ...] = ("book", "cancel", "change")
 _LEAST_SCORE = 0.3
 _LEAST_SCORE_TO_WRITE = (0.6, 0.36, _LEAST_SCORE)  # by how many of leave and days the message speaks of
 
-# By leave-one-out cross-validation: 4% of the examples are this close, and half of those are guessed wrong.
+# By leave-one-out cross-validation: 3% of the examples are this close, and most of those are guessed wrong.
 _CLOSE = 0.1
 _LEAST_SCORE_OF_A_RIVAL = 0.2
 _MOST_RIVALS = 3
