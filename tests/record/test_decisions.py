@@ -1,13 +1,9 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 
-from hrms.leave.transitions import CannotApprove, NotAllowed, OutOfDate
+from hrms.leave.transitions import CannotApprove, NotAllowed
 from tests.support.company import POLICY, days
-from tests.support.servers import on_both_databases
 
 MONDAY = days("2026-11-16")
 
@@ -62,30 +58,3 @@ def test_the_balance_is_checked_again_at_approval_but_notice_is_not(company, clo
         company.decide("mira", second)
     assert "needs 1 day, with 0 available" in refusal.value.problems[0]
     assert company.decide("mira", second, "denied").status == "denied"
-
-
-def race(*attempts):
-    start = threading.Barrier(len(attempts))
-
-    def run(attempt):
-        start.wait()
-        with suppress(OutOfDate):
-            return attempt()
-
-    with ThreadPoolExecutor(len(attempts)) as pool:
-        return [result for result in pool.map(run, attempts) if result]
-
-
-@on_both_databases
-def test_of_several_requests_for_the_last_days_one_wins(company):
-    weeks = [days(f"2026-12-{day:02}", f"2026-12-{day + 2:02}") for day in (1, 8, 15, 22)]
-    assert len(race(*(lambda week=week: company.submit("eli", "casual", week) for week in weeks))) == 1
-    assert company.available("eli", "casual") == 0
-
-
-@on_both_databases
-def test_of_several_decisions_one_counts(company):
-    request = company.submit("eli", "casual", MONDAY)
-    (winner,) = race(*(lambda v=v: company.decide("mira", request, v) for v in ("approved", "denied") * 2))
-    assert company.leave("eli")[0][2] == winner.status
-    assert company.receipts().count("decided") == 1

@@ -1,8 +1,12 @@
 """A small company to test on. The tests' today is Saturday 7 November 2026."""
 
+import sqlite3
 import uuid
+from contextlib import closing, contextmanager
 from datetime import date
 
+from bot.database import open_database
+from bot.settings import Settings
 from hrms.calendars.days import dates_between
 from hrms.leave import interventions, transitions
 from hrms.leave.account import load_account
@@ -13,6 +17,7 @@ from hrms.leave.review import balance_objections, rule_objections
 from hrms.people.directory import person_by_email
 from hrms.policy.applying import apply_policy
 from hrms.receipts import every_receipt
+from hrms.record import Record
 from hrms.sheets.importing import import_sheet
 
 POLICY = """\
@@ -68,6 +73,16 @@ class Company:
         with self.record.open() as sitting:
             return apply_policy(sitting, policy, effective_from)
 
+    def offer(self, *leave_types, more="", effective_from=None):
+        """The usual policy with these types too, each a line of YAML, and `more` at its top level."""
+        text = POLICY + "".join(f"  {line}\n" for line in leave_types) + more
+        return self.apply(text, effective_from and date.fromisoformat(effective_from))
+
+    def employ(self, name, start_date, work_days="Mon-Fri", location="pune", **more):
+        """Under Mira. For someone who is already there, it changes their terms."""
+        row = f'{name}@example.com,{name.title()},mira@example.com,{location},{start_date},"{work_days}",'
+        self.hire(",".join([row, *more.values()]), more_columns="".join(f",{column}" for column in more))
+
     def load(self, kind, *lines):
         with self.record.open() as sitting:
             import_sheet(sitting, kind, "\n".join(lines).encode())
@@ -91,6 +106,9 @@ class Company:
 
     def balance(self, name, leave_type, on):
         return balance_on(self.account(name), leave_type, date.fromisoformat(on)).balance
+
+    def balances(self, name, leave_type, *on):
+        return [self.balance(name, leave_type, day) for day in on]
 
     def available(self, name, leave_type):
         account = self.account(name)
@@ -147,7 +165,26 @@ class Company:
         """As (first day, last day, status)."""
         return [(str(min(r.days)), str(max(r.days)), r.status) for r in self.account(name).requests]
 
+    def details(self, kind):
+        """Of each receipt of that kind."""
+        with self.record.open() as sitting:
+            return [receipt.detail for receipt in every_receipt(sitting) if receipt.kind == kind]
+
     def receipts(self):
         """The kinds of those that are about requests."""
         with self.record.open() as sitting:
             return [receipt.kind for receipt in every_receipt(sitting) if receipt.request_id]
+
+
+@contextmanager
+def copy_of(sqlite_file, database_url, clock):
+    engine = open_database(Settings(database_url=database_url))
+    with (
+        closing(sqlite3.connect(sqlite_file)) as source,
+        closing(sqlite3.connect(engine.url.database)) as copy,
+    ):
+        source.backup(copy)
+    try:
+        yield Company(Record(engine, clock))
+    finally:
+        engine.dispose()
