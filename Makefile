@@ -12,7 +12,7 @@ test: install
 	$(BIN)/pytest -n 2
 
 bench: install
-	set -e; for script in tests/benchmarks/bench_*.py; do echo "$$script"; $(BIN)/python "$$script"; done
+	set -e; for script in tests/benchmarks/bench_*.py; do $(BIN)/python -m tests.benchmarks.$$(basename $$script .py); done
 
 lint: install
 	$(BIN)/ruff check .
