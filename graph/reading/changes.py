@@ -100,6 +100,8 @@ def _by_length(length: Mention, setting: Setting, days: Days) -> Days:
 def _change_of_days(old: Passage, new: Passage) -> Change:
     which = old.near(new.days()).days() if old.lacks_a_month and new.has_a_month else old.days()
     edit, wanted = _edit(old, new), new.near(which).days(max(which, default=None))
+    if not wanted:
+        raise Doubt(UNSURE)
     if edit is None:
         is_a_return = not old.words & KINDS_OF_LEAVE  # the old day of return is no day of the leave
         return Change(

@@ -79,7 +79,8 @@ class FollowUps:
         if self.draft.gap and (chosen := by_position(self.draft.gap, message)):
             return Reading("book", days=chosen, follow_up=True)
         understood = self._half(message) or self._open_end(message) or self._change(message, alone)
-        if (not understood or understood.doubt) and (days := self._rearranged(message, understood)):
+        may_be_more = not understood or understood.doubt or message.has_any(_EDITS["move"])
+        if may_be_more and (days := self._rearranged(message, understood)):
             return Reading("book", days=days, follow_up=True)
         if understood or alone.intent == "human":
             return understood

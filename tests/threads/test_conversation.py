@@ -55,6 +55,7 @@ def card(desk, draft):
         ("earned leave 29-31 Dec", "extend it to the 4th", "12-29..2027-01-04"),
         ("earned leave 14 Dec 2027", "and 15 Dec", "2027-12-14 2027-12-15"),
         (DECEMBER, "move it to the 21st", "12-21..12-23"),
+        (DECEMBER, "move the 14th to the 17th", "12-15..12-17"),
         (DECEMBER, "push it back a week", "12-21..12-23"),
         (DECEMBER, "and the day after", "12-14..12-17"),
         (DECEMBER, "apart from the 15th", "12-14 12-16"),
