@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from hrms.calendars.weeks import Unit
 from hrms.policy.schema import DateOrder, Policy
 from hrms.sheets.dates import FIRST_YEAR, LAST_YEAR, read_date, read_period
-from hrms.sheets.durations import hours_in, minutes_in
+from hrms.sheets.durations import FIGURE, hours_in, minutes_in
 from hrms.sheets.money import DecimalMark, Money, read_money
 from hrms.wording import listed
 
@@ -22,8 +22,9 @@ MOST_DAYS = 999  # under a thousand, so that 1,234 can only be a decimal
 _LONGEST_TEXT = 200
 _MOST_CHOICES_NAMED = 12
 _EMAIL = re.compile(r"[^@\s<>,;:]+@[^@\s<>,;:]+\.[^@\s<>,;:.]+")
-_FIGURE = re.compile(r"((?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?) ?(d|days?)?")
+_FIGURE = re.compile(rf"({FIGURE}) ?(d|days?)?")
 _SIGNED = re.compile(r"(?P<sign>[-−–+(]?) ?(?P<size>.*?)\)?(?P<unit> ?[a-z]*)")
+_THOUSANDS = re.compile(r"(?<=^\d)(?:,(?=\d{3}\.)|\.(?=\d{3},)|[ '’](?=\d{3}\b))")
 _LIKE_THOUSANDS = re.compile(r"[1-9],\d{3}")
 
 
@@ -90,7 +91,7 @@ class Quantity(NamedTuple):
 def quantity(cell: str, _: Conventions) -> Quantity:
     signed = _SIGNED.fullmatch(text(cell).lower())
     assert signed
-    sign, size = 1 if signed["sign"] in ("", "+") else -1, signed["size"] + signed["unit"]
+    sign, size = 1 if signed["sign"] in ("", "+") else -1, _THOUSANDS.sub("", signed["size"]) + signed["unit"]
     may_be_thousands = bool(_LIKE_THOUSANDS.fullmatch(signed["size"]))
     if match := _FIGURE.fullmatch(size):
         number = Fraction(match[1].replace(",", "."))

@@ -8,7 +8,7 @@ from typing import Any
 from hrms.errors import RecordError
 from hrms.sheets import cells
 from hrms.sheets.cells import Conventions, folded
-from hrms.sheets.grids import Grid, tidied
+from hrms.sheets.grids import MOST_CELLS, MOST_COLUMNS, Grid, tidied
 from hrms.wording import listed
 
 MOST_TITLE_ROWS = 50
@@ -85,6 +85,8 @@ class Layout:
             needed = listed([column.name for column in self.columns if column.needed])
             cure = f"Its first row must name the columns, at least {needed}."
             raise RecordError(f"The file has no header. {cure}")
+        if any(header.titles[MOST_COLUMNS:]):
+            raise RecordError(f"{where}: the header has more than the limit of {MOST_COLUMNS:,} columns.")
         if missing := header.missing(self.columns):
             found = listed([repr(title[:40]) for title in header.titles[:20] if title.strip()])
             has = "" if self.is_confidential else f"; it has {found}"  # it may be no header at all
@@ -92,10 +94,16 @@ class Layout:
                 f"{where}: the header has no column for {listed(missing)}{has}. Add or rename it."
             )
         header = self.widened(header, grid[header.index + 1 :]) if self.widened else header
-        for column, places in header.places.items():
-            if len(places) > 1:
-                raise RecordError(f"{where}: {column.name} heads {len(places)} columns. Keep one.")
+        _check_places(header, grid)
         return header
+
+
+def _check_places(header: Header, grid: Grid) -> None:
+    for column, places in header.places.items():
+        if len(places) > 1:
+            raise RecordError(f"Row {header.index + 1}: {column.name} heads {len(places)} columns. Keep one.")
+    if len(header.places) * len(grid) > MOST_CELLS:
+        raise RecordError(f"The file has more than the limit of {MOST_CELLS:,} cells. Split it into parts.")
 
 
 def find_header(grid: Grid, columns: Sequence[Column]) -> Header:
@@ -105,7 +113,7 @@ def find_header(grid: Grid, columns: Sequence[Column]) -> Header:
 
 
 def _as_header(index: int, row: list[str], columns: Sequence[Column]) -> Header:
-    headings = [_heading(title) for title in row]
+    headings = [_heading(title) for title in row[:MOST_COLUMNS]]
     return Header(
         index, row, {column: places for column in columns if (places := column.places_in(headings))}
     )

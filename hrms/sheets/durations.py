@@ -5,7 +5,9 @@ from fractions import Fraction
 
 from hrms.wording import figure
 
-_DECIMAL = re.compile(r"(\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20}) ?(?:h|hrs?|hours?)?")
+FIGURE = r"(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?"
+
+_DECIMAL = re.compile(rf"({FIGURE}) ?(?:h|hrs?|hours?)?")
 _CLOCK = re.compile(r"(\d{1,9})(?::| ?h ?)([0-5]\d)(?::00| ?m| ?mins?)?")
 _MINUTES = re.compile(r"(\d{1,4}) ?(?:m|mins?|minutes)")
 

@@ -6,6 +6,7 @@ from datetime import date
 from fractions import Fraction
 
 from hrms.calendars.days import ONE_DAY, whole_days
+from hrms.calendars.weeks import Amount
 from hrms.leave.account import Account
 from hrms.leave.charges import gives_way_to_sickness
 from hrms.leave.checks import clashes
@@ -13,7 +14,7 @@ from hrms.leave.requests import Request
 from hrms.sheets.leave_matching import News, is_same_leave
 from hrms.sheets.leave_rows import Leave
 from hrms.sheets.sheet import Sheet
-from hrms.wording import counted, figure, spoken_day
+from hrms.wording import figure, measured, spoken_day
 
 
 def check_news(sheet: Sheet, news: News, stated: Sequence[Leave], originals: Mapping[str, str]) -> None:
@@ -71,33 +72,36 @@ def _clashes(account: Account, wanted: Request) -> dict[str, list[date]]:
 
 def _check_hours(sheet: Sheet, leave: Leave) -> None:
     row, days, calendar = leave.row, leave.request.days, leave.account.calendar
-    if not row["hours"] or len(days) == 1 or row["hours"] not in days.values():
+    if not row["hours"] or set(days.values()) == {"full"}:
         return
-    if row["hours"] > max(calendar.shift_on(day).minutes for day in days):
+    said = Fraction(row["hours"], 60)
+    if len(days) == 1 or row["hours"] not in days.values():
+        _point_out_charge(sheet, leave, Amount(said, "hours"), calendar.cost(days, "hours"))
+    elif row["hours"] > max(calendar.shift_on(day).minutes for day in days):
         total = figure(calendar.cost(dict.fromkeys(days, "full"), "hours"))
         cure = "Empty it for whole days, or give a part of a day its own row"
         sheet.refuse(row, "hours", f"is neither one day's hours nor the {total} of all these days. {cure}")
     else:
-        sheet.point_out(row, f"is read as {counted(Fraction(row['hours'], 60), 'hour')} on each of its days")
+        sheet.point_out(row, f"is read as {measured(said, 'hours')} on each of its days")
 
 
 def _check_days(sheet: Sheet, leave: Leave, account: Account) -> None:
     """The calendar decides the charge, so what a row says of it is only a check."""
-    row, request = leave.row, leave.request
-    said = {"days": row["days"], "hours": row["hours"] and Fraction(row["hours"], 60)}
-    is_checked = row["days"] is not None or (row["hours"] and len(request.days) == 1)
-    if request.open_ended or not is_checked:
+    said, request = leave.row["days"], leave.request
+    if said is None or request.open_ended or figure(said) == figure(account.calendar.cost(request.days)):
         return
-    unit = "hours" if row["days"] is None else "days"
-    cost = account.cost_of(request, "hours" if row["days"] is None else "days")
-    if figure(said[unit]) in (figure(cost), figure(account.calendar.cost(request.days))):
-        return
-    if unit == "days" and said[unit] % 1 and not cost % 1 and set(request.days.values()) == {"full"}:
+    cost = account.cost_of(request, "days")  # less what sickness gave back
+    if said % 1 and not cost % 1 and set(request.days.values()) == {"full"}:
         cure = "Give a half day its own row, with am or pm under part, or import a half holiday first"
-        sheet.refuse(row, "days", f"has part of a day, but the row is for whole days. {cure}")
-    elif request.holds_days:
+        sheet.refuse(leave.row, "days", f"has part of a day, but the row is for whole days. {cure}")
+    else:
+        _point_out_charge(sheet, leave, Amount(said), cost)
+
+
+def _point_out_charge(sheet: Sheet, leave: Leave, said: Amount, cost: Fraction) -> None:
+    if leave.request.holds_days and figure(said.number) != figure(cost):
         cure = "Check its dates, the holidays and this person's work_days"
-        sheet.point_out(row, f"says {counted(said[unit], unit[:-1])}, and is charged {figure(cost)}. {cure}")
+        sheet.point_out(leave.row, f"says {measured(*said)}, and is charged {figure(cost)}. {cure}")
 
 
 def _point_out_idle_cancellation(sheet: Sheet, leave: Leave, account: Account) -> None:

@@ -51,9 +51,11 @@ def _with_components(header: Header, body: Grid) -> Header:
             raise RecordError(f"Row {header.index + 1}: the header has a component, but no amount. Add it.")
         return header
     places = {column: at for column, at in header.places.items() if column != _AMOUNT}
+    has_money: set[int] = set()
+    for line in body:
+        has_money |= {at for at, cell in enumerate(line) if at not in has_money and is_money(tidied(cell))}
     for at, title in replace(header, places=places).unread.items():
-        is_pay = not _NO_PAY.search(title.replace("_", " "))
-        if is_pay and any(is_money(tidied(line[at])) for line in body if at < len(line)):
+        if at in has_money and not _NO_PAY.search(title.replace("_", " ")):
             places.setdefault(Column(title, cells.money), []).append(at)
     return replace(header, places=places)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hrms.errors import RecordError
-from hrms.sheets import cells, grids
+from hrms.sheets import cells, grids, workbooks
 from hrms.sheets.batches import first_few
 from hrms.sheets.columns import MOST_TITLE_ROWS, Column, Header, Layout, find_header
 from hrms.sheets.dates import order_shown_by
@@ -16,7 +16,7 @@ from hrms.wording import counted, listed
 
 _LONGEST_VALUE_SHOWN = 60
 _TOTALS = re.compile(r"(?:grand |overall )?(?:totals?|sum)\W*", re.IGNORECASE)
-_FAILED_FORMULA = re.compile(rf"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)|{grids.UNCALCULATED}")
+_FAILED_FORMULA = re.compile(rf"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)|{workbooks.UNCALCULATED}")
 _WRITTEN_BLANKS = frozenset({"", "-", "–", "—", "n/a", "null"})
 
 
@@ -74,7 +74,7 @@ class Sheet:
 def read_sheet(data: bytes, kind: str, layout: Layout, given: cells.Conventions) -> Sheet:
     grids.check_size(data)
     columns = layout.columns
-    grid, note = _worksheet(data, kind, columns) if grids.is_workbook(data) else _csv(data, columns)
+    grid, note = _worksheet(data, kind, columns) if workbooks.is_workbook(data) else _csv(data, columns)
     header = layout.checked_header(grid)
     unread = header.unread and f"Columns that were not read: {listed(list(header.unread.values()))}."
     titles = {column.name: header.titles[places[0]] for column, places in header.places.items()}
@@ -111,7 +111,7 @@ def _csv(data: bytes, columns: Sequence[Column]) -> tuple[grids.Grid, str | None
 
 
 def _worksheet(data: bytes, kind: str, columns: Sequence[Column]) -> tuple[grids.Grid, str | None]:
-    sheets = grids.worksheets(data)
+    sheets = workbooks.worksheets(data)
     headers = {title: find_header(grid, columns) for title, grid in sheets.items()}
     fitting = [title for title, header in headers.items() if not header.missing(columns)]
     chosen = [title for title in fitting if cells.folded(title) == kind] or fitting

@@ -26,12 +26,11 @@ def void_leave(undo: Batch, batch: StoredBatch) -> list[str]:
             if request.status == "pending" or (request.holds_days and batch.kind == "book"):
                 Writer(sitting, account, undo.actor_id, undo).issue(request, "cancelled", why="hr")
             lines.append(f"Void {_named(request, account.person.email)}")
-    added = select(requests.c.id).where(requests.c.recorded_in == batch.id, requests.c.kept.is_(None))
-    its_leave = added.correlate(None)
-    and_changes = or_(requests.c.id.in_(its_leave), requests.c.replaces.in_(its_leave))
-    sitting.db.execute(
-        update(requests).where(and_changes, requests.c.voided_in.is_(None)).values(voided_in=undo.id)
-    )
+    is_its_leave = (requests.c.recorded_in == batch.id) & requests.c.kept.is_(None)
+    its_leave = select(requests.c.id).where(is_its_leave).correlate(None)
+    and_changes = or_(is_its_leave, requests.c.replaces.in_(its_leave))
+    voiding = update(requests).where(and_changes, requests.c.voided_in.is_(None))
+    sitting.db.execute(voiding.values(voided_in=undo.id))
     return lines
 
 
@@ -56,11 +55,10 @@ def _restore(writer: Writer, undo: Batch, original: Request, cancellation: Reque
     if waiting := writer.account.changes_to(original):
         raise RecordError(f"{waiting[0].reference} asks to change it, and must be decided first.")
     if cancellation is None:  # the first release only overwrote the status
-        if original.status == "cancelled":
-            reverse(undo, original.reference)
-        return
-    take_back_cancellation(writer, cancellation)
-    writer.change(cancellation, voided_in=undo.id)
+        reverse(undo, original.reference)
+    else:
+        take_back_cancellation(writer, cancellation)
+        writer.change(cancellation, voided_in=undo.id)
 
 
 def _as_it_was(writer: Writer, batch: StoredBatch, request: Request) -> Request:

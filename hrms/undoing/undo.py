@@ -128,19 +128,13 @@ def _issue_receipts(undo: Batch, batch: StoredBatch, version: int) -> None:
 
 def _overdrawn(sitting: Sitting, batch: StoredBatch) -> Iterator[str]:
     """Days that were given by mistake may have been booked since. The mistake is undone all the same."""
-    for table in (openings, adjustments):
-        has_leave = table.c.person_id.in_(select(requests.c.person_id))
-        given = select(table.c.person_id, table.c.leave_type).where(
-            table.c.recorded_in == batch.id, has_leave
-        )
-        pairs = set(map(tuple, sitting.db.execute(given)))
-        for account in accounts_of(
-            sitting, everyone(sitting, among=given.with_only_columns(table.c.person_id))
-        ):
-            for key in (key for key in account.policy.leave_types if (account.person.id, key) in pairs):
-                if (
-                    has_balance(account, key, account.today)
-                    and (left := available_on(account, key, account.today)) < 0
-                ):
-                    short = measured(-left, account.policy.unit(key))
-                    yield f"{account.person.email} has now booked {short} more {key} than they have."
+    table = openings if batch.kind == "balances" else adjustments
+    has_leave = table.c.person_id.in_(select(requests.c.person_id))
+    given = select(table.c.person_id).where(table.c.recorded_in == batch.id, has_leave)
+    pairs = set(map(tuple, sitting.db.execute(given.add_columns(table.c.leave_type))))
+    for account in accounts_of(sitting, everyone(sitting, among=given)):
+        for key in (key for key in account.policy.leave_types if (account.person.id, key) in pairs):
+            left = available_on(account, key, account.today)
+            if left < 0 and has_balance(account, key, account.today):
+                short = measured(-left, account.policy.unit(key))
+                yield f"{account.person.email} has now booked {short} more {key} than they have."

@@ -61,6 +61,7 @@ def test_a_late_holiday_gives_a_day_back(office):
         ("days", "2", "flexi", 16),
         ("Balance", "2", "flexi", 2),
         ("Balance", "-4 hrs", "vacation", -0.5),
+        ("hours", '"1.200,5"', "flexi", 1200.5),
         ("days,unit", "1200,Hours", "flexi", 1200),
     ],
 )

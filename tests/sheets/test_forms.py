@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import zipfile
 from datetime import date, datetime
 
 import pytest
@@ -131,6 +133,48 @@ def test_a_workbook_is_read_from_the_sheet_that_fits(office):
 )
 def test_files_that_cannot_be_read(office, data, expected):
     assert expected in office.refusal("balances", data)
+
+
+@pytest.mark.parametrize(
+    ("part", "unit", "times", "expected"),
+    [
+        ("xl/worksheets/sheet1.xml", b"<row><c><v>1</v></c></row>", 200_100, "limit of 200,000 rows"),
+        ("xl/worksheets/sheet1.xml", b"<c/>", 10_000_001, "too large once unpacked"),
+        ("xl/styles.xml", b"<xf/>", 400_001, "too large once unpacked"),
+    ],
+)
+def test_a_small_workbook_that_unpacks_to_too_much_is_refused_unparsed(office, part, unit, times, expected):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(part, unit * times)
+    assert expected in office.refusal("balances", data.getvalue())
+
+
+def test_a_file_too_wide_is_refused_and_never_cut_short(office):
+    header = ["email", "period", *(f"Part {number}" for number in range(999))]
+    assert "limit of 1,000 columns" in office.refusal("payslips", workbook(Pay=[header]))
+    rows = ",".join(header[:-1]), ",".join(["1"] * 1000), *["a"] * 4000
+    assert "limit of 4,000,000 cells" in office.refusal("payslips", *rows)
+
+
+EVERY_KIND = {
+    "people": "Mail|Full Name|Office|Hire Date|Work Pattern/zoe@example.com|Zoë|Pune|03.04.2024|Mon 7,5h",
+    "balances": "E-mail|Leave Type|Balance|As Of|Note/ben@example.com|PTO|7,5|03.04.2026|für Zoë",
+    "leave": "EMAIL|Type|From|To|Hrs|Ref/ben@example.com|Sick|03.04.2026|3 April 2026|1,5|é1",
+    "holidays": "Site|Holiday Date|Occasion|Half Day/pune|03.04.2026|Fête|Morning",
+    "payslips": "Email Address|Pay Date|Prämie/ben@example.com|03.04.2026|1.234,50",
+}
+
+
+@pytest.mark.parametrize("kind", EVERY_KIND)
+def test_every_kind_as_a_spreadsheet_in_germany_saves_it(office, kind):
+    header, row = EVERY_KIND[kind].replace("|", ";").split("/")
+    data = f"Stand: November\r\n\r\n{header}\r\n;;;\r\n{row}\r\n".encode("cp1252")
+    assert re.search(r"Row 5, \w+: .* is ambiguous", office.refusal(kind, data))
+    data = data.replace(b"03.04.", b"3 Apr ")
+    assert "duplicate of row 5" in office.refusal(kind, data + data.splitlines()[-1])
+    assert office.load(kind, data) == (1, 0, 0)
+    book = workbook(Data=[line.split(";") for line in data.decode("cp1252").splitlines()])
+    assert office.load(kind, book) == (0, 0, 1)
 
 
 def test_no_exported_cell_can_run_as_a_formula(office):
