@@ -9,8 +9,8 @@ from hrms.calendars.days import ONE_DAY
 from hrms.leave.account import Account
 from hrms.leave.balances import available_on, balance_on, lapsing
 from hrms.leave.events import Kind
+from hrms.leave.ledger import Entry
 from hrms.leave.requests import pending_requests
-from hrms.leave.statement import Entry
 from hrms.record import Sitting
 from hrms.tickets import confidants
 

@@ -23,6 +23,7 @@ def ticket_offer(offer: TicketOffer) -> Message:
         return Message(
             "About your message", [*blocks, paragraph(_NOBODY, " Please speak to someone you trust.")]
         )
+    instead = [button("Just ask the handbook", f"{controls.MEANT}.0", "question")]  # triage errs on this side
     promise = f" I can pass it in confidence to {listed(offer.readers, 'or')}. It won't go to your manager."
     return Message(
         "About your message",
@@ -31,7 +32,10 @@ def ticket_offer(offer: TicketOffer) -> Message:
             paragraph(bold("This is one for a person, not a bot."), promise),
             quotation(offer.text),
             small_print("Nothing has been sent. You can change the words and choose who reads them first."),
-            buttons(button("Write to HR", controls.CONFIDE, "ticket", "primary")),
+            buttons(
+                button("Write to HR", controls.CONFIDE, "ticket", "primary"),
+                *([] if offer.is_urgent else instead),
+            ),
         ],
     )
 

@@ -83,11 +83,12 @@ def _ended(account: Account, request: Request, back_on: date) -> Candidate:
 
 
 def _candidate(account: Account, request: Request, reading: Reading, *, fits: bool = True) -> Candidate:
-    if reading.intent == "cancel":
-        named = {day: part for day, part in reading.which.items() if day in request.days}
-        given_up = {day: request.days[day] if part == "full" else part for day, part in named.items()}
-        return _as_candidate(account, request, given_up or request.days, cancelling=True)
     days = reading.outcome(request.days) if reading.outcome and fits else None
+    if reading.intent == "cancel":
+        remaining = days_beyond(request.days, reading.which) if days is None else days
+        return _as_candidate(
+            account, request, days_beyond(request.days, remaining) or request.days, cancelling=True
+        )
     candidate = _as_candidate(account, request, days, cancelling=False)
     if days is None and fits and reading.leave_type not in (None, request.leave_type):
         return candidate.model_copy(update={"leave_type": reading.leave_type, "days": request.days})

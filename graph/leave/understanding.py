@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import cache
 
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
 from graph.leave.drafting import fitted
@@ -72,6 +73,7 @@ def _change(turn: Turn, account: Account, reading: Reading) -> State:
             "reply": NothingToChange(is_back=reading.back_on is not None, is_stale=bool(turn.said.pressed))
         }
     draft = Draft(id=turn.request_id, person_id=turn.actor, cause=turn.cause, candidates=candidates)
+    draft = draft.changed(question=reading.question)
     if fit and len(candidates) == 1:
         draft = draft.about(candidates[0])
         draft = draft.changed(doubt=reading.doubt) if draft.undecided else draft
@@ -105,6 +107,7 @@ def _continued(reading: Reading, topic: Topic | None) -> Reading:
 
 
 def _writer(account: Account, under_way: Draft | None) -> Writer:
+    @cache
     def holidays_in(year: int) -> dict[date, str]:
         holidays = account.calendar.holidays_between(date(year, 1, 1), date(year, 12, 31))
         return {day: holiday.name for day, holiday in holidays.items()}
