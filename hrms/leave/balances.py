@@ -9,7 +9,7 @@ from hrms.leave.account import Account
 from hrms.leave.events import LOST, TAKEN, Kind
 from hrms.leave.ledger import Entry
 from hrms.leave.requests import Request
-from hrms.leave.statement import statement
+from hrms.leave.statement import statement, statement_tail
 
 MOST_DAYS_AHEAD = 2 * 366  # a date beyond this is far more likely a slip than a plan
 
@@ -36,7 +36,7 @@ def balance_on(account: Account, leave_type: str, day: date) -> Balance:
     is_counted = has_balance(account, leave_type, day)
     return Balance(
         leave_type,
-        closing(statement(account, leave_type, day, day), day) if is_counted else None,
+        closing(statement_tail(account, leave_type, day), day) if is_counted else None,
         sum((time.counted_in(unit) for time in later), _NONE),
         sum(map(account.cost_of, pending), _NONE),
     )

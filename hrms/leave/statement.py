@@ -14,8 +14,29 @@ from hrms.leave.ledger import Entry, Ledger, carry_into
 
 def statement(account: Account, leave_type: str, since: date, to: date) -> list[Entry]:
     """Of approved leave. It starts at the last opening balance up to `since`, or else at the beginning."""
-    opened = [one.as_of for one in account.openings if one.leave_type == leave_type and one.as_of <= since]
-    first = max(opened, default=date.min)
+    return _entries(account, leave_type, _last_opening(account, leave_type, since), to)
+
+
+def statement_tail(account: Account, leave_type: str, day: date) -> list[Entry]:
+    """Enough to give that day's balance. Years in which all was granted, untouched and lapsed are skipped."""
+    bearing = {leave_type, *account.policies.types_with_excess, *account.policies.types_that_stop_accrual}
+    touched = [
+        *(charge.day for charge in account.charges if charge.request.leave_type in bearing),
+        *(one.day for one in account.adjustments if one.leave_type == leave_type),
+        *(one.as_of for one in account.openings if one.leave_type == leave_type),
+    ]
+    year_start, _ = account.policy.leave_year(min([day, *touched]))
+    most = carry_into(account, leave_type, year_start).most
+    afresh = year_start if most is not None and not most.number else date.min
+    return _entries(account, leave_type, max(afresh, _last_opening(account, leave_type, day)), day)
+
+
+def _last_opening(account: Account, leave_type: str, by: date) -> date:
+    opened = (one.as_of for one in account.openings if one.leave_type == leave_type and one.as_of <= by)
+    return max(opened, default=date.min)
+
+
+def _entries(account: Account, leave_type: str, first: date, to: date) -> list[Entry]:
     events = [
         *_set_by_hr(account, leave_type, to),
         *_lapses(account, leave_type, first, to),

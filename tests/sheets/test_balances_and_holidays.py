@@ -22,6 +22,11 @@ def test_an_opening_balance_is_corrected_and_keeps_its_carried_days(office):
     assert [balance(office, date(2027, 3, 31)), balance(office, date(2027, 4, 1))] == [22.5, 18.5]
 
 
+def test_a_debt_from_years_ago_is_still_in_the_export(office):
+    office.load("leave", "email,leave_type,start,end", "ben@example.com,study,2023-03-06,2023-04-28")
+    assert [balance(office, date(year, 12, 31), "study") for year in (2023, 2025, 2027)] == [-30, -10, 10]
+
+
 def test_amounts_are_exported_to_two_decimals(office):
     assert balance(office, date(2026, 1, 31), "study") == 0.83
 
