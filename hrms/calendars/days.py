@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from fractions import Fraction
 from typing import Literal
 
 Half = Literal["am", "pm"]
@@ -21,11 +20,6 @@ def dates_between(first: date, last: date) -> Iterator[date]:
 
 def whole_days(first: date, last: date) -> Days:
     return dict.fromkeys(dates_between(first, last), "full")
-
-
-def share_of_day(part: Part) -> Fraction:
-    """Roughly, for someone whose calendar is not at hand. Leave is never charged by this."""
-    return Fraction(part, 8 * 60) if isinstance(part, int) else Fraction(1 if part == "full" else 0.5)
 
 
 def days_beyond(days: Days, covered: Days) -> Days:

@@ -56,15 +56,13 @@ def _idle(proposal: Proposal) -> str | None:
     if proposal.worked:
         changes_nothing = proposal.purpose == "cancel" and not proposal.given_up
         return f"That would leave {original.reference} as it is." if original and changes_nothing else None
-    if proposal.purpose == "cancel" and (wish.cancelling or wish.days.keys() <= _days_of(original)):
-        return None
+    if original and proposal.purpose == "cancel":
+        keeps_only_days_off = wish.days.keys() <= original.days.keys()
+        if wish.cancelling or keeps_only_days_off:
+            return None
     holidays = proposal.record.calendar.holidays_among(wish.days)
     because = f" ({listed(holidays)})" if holidays else ""
     return f"You don't work on {spoken_days(wish.days)}{because}, so there is nothing to book."
-
-
-def _days_of(request: Request | None) -> set[date]:
-    return set(request.days) if request else set()
 
 
 def _not_employed(proposal: Proposal) -> str | None:
@@ -110,20 +108,20 @@ def _open_twice(account: Account, wanted: Request) -> Iterator[str]:
 def clashes(account: Account, wanted: Request) -> dict[str, list[date]]:
     """The days on which it can't be taken beside other leave, by that leave's id."""
     rivals = [one for one in _rivals(account, wanted) if not one.days.keys().isdisjoint(wanted.days)]
-    replaced = account.request(wanted.replaces)
-    # Sickness may have fallen on a day of the leave that this changes. Keeping that day is no new clash.
-    held = (
-        replaced.days if replaced and replaced.holds_days and replaced.leave_type == wanted.leave_type else {}
-    )
-    found = defaultdict(list)
+    kept, found = _already_held(account, wanted), defaultdict(list)
     for day, part in wanted.days.items():
-        there = [
-            one for one in rivals if day in one.days and not _falls_ill_during(account, wanted, one, day)
-        ]
-        if part != held.get(day) and _collides(account, day, part, there):
+        there = [one for one in rivals if day in one.days and not _gives_way(account, one, wanted, day)]
+        if part != kept.get(day) and _collides(account, day, part, there):
             for other in there:
                 found[other.id].append(day)
     return found
+
+
+def _already_held(account: Account, wanted: Request) -> Days:
+    """Sickness may have fallen on a day of the leave that this changes. Keeping that day is no new clash."""
+    replaced = account.request(wanted.replaces)
+    is_the_same = replaced and replaced.holds_days and replaced.leave_type == wanted.leave_type
+    return replaced.days if replaced and is_the_same else {}
 
 
 def _rivals(account: Account, wanted: Request) -> list[Request]:
@@ -139,6 +137,6 @@ def _collides(account: Account, day: date, part: Part, there: list[Request]) -> 
     return any(collide(account.calendar.shift_on(day), part, taken) for taken in (if_moved, if_not))
 
 
-def _falls_ill_during(account: Account, wanted: Request, other: Request, day: date) -> bool:
+def _gives_way(account: Account, other: Request, wanted: Request, day: date) -> bool:
     is_sickness = wanted.leave_type in account.policy.sick_types
     return is_sickness and gives_way_to_sickness(other.leave_type, day, account.rules)

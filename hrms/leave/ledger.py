@@ -9,7 +9,7 @@ from hrms.calendars.weeks import Amount
 from hrms.leave.account import Account
 from hrms.leave.charges import Charge
 from hrms.leave.corrections import Adjustment, Opening
-from hrms.leave.events import Event, Kind
+from hrms.leave.events import LOST, Event, Kind
 from hrms.leave.pot import Pot
 from hrms.policy.leave_types import CarryOver
 
@@ -56,7 +56,7 @@ class Ledger:
     def post(self, event: Event) -> None:
         day, kind, amount, source = event
         if source is None:
-            if kind <= Kind.YEAR_END:
+            if kind in LOST:
                 self._lapse(day, kind)
             elif amount:
                 self._earn(day, kind, amount)
@@ -138,7 +138,5 @@ def _limits_from(account: Account, leave_type: str, day: date) -> _Limits:
     if (rules := span.rules) is None:
         return _Limits(span.last)
     floor = -(converted(rules.overdraft) or _NONE) if rules.excess_to else None
-    carry = rules.carry_over or _ALL_LAPSES
-    return _Limits(
-        span.last, rules.has_balance, converted(rules.max_balance), floor, converted(carry.most), carry
-    )
+    cap, carry = converted(rules.max_balance), rules.carry_over or _ALL_LAPSES
+    return _Limits(span.last, rules.has_balance, cap, floor, converted(carry.most), carry)

@@ -103,21 +103,17 @@ class Proposal:
     @property
     def reason(self) -> str | None:
         """Leave that is moved keeps the one that it had."""
-        earlier = (
-            self.original.reason
-            if self.original and self.purpose == "change" and self._keeps_its_type
-            else None
-        )
-        return None if self.rules.reason == "never" else self.wish.reason or earlier
+        if self.rules.reason == "never":
+            return None
+        is_moved = self.purpose == "change" and self._keeps_its_type
+        return self.wish.reason or (self.original.reason if self.original and is_moved else None)
 
     @cached_property
     def request(self) -> Request:
         """As it would be stored, but for its reference and its approvals."""
-        wish, original = self.wish, self.original
+        wish, original, reason = self.wish, self.original, self.reason
         days = self.record.calendar.trimmed(self.days)
-        request = Request(
-            wish.id, "this request", wish.person_id, wish.leave_type, days, "pending", self.reason
-        )
+        request = Request(wish.id, "this request", wish.person_id, wish.leave_type, days, "pending", reason)
         if original and self.purpose != "change":
             return replace(request, days=original.days, kept=days, replaces=original.id)
         replaces = original.replaces if original and original.status == "pending" else wish.changes

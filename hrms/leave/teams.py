@@ -1,13 +1,16 @@
 """Who else is away. A team is the people who report to one manager."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date
 
-from hrms.calendars.days import Days, Half
+from hrms.calendars.days import Days, Half, Part
 from hrms.leave.account import Account, accounts_of
 from hrms.people.directory import team_of
 from hrms.people.person import Person
 from hrms.record import Sitting
+
+DayHalf = tuple[date, Half]
 
 
 def managers_during(person: Person, days: Days) -> list[int]:
@@ -16,24 +19,25 @@ def managers_during(person: Person, days: Days) -> list[int]:
 
 def colleagues_away(sitting: Sitting, account: Account, days: Days) -> Counter[date]:
     """The most at any one time of each day, pending leave included. A few hours off don't count."""
-    away: Counter[tuple[date, Half]] = Counter()
+    away: Counter[DayHalf] = Counter()
     for manager_id in managers_during(account.person, days):
-        ours = _halves_away(account, days, manager_id)
+        ours = _halves_away(account, days.items(), manager_id)
         colleagues = [one for one in team_of(sitting, manager_id) if one.id != account.person.id]
         for colleague in accounts_of(sitting, colleagues):
-            held = (one for one in colleague.requests if one.holds_days)
-            shared = ({day: one.days[day] for day in one.days.keys() & days.keys()} for one in held)
-            away.update(
-                ours & {half for theirs in shared for half in _halves_away(colleague, theirs, manager_id)}
-            )
+            away.update(ours & _halves_away(colleague, _held_among(colleague, days), manager_id))
     return Counter({day: max(away[day, "am"], away[day, "pm"]) for day in days})
 
 
-def _halves_away(account: Account, days: Days, manager_id: int) -> set[tuple[date, Half]]:
+def _held_among(account: Account, days: Days) -> list[tuple[date, Part]]:
+    held = (request for request in account.requests if request.holds_days)
+    return [(day, request.days[day]) for request in held for day in request.days.keys() & days.keys()]
+
+
+def _halves_away(account: Account, leave: Iterable[tuple[date, Part]], manager_id: int) -> set[DayHalf]:
     """Those that would have been worked in that manager's team."""
     return {
         (day, half)
-        for day, part in days.items()
+        for day, part in leave
         if account.person.terms_on(day).manager_id == manager_id
         for half in account.calendar.shift_on(day).halves
         if part in ("full", half)

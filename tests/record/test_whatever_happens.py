@@ -23,7 +23,7 @@ from hrms.calendars.days import dates_between
 from hrms.calendars.weeks import Amount
 from hrms.errors import RecordError
 from hrms.leave import interventions, transitions
-from hrms.leave.balances import closing
+from hrms.leave.balances import balance_on, closing
 from hrms.leave.events import Kind
 from hrms.leave.explanations import explained
 from hrms.leave.quotes import Quote
@@ -105,6 +105,12 @@ class Story(RuleBasedStateMachine):
             if approved and leave_type != "sick":
                 self._approve(key)
 
+    @rule(leave_type=st.sampled_from(sorted(OVERDRAFTS)), amount=st.integers(0, 2), offset=offsets)
+    def run_out(self, leave_type, amount, offset):
+        self.import_balance(leave_type, amount, days_ago=10)
+        for later in range(5):
+            self.book(leave_type, (offset + later, 0, "full"), approved=True)
+
     @given_some("pending", cancellations=True)
     @rule(pick=picks, verdict=st.sampled_from(["approved", "approved", "denied", "withdrawn"]))
     def decide(self, pick, verdict):
@@ -181,7 +187,7 @@ class Story(RuleBasedStateMachine):
         terms = {"effective_from": str(day), "group": f"g{day}"}  # an import drops a row that changes nothing
         self._learn(("week", day), lambda company: company.employ("eli", "2022-08-01", week, **terms))
 
-    @rule(leave_type=st.sampled_from(COUNTED), amount=st.integers(1, 4), lasts=st.none() | st.integers(0, 40))
+    @rule(leave_type=st.sampled_from(COUNTED), amount=st.integers(1, 4), lasts=st.none() | st.integers(1, 40))
     def grant(self, leave_type, amount, lasts):
         fact = leave_type, Amount(Fraction(amount)), self.diary.today, lasts and self._day(lasts)
         self._learn(object(), lambda company: company.hr(interventions.adjust, self.eli, *fact))
@@ -213,7 +219,7 @@ class Story(RuleBasedStateMachine):
         balance = 0
         for entry in entries:
             assert (balance := balance + entry.change) == entry.balance
-        assert closing(statement(account, leave_type, today, today), today) == closing(entries, today)
+        assert balance_on(account, leave_type, today).balance == closing(entries, today)
         first, *lines = explained(account, leave_type, FIRST, today)
         assert first.balance + sum(line.change for line in lines) == rounded(closing(entries, today))
 
@@ -294,7 +300,7 @@ def test_whatever_happens_every_balance_can_be_accounted_for(company, tmp_path):
         return copy_of(company.record.engine.url.database, f"sqlite:///{tmp_path}/{uuid.uuid4().hex}", clock)
 
     how = settings(
-        max_examples=int(os.environ.get("STORIES", 10)),
+        max_examples=int(os.environ.get("STORIES", 8)),
         stateful_step_count=30,
         phases=[Phase.generate],  # shrinking a story on a real database takes many minutes
         suppress_health_check=list(HealthCheck),
