@@ -282,3 +282,10 @@ def test_a_type_is_not_earned_where_it_is_not_offered(company):
     company.offer("pto: {days_per_year: 10, locations: [leeds]}")
     assert [company.balance(name, "pto", "2027-01-01") for name in ("eli", "tom")] == [0, 10]
     assert "pto" not in company.account("eli").offered_types
+
+
+def test_a_rehire_still_owes_what_they_took_in_advance(company):
+    company.employ("ivy", "2020-01-01", end_date="2027-03-14")
+    company.employ("ivy", "2027-10-20", end_date="")
+    company.took("ivy", "casual", "2027-02-01", "2027-02-03")
+    assert company.balance("ivy", "casual", "2027-10-20") == Fraction(3, 5) - 3 + Fraction(3, 5)
