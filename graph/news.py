@@ -14,10 +14,9 @@ from hrms.leave.account import Account, load_account
 from hrms.leave.approvers import manager_of
 from hrms.leave.requests import Request, request_by_id
 from hrms.leave.sickness import uncovered
-from hrms.people.directory import hr_team, person_by_id
+from hrms.people.directory import find_person, hr_team
 from hrms.receipts import Receipt
 from hrms.record import Sitting
-from hrms.tickets import find_ticket
 
 Act = Literal["booked", "cancelled", "shortened", "restored"]
 
@@ -40,6 +39,13 @@ class DoneForThem:
     request: RequestView
     act: Act
     reason: str | None  # HR's; None when it follows from a leaving date
+
+
+@dataclass(frozen=True)
+class Overtaken:
+    """A change that they were waiting on can't go ahead any more."""
+
+    request: RequestView
 
 
 @dataclass(frozen=True)
@@ -69,32 +75,7 @@ class Adjusted:
     reason: str | None
 
 
-@dataclass(frozen=True)
-class Confided:
-    reference: str
-    employee: str
-    email: str
-    text: str
-    readers: list[str]
-
-
-@dataclass(frozen=True)
-class TicketSent:
-    reference: str
-    readers: list[str]
-
-
-News = (
-    Decided
-    | ForTheManager
-    | DoneForThem
-    | Recalculated
-    | Overdrawn
-    | StillOff
-    | Adjusted
-    | Confided
-    | TicketSent
-)
+News = Decided | ForTheManager | DoneForThem | Overtaken | Recalculated | Overdrawn | StillOff | Adjusted
 Told = tuple[int, News]  # a person's id
 
 _ACTS: dict[str, Act] = {
@@ -107,9 +88,8 @@ _ACTS: dict[str, Act] = {
 
 
 def news_of(sitting: Sitting, receipt: Receipt) -> list[Told]:
-    if receipt.kind == "confided":
-        return list(_of_a_ticket(sitting, receipt.detail["ticket"]))
-    assert receipt.person_id
+    if receipt.person_id is None or find_person(sitting, receipt.person_id) is None:
+        return []
     account = load_account(sitting, receipt.person_id)
     if receipt.request_id is None:
         return [(receipt.person_id, _adjusted(sitting, account, receipt))]
@@ -129,6 +109,9 @@ def _of_a_change(sitting: Sitting, account: Account, view: RequestView, receipt:
         reason = None if why == "left" else reason_for(sitting, receipt.detail.get("batch"))
         yield account.person.id, DoneForThem(view, act, reason)
         tell_the_manager = view.status in ("approved", "cancelled")
+    elif why == "overtaken":
+        yield account.person.id, Overtaken(view)
+        tell_the_manager = False
     elif act == "booked" and view.approved_by:
         yield account.person.id, Decided(view)
         tell_the_manager = False
@@ -161,13 +144,3 @@ def _adjusted(sitting: Sitting, account: Account, receipt: Receipt) -> Adjusted:
     change = Fraction(detail["amount"]) if receipt.kind == "adjusted" else None
     balance, reason = type_balance(account, detail["leave_type"]), reason_for(sitting, detail.get("batch"))
     return Adjusted(balance, change, day if day != account.today else None, expires, reason)
-
-
-def _of_a_ticket(sitting: Sitting, ticket_id: str) -> Iterator[Told]:
-    ticket = find_ticket(sitting, ticket_id)
-    assert ticket
-    writer = person_by_id(sitting, ticket.person_id)
-    names = [person_by_id(sitting, reader).name for reader in ticket.recipients]
-    for reader in ticket.recipients:
-        yield reader, Confided(ticket.reference, writer.name, writer.email, ticket.text, names)
-    yield writer.id, TicketSent(ticket.reference, names)

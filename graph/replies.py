@@ -98,10 +98,10 @@ class WhichOfThese:
     intents: tuple[Intent, ...]
 
 
-@dataclass(frozen=True)
-class NothingToChange:
-    is_back: bool  # they said that they are
-    is_stale: bool  # they pressed a button of leave that has since ended
+class NothingToChange(Enum):
+    NO_LEAVE = auto()
+    NONE_RUNNING = auto()  # they said that they are back
+    STALE = auto()  # they pressed a button of leave that has since ended
 
 
 @dataclass(frozen=True)

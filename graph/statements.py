@@ -73,7 +73,10 @@ def _statement(
     account: Account, leave_type: str, title: str, lines: list[Line], notes: list[str] | None = None
 ) -> Statement:
     if len(lines) > _MOST_LINES:
-        lines = [replace(lines[-_MOST_LINES], words="Balance", change=None), *lines[1 - _MOST_LINES :]]
+        lines = [
+            replace(lines[-_MOST_LINES], words="Balance", change=None, names_its_days=False),
+            *lines[1 - _MOST_LINES :],
+        ]
     policy = account.policy
     return Statement(f"{policy.label(leave_type)}: {title}", policy.unit(leave_type), lines, notes or [])
 

@@ -43,6 +43,10 @@ class Threads:
         with self._record.open() as sitting:
             if draft := find_draft(sitting, request_id):
                 return Drafted(request_id, draft.question)
+            if find_request(
+                sitting, request_id
+            ):  # an old button, pressed again after its draft was forgotten
+                return Drafted(request_id)
         turn = Turn(self._services, request_id, person_id, message_id, said)
         # Nothing has been written before the first pause, so the steps up to it need no checkpoints.
         start: State = {"version": VERSION, "draft": None}

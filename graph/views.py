@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from graph.leave.drafts import Draft, find_draft
-from hrms.calendars.days import days_beyond
 from hrms.calendars.weeks import Unit
 from hrms.calendars.work_calendar import today_for
 from hrms.leave.account import Account, load_account
@@ -12,7 +11,7 @@ from hrms.leave.approvers import approvers
 from hrms.leave.quotes import balance_after, when
 from hrms.leave.requests import Request, Status, find_request, request_by_id
 from hrms.leave.sickness import certificate_reminder
-from hrms.people.directory import person_by_id
+from hrms.people.directory import find_person, person_by_id
 from hrms.policy.schema import Policy
 from hrms.policy.versions import policy_history
 from hrms.receipts import Receipt, receipts_of
@@ -79,7 +78,7 @@ class DecisionView:
 
 @dataclass(frozen=True)
 class MovedOn:
-    """For someone who was asked once, and has no part in it any more."""
+    """For someone who was asked once, and has no part in it any more. Also once its import is undone."""
 
     reference: str
     employee: str
@@ -90,19 +89,23 @@ def employee_view(sitting: Sitting, request_id: str) -> DraftView | RequestView 
     if draft and draft.ending != "submitted":
         return _draft_view(sitting, draft)
     request = find_request(sitting, request_id)
-    return request_view(sitting, load_account(sitting, request.person_id), request) if request else None
+    if request is None or find_person(sitting, request.person_id) is None:
+        return None
+    return request_view(sitting, load_account(sitting, request.person_id), request)
 
 
 def approver_view(
     sitting: Sitting, request_id: str, approver_id: int, step: int
 ) -> DecisionView | RequestView | MovedOn:
     request = request_by_id(sitting, request_id)
+    if find_person(sitting, request.person_id) is None:
+        return MovedOn(request.reference, "Someone")
     account = load_account(sitting, request.person_id)
     view = request_view(sitting, account, request)
     able = approvers(sitting, account.person, account.policy, request.steps[step])
     entitled = approver_id in [person.id for person in able]
     if entitled and request.awaits_decision and request.step == step:
-        return DecisionView(view, balance_after(account, _outcome(account, request)))
+        return DecisionView(view, balance_after(account, account.outcome_of(request)))
     if entitled or approver_id in [one.actor_id for one in _decisions(receipts_of(sitting, request_id))]:
         # The reason for a denial was written for the employee.
         return view if approver_id == request.decided_by else replace(view, note=None)
@@ -125,7 +128,7 @@ def decidable_request(sitting: Sitting, request_id: str, person_id: int, step: i
 
 def request_view(sitting: Sitting, account: Account, stored: Request) -> RequestView:
     request, history = account.request(stored.id) or stored, receipts_of(sitting, stored.id)
-    days = request.days if request.kept is None else days_beyond(request.days, request.kept)
+    days = request.days if request.kept is None else account.calendar.less(request.days, request.kept)
     approved_by, denied_by = _verdicts(sitting, history)
     step = request.steps[request.step] if request.awaits_decision else None
     waiting = approvers(sitting, account.person, account.policy, step) if step else []
@@ -136,7 +139,7 @@ def request_view(sitting: Sitting, account: Account, stored: Request) -> Request
         employee=account.person.name,
         label=account.policy.label(request.leave_type),
         when=when(account, days),
-        cost=account.cost_of(replace(request, days=days)),
+        cost=account.given_back_by(request) if request.is_cancellation else account.cost_of(request),
         unit=account.policy.unit(request.leave_type),
         reason=request.reason,
         status=request.status,
@@ -161,19 +164,14 @@ def may_know_status(sitting: Sitting, request: Request, person_id: int) -> bool:
     return not isinstance(approver_view(sitting, request.id, person_id, step), MovedOn)
 
 
-def _outcome(account: Account, request: Request) -> Request:
-    original = account.request(request.replaces)
-    if original and request.kept is not None:
-        return replace(original, days=request.kept)
-    return account.request(request.id) or request
-
-
 def _original(account: Account, request: Request) -> Original | None:
     if (original := account.request(request.replaces)) is None:
         return None
     if request.kept is None:
         return Original(original.reference, when(account, original.days))
-    gone = account.calendar.worked(days_beyond(request.days, original.days)) if request.steps else {}
+    gone = (
+        account.calendar.worked(account.calendar.less(request.days, original.days)) if request.steps else {}
+    )
     return Original(
         original.reference,
         when(account, request.kept),
@@ -213,7 +211,7 @@ def _verdicts(sitting: Sitting, history: list[Receipt]) -> tuple[list[str], str 
     for one in _decisions(history):
         assert one.actor_id
         names[one.detail["verdict"]].append(person_by_id(sitting, one.actor_id).name)
-    if names["denied"] and any(one.kind == "restored" for one in history):
+    if names["denied"] and any(one.kind in ("restored", "reversed") for one in history):
         return ["HR"], None
     return list(dict.fromkeys(names["approved"])), next(iter(names["denied"]), None)
 

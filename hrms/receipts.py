@@ -22,6 +22,7 @@ Kind = Literal[
     "cancelled",
     "shortened",
     "restored",
+    "reversed",
     "recalculated",
     "overdrawn",
     "reminded",

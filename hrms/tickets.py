@@ -7,7 +7,7 @@ from sqlalchemy import insert, select
 from hrms import receipts
 from hrms.calendars.work_calendar import today_for
 from hrms.leave.approvers import manager_of
-from hrms.people.directory import hr_team, lock_person, person_by_email
+from hrms.people.directory import find_person, hr_team, lock_person, person_by_email
 from hrms.people.person import Person
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
@@ -49,6 +49,12 @@ def open_ticket(sitting: Sitting, ticket_id: str, person: Person, text: str, to:
         sitting, "confided", policy_version=policy_history(sitting).latest.number, ticket=ticket_id
     )
     return find_ticket(sitting, ticket_id)
+
+
+def readers_now(sitting: Sitting, ticket: Ticket) -> list[Person]:
+    """One who was chosen may since have left, or become the writer's manager."""
+    writer = find_person(sitting, ticket.person_id)
+    return [one for one in confidants(sitting, writer) if one.id in ticket.recipients] if writer else []
 
 
 def find_ticket(sitting: Sitting, ticket_id: str) -> Ticket | None:

@@ -10,14 +10,15 @@ from bot.slack.identity import Identity
 from bot.slack.news import news_message
 from bot.slack.request_cards import approver_card, employee_card, unreachable_notice
 from bot.slack.sender import Card, Sender
-from bot.slack.tickets import ticket_not_delivered
-from graph.news import DoneForThem, TicketSent, Told, news_of
+from bot.slack.tickets import nobody_to_confide_in, ticket_for_hr, ticket_not_delivered, ticket_sent
+from graph.news import DoneForThem, news_of
 from graph.threads import Threads
 from graph.views import DecisionView, RequestView, approver_view, employee_view
 from hrms.leave.requests import request_by_id
 from hrms.people.directory import find_person
 from hrms.receipts import Receipt, mark_announced, receipt_by_id
 from hrms.record import Record
+from hrms.tickets import find_ticket, readers_now
 
 _TRY_AGAIN_SECONDS = 600
 
@@ -38,11 +39,7 @@ class Announcer:
     def announce(self, job: Announce) -> None:
         with self.record.open() as sitting:
             receipt = receipt_by_id(sitting, job.receipt_id)
-            is_owed = not receipt.announced and (
-                not receipt.person_id or find_person(sitting, receipt.person_id)
-            )
-        all_told = self._announce(receipt) if is_owed else True
-        if all_told and not receipt.announced:
+        if not receipt.announced and self._announce(receipt):
             with self.record.open() as sitting:
                 mark_announced(sitting, receipt)
 
@@ -55,6 +52,8 @@ class Announcer:
         self.sender.redraw(request_id, self._draw, superseded_card())
 
     def _announce(self, receipt: Receipt) -> bool:
+        if receipt.kind == "confided":
+            return self._deliver_ticket(receipt)
         all_told = self._ask_approvers(receipt) if receipt.kind == "asked" else self._tell(receipt)
         if receipt.request_id:
             self.redraw(receipt.request_id)
@@ -95,26 +94,29 @@ class Announcer:
         return all(reached) and not owed
 
     def _tell(self, receipt: Receipt) -> bool:
-        """Nobody waits on these, so someone who isn't in Slack goes without. A ticket is the exception."""
+        """Nobody waits on these, so someone who isn't in Slack goes without."""
         with self.record.open() as sitting:
             everyone = news_of(sitting, receipt)
-        if receipt.kind == "confided":
-            return self._deliver_ticket(receipt, everyone)
         for person_id, news in everyone:
             self._send(receipt, person_id, news_message(news))
             if isinstance(news, DoneForThem) and news.request.is_open:
                 self._give_a_card(receipt, news.request.id)
         return True
 
-    def _deliver_ticket(self, receipt: Receipt, everyone: list[Told]) -> bool:
-        *readers, (writer, sent) = everyone
-        assert isinstance(sent, TicketSent)
-        reached = [self._send(receipt, reader, news_message(news)) for reader, news in readers]
-        if any(reached):
-            self._send(receipt, writer, news_message(sent))
+    def _deliver_ticket(self, receipt: Receipt) -> bool:
+        with self.record.open() as sitting:
+            ticket = find_ticket(sitting, receipt.detail["ticket"])
+            assert ticket
+            writer, readers = find_person(sitting, ticket.person_id), readers_now(sitting, ticket)
+        if not (writer and readers):
+            self._send(receipt, ticket.person_id, nobody_to_confide_in())
             return True
-        self._send(receipt, writer, ticket_not_delivered(sent), name="trouble")
-        return False
+        message = ticket_for_hr(ticket, writer, readers)
+        if reached := [reader for reader in readers if self._send(receipt, reader.id, message)]:
+            self._send(receipt, writer.id, ticket_sent(ticket, reached))
+        else:
+            self._send(receipt, writer.id, ticket_not_delivered(ticket, readers), name="trouble")
+        return bool(reached)
 
     def _give_a_card(self, receipt: Receipt, request_id: str) -> None:
         """For a request that began outside Slack, so that its owner has buttons for it."""

@@ -34,8 +34,13 @@ class Sweeper:
     sender: Sender
 
     def sweep(self) -> None:
-        with self.record.open() as sitting:
-            remind_of_open_sickness(sitting)
+        try:
+            with self.record.open() as sitting:
+                remind_of_open_sickness(sitting)
+        finally:  # approvals must not stall for the sake of a reminder
+            self._queue_what_is_due()
+
+    def _queue_what_is_due(self) -> None:
         with self.record.open() as sitting:
             due, news = list(due_actions(sitting)), unannounced(sitting)
         for request_id, action in due:

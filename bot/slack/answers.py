@@ -49,7 +49,10 @@ _MEANINGS: dict[Intent, str] = {
     "human": "Talk to a person",
     "smalltalk": "See what you can do",
 }
-_SMALL_TALK = {
+_SET_REPLIES = {
+    NothingToChange.NO_LEAVE: "You have no leave that is booked, waiting or recent to change.",
+    NothingToChange.NONE_RUNNING: "Welcome back. You have no leave running, so there is nothing to close.",
+    NothingToChange.STALE: "That leave has already ended, so nothing has changed.",
     SmallTalk.THANKED: "You're welcome.",
     SmallTalk.NOTHING_OPEN: (
         "I wasn't waiting for an answer, so nothing has changed. To act on a card, use its buttons."
@@ -75,10 +78,8 @@ def answer_message(reply: Answered) -> Message:  # noqa: C901 - one case for eac
             return say("I only show and book people's own leave, so I can't help with a colleague's.")
         case WhichOfThese():
             return _which_of_these(reply)
-        case NothingToChange():
-            return _nothing_to_change(reply)
-        case SmallTalk():
-            return say(_SMALL_TALK[reply])
+        case SmallTalk() | NothingToChange():
+            return say(_SET_REPLIES[reply])
         case Help():
             return help_message(reply.leave_labels)
         case Answer():
@@ -111,7 +112,7 @@ def home_view(balances: Balances, requests: Requests) -> Block:
 
 def _examples(leave_labels: list[str]) -> Block:
     examples = [
-        f"{leave_labels[0]} 3 to 5 March, family trip",
+        *(f"{label} 3 to 5 March, family trip" for label in leave_labels[:1]),
         "How much leave will I have on 1 August?",
         "Move my leave on the 3rd to the 10th",
         "How do I claim expenses?",
@@ -141,14 +142,6 @@ def _which_of_these(reply: WhichOfThese) -> Message:
     question = "I'm not sure what you need. Which of these is it?"
     choices = [button(_MEANINGS[one], f"{controls.MEANT}.{n}", one) for n, one in enumerate(reply.intents)]
     return Message(question, [paragraph(bold(question)), quotation(reply.text), buttons(*choices)])
-
-
-def _nothing_to_change(reply: NothingToChange) -> Message:
-    if reply.is_back:
-        return say("Welcome back. You have no leave running, so there is nothing to close.")
-    if reply.is_stale:
-        return say("That leave is no longer booked or waiting, so nothing has changed.")
-    return say("You have no leave that is booked, waiting or recent, so there is nothing to change.")
 
 
 def _from_handbook(answer: Answer) -> Message:

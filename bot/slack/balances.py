@@ -44,9 +44,9 @@ def statement_message(statement: Statement) -> Message:
 
 def _line(line: Line) -> list[Run]:
     balance = _signed(Fraction(line.balance), "")
-    if line.change is None:
-        return [f"{spoken_day(line.day)} · {line.words}: ", bold(balance)]
-    return [f"{spoken_day(line.day)} · {line.words}: {_signed(Fraction(line.change), '+')} → ", bold(balance)]
+    words = line.words if line.names_its_days else f"{spoken_day(line.day)} · {line.words}"
+    change = "" if line.change is None else f"{_signed(Fraction(line.change), '+')} → "
+    return [f"{words}: {change}", bold(balance)]
 
 
 def _signed(amount: Fraction, plus: str) -> str:

@@ -39,6 +39,8 @@ def draft_card(view: DraftView | None) -> Message:
         return say(
             "Your leave stays as it was." if draft.changes else "Discarded. Nothing was sent or booked."
         )
+    if not view.choices:
+        return say("The policy offers no leave at your location. Please ask HR.")
     if draft.quote:
         return _summary(view, draft.quote)
     if draft.problems:

@@ -3,19 +3,17 @@
 from bot.slack.balances import balance_runs
 from bot.slack.blocks import Block, Message, bold, buttons, paragraph, quotation, small_print
 from bot.slack.request_cards import MARKS, change_buttons, one_line
-from bot.slack.tickets import ticket_for_hr, ticket_sent
 from graph.news import (
     Act,
     Adjusted,
-    Confided,
     Decided,
     DoneForThem,
     ForTheManager,
     News,
     Overdrawn,
+    Overtaken,
     Recalculated,
     StillOff,
-    TicketSent,
 )
 from graph.views import RequestView
 from hrms.wording import figure, listed, measured, spoken_day
@@ -44,10 +42,9 @@ def news_message(news: News) -> Message:
             return _still_off(news.request)
         case Adjusted():
             return _adjusted(news)
-        case Confided():
-            return ticket_for_hr(news)
-        case TicketSent():
-            return ticket_sent(news)
+        case Overtaken():
+            after = "That leave was changed while this waited. Ask again if you still want it."
+            return _about(news.request, "Your waiting change was withdrawn", after)
 
 
 def _about(view: RequestView, news: str, after: str, *more: Block, summary: str | None = None) -> Message:
@@ -104,7 +101,7 @@ def _recalculated(news: Recalculated) -> Message:
 def _overdrawn(news: Overdrawn) -> Message:
     view = news.request
     title = f"{view.employee}'s sickness goes {measured(news.short, view.unit)} past the balance"
-    after = "It is booked, and the balance is below zero. The policy names no other type to charge."
+    after = "It is booked all the same, so a balance is below zero."
     return _about(view, title, after, summary="A balance needs HR's attention")
 
 

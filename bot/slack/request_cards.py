@@ -23,6 +23,7 @@ from hrms.wording import counted, listed, measured
 MARKS = {"pending": "⏳", "approved": "✅", "denied": "❌", "withdrawn": "↩️", "cancelled": "↩️"}
 _ENDED = {
     "replaced": "Replaced by a later request",
+    "overtaken": "Withdrawn: the leave has changed since",
     "hr": "Cancelled by HR",
     "left": "Cancelled: after the last day",
 }
@@ -53,9 +54,7 @@ def employee_card(view: RequestView) -> Message:
         held = "" if view.is_cancellation else "The days are held. "
         blocks.append(small_print(f"{view.reference} · {held}I'll message you with the decision."))
         withdraw = button("Withdraw", controls.WITHDRAW, Target(request=view.id).packed())
-        blocks.append(
-            buttons(withdraw, *(b for b in change_buttons(view) if b["action_id"] != controls.CANCEL))
-        )
+        blocks.append(buttons(withdraw, *change_buttons(view)))
     else:
         blocks.append(small_print(view.reference))
         blocks += [buttons(*choices)] if (choices := change_buttons(view)) else []
@@ -67,7 +66,8 @@ def change_buttons(view: RequestView) -> list[Block]:
         return []
     target = Target(request=view.id).packed()
     back = [button("I'm back", controls.RETURN, target, "primary")] if view.is_open else []
-    return [*back, button("Change", controls.CHANGE, target), button("Cancel leave", controls.CANCEL, target)]
+    cancel = [button("Cancel leave", controls.CANCEL, target)] if view.status == "approved" else []
+    return [*back, button("Change", controls.CHANGE, target), *cancel]
 
 
 def approver_card(view: DecisionView | RequestView | MovedOn) -> Message:
@@ -113,13 +113,9 @@ def _decision_card(decision: DecisionView) -> Message:
         ("Reason", view.reason),
         ("Already agreed by", listed(view.approved_by)),
     ]
-    wish = (
-        "to cancel leave that has begun"
-        if view.is_cancellation
-        else "to change leave"
-        if view.original
-        else "for leave"
-    )
+    wish = "to change leave" if view.original else "for leave"
+    if view.is_cancellation:
+        wish = "to cancel leave that has begun"
     news = f"{view.employee} is asking {wish}"
     blocks = [paragraph(bold(news)), _details(view, *more)]
     if view.exceptions:

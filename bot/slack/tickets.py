@@ -3,10 +3,10 @@
 from bot.slack import controls
 from bot.slack.blocks import Block, Message, bold, button, buttons, paragraph, quotation, say, small_print
 from bot.slack.fields import choice, entered, field, modal, text_box, tidied
-from graph.news import Confided, TicketSent
 from graph.reading.reading import MOST_CHARACTERS
 from graph.replies import TicketOffer
 from hrms.people.person import Person
+from hrms.tickets import Ticket
 from hrms.wording import listed
 
 _EVERYONE = "everyone"
@@ -63,27 +63,28 @@ def read_ticket_form(view: Block) -> tuple[str, list[int]]:
     return tidied(values["text"]), [int(person_id) for person_id in to.split(",")]
 
 
-def ticket_for_hr(ticket: Confided) -> Message:
-    opening = paragraph(bold(f"{ticket.employee} has written to you in confidence"), f" ({ticket.email})")
-    footer = f"{ticket.reference} · Only {listed(ticket.readers)} can see this. Please answer them directly."
+def ticket_for_hr(ticket: Ticket, writer: Person, readers: list[Person]) -> Message:
+    opening = paragraph(bold(f"{writer.name} has written to you in confidence"), f" ({writer.email})")
+    footer = f"{ticket.reference} · It is for {_names(readers)} only. Please answer them directly."
     return Message("A confidential message", [opening, quotation(ticket.text), small_print(footer)])
 
 
-def ticket_sent(ticket: TicketSent) -> Message:
+def ticket_sent(ticket: Ticket, reached: list[Person]) -> Message:
     after = f"{ticket.reference} · Nobody else can see it. They will get in touch with you directly."
     return Message(
-        "Your message was sent", [paragraph(bold(f"Sent to {listed(ticket.readers)}.")), small_print(after)]
+        "Your message was sent", [paragraph(bold(f"Sent to {_names(reached)}.")), small_print(after)]
     )
 
 
-def ticket_not_delivered(ticket: TicketSent) -> Message:
-    whom = listed(ticket.readers, "or")
-    after = "I'll keep trying, but please contact them another way."
-    return Message(
-        "Your message hasn't arrived",
-        [paragraph(f"{ticket.reference} is saved, but I can't find {whom} in Slack. {after}")],
-    )
+def ticket_not_delivered(ticket: Ticket, readers: list[Person]) -> Message:
+    trouble = f"{ticket.reference} is saved, but I can't find {_names(readers)} in Slack."
+    after = " I'll keep trying, but please contact them another way."
+    return Message("Your message hasn't arrived", [paragraph(trouble, after)])
 
 
 def nobody_to_confide_in() -> Message:
-    return say("The people who could read that have changed, so nothing was sent. Please ask me again.")
+    return say("The people who could read that have changed, so it was not delivered. Please ask me again.")
+
+
+def _names(people: list[Person]) -> str:
+    return listed([person.name for person in people])

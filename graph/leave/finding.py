@@ -35,16 +35,12 @@ def leave_meant(account: Account, reading: Reading) -> tuple[list[Candidate], bo
 def picked(candidates: list[Candidate], reading: Reading, text: str) -> int | None:
     """The one that a typed reply singles out, by its place, reference, days or type."""
     words = [word for word in re.findall(r"[\w-]+", text.lower()) if word not in _AROUND_A_CHOICE]
-    for place, candidate in enumerate(candidates):
-        names = [
-            candidate.reference.lower(),
-            *_PLACES[place : place + 1],
-            *["last"] * (candidate == candidates[-1]),
-        ]
-        if len(words) == 1 and words[0] in names:
-            return place
+    places = {one.reference.lower(): place for place, one in enumerate(candidates)}
+    places |= dict(zip(_PLACES, range(len(candidates)), strict=False)) | {"last": len(candidates) - 1}
+    if len(words) == 1 and words[0] in places:
+        return places[words[0]]
     is_short = reading.follow_up or len(words) == 1  # anything longer is a new request
-    if not (reading.intent == "book" and is_short and (reading.days or reading.leave_type)):
+    if not (is_short and (reading.days or reading.leave_type)):
         return None
     fitting = [
         place
@@ -107,5 +103,6 @@ def _as_candidate(
         held=request.days,
         days=days,
         cancelling=cancelling,
-        reason=None if cancelling else request.reason,
+        # A reason that no approver was shown is not carried to one.
+        reason=request.reason if request.steps and not cancelling else None,
     )

@@ -26,7 +26,8 @@ def understand(state: State, runtime: Run) -> State:
         is_fresh = said.pressed or said.meant or said.is_aside
         under_way = None if is_fresh else open_draft_of(sitting, turn.actor)
     if said.pressed:
-        return _change(turn, account, _reading_of(said.pressed, account))
+        meant = _reading_of(said.pressed, account)
+        return _change(turn, account, meant) if meant else {"reply": NothingToChange.STALE}
     reading = turn.services.reader.read(said.text, _writer(account, under_way), said.meant)
     if under_way and (action := _meant_for(under_way, reading, said.text)):
         return {"reply": ForDraft(under_way.id, action)}
@@ -68,10 +69,8 @@ def _booking(turn: Turn, account: Account, reading: Reading) -> Draft:
 
 def _change(turn: Turn, account: Account, reading: Reading) -> State:
     candidates, fit = leave_meant(account, reading)
-    if not candidates or (turn.said.pressed and not fit):
-        return {
-            "reply": NothingToChange(is_back=reading.back_on is not None, is_stale=bool(turn.said.pressed))
-        }
+    if not candidates:
+        return {"reply": NothingToChange.NONE_RUNNING if reading.back_on else NothingToChange.NO_LEAVE}
     draft = Draft(id=turn.request_id, person_id=turn.actor, cause=turn.cause, candidates=candidates)
     draft = draft.changed(question=reading.question)
     if fit and len(candidates) == 1:
@@ -90,12 +89,14 @@ def _not_found(account: Account, reading: Reading) -> str:
     return reading.doubt or "You have no leave of that type coming up."
 
 
-def _reading_of(pressed: Pressed, account: Account) -> Reading:
+def _reading_of(pressed: Pressed, account: Account) -> Reading | None:
     """Only their own leave is looked in, so a button can't reach anyone else's."""
-    if pressed.to == "return":
-        return Reading("change", back_on=account.today)
     request = account.request(pressed.request_id)
-    return Reading(pressed.to, reference=request.reference if request else pressed.request_id)
+    if request is None or not request.holds_days:
+        return None
+    if pressed.to == "return":
+        return Reading("change", back_on=account.today) if request.open_ended else None
+    return Reading(pressed.to, reference=request.reference)
 
 
 def _continued(reading: Reading, topic: Topic | None) -> Reading:

@@ -81,6 +81,19 @@ class Account:
     def request(self, request_id: str | None) -> Request | None:
         return next((one for one in (*self.requests, *self.cancellations) if one.id == request_id), None)
 
+    def outcome_of(self, request: Request) -> Request:
+        """The leave that stands if it goes through."""
+        original = self.request(request.replaces)
+        if original is None or request.kept is None:
+            return request
+        return replace(original, days=request.kept, open_ended=False)
+
+    def given_back_by(self, cancellation: Request) -> Fraction:
+        """Not always the cost of its days: sickness may have taken some of them over."""
+        after = replace(self.outcome_of(cancellation), status="approved")
+        before = replace(after, days=cancellation.days)
+        return self.granting(before).cost_of(before) - self.granting(after).cost_of(after)
+
     def changes_to(self, leave: Request) -> list[Request]:
         """Those that are still waiting."""
         every = (*self.requests, *self.cancellations)

@@ -62,7 +62,7 @@ def _idle(proposal: Proposal) -> str | None:
             return None
     holidays = proposal.record.calendar.holidays_among(wish.days)
     because = f" ({listed(holidays)})" if holidays else ""
-    return f"You don't work on {spoken_days(wish.days)}{because}, so there is nothing to book."
+    return f"No work is due on {spoken_days(wish.days)}{because}, so there is nothing to book."
 
 
 def _not_employed(proposal: Proposal) -> str | None:

@@ -40,6 +40,7 @@ class Line:
     words: str
     change: Decimal | None  # None on a line that starts the count
     balance: Decimal
+    names_its_days: bool = False
 
 
 def explained(account: Account, leave_type: str, since: date, to: date) -> list[Line]:
@@ -56,7 +57,13 @@ def _line(account: Account, leave_type: str, group: list[Entry], before: Decimal
     """Its change is the difference of two balances as shown, so that rounding can't break the sum."""
     day = group[-1].day if group[0].kind in _SUMMED else group[0].day
     balance = rounded(group[-1].balance)
-    return Line(day, _words(account, leave_type, group), balance - before, balance)
+    return Line(
+        day,
+        _words(account, leave_type, group),
+        balance - before,
+        balance,
+        isinstance(group[0].source, Charge),
+    )
 
 
 def _starts_afresh(entry: Entry, since: date, today: date) -> bool:
@@ -93,6 +100,8 @@ def _words(account: Account, leave_type: str, group: list[Entry]) -> str:
         return "The year's allowance, for the time employed"
     if first.kind is Kind.ACCRUAL and len(group) > 1:
         return f"Earned in {len(group)} periods, the first ending {spoken_day(first.day)}"
+    if first.kind is Kind.OVER_CAP and len(group) > 1:
+        return f"Nothing added up to {spoken_day(group[-1].day)}: the balance is at its cap"
     return _WORDS[first.kind]
 
 

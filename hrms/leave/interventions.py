@@ -56,7 +56,7 @@ def book_for(
     if open_ended and not proposal.is_sickness:
         raise RecordError("Only sickness can be left open. Give a last day.")
     if fault := nothing_to_judge(proposal):
-        raise RecordError(fault.replace("You don't", f"{writer.account.person.name} doesn't"))
+        raise RecordError(fault)
     _refuse_if_impossible(writer.account, proposal.request)
     broken = [*rule_breaches(batch.sitting, proposal), *balance_breaches(writer.account, proposal.request)]
     request = writer.add(replace(proposal.request, status="approved", decided_by=batch.actor_id))
@@ -152,6 +152,9 @@ def take_back_cancellation(writer: Writer, cancellation: Request) -> None:
             f"The leave that {cancellation.reference} cancelled has changed again since. "
             "Reverse the later change first."
         )
+    writer.issue(
+        cancellation, "reversed", quiet=cancellation.batch is not None
+    )  # those have no card to redraw
     writer.change(cancellation, status="cancelled")
     was_waiting = original.status in ("withdrawn", "pending")
     _restore(writer, replace(original, days=cancellation.days), "pending" if was_waiting else "approved")
@@ -162,7 +165,7 @@ def _carry_out_cancellation(writer: Writer, cancellation: Request, kept: Days) -
     holds = original.days if original and original.holds_days else {}
     if original is None or days_beyond(kept, holds) or not days_beyond(holds, kept):
         raise RecordError(f"The leave that {cancellation.reference} would cancel has changed since.")
-    writer.issue(cancellation, "restored", quiet=True)
+    writer.issue(cancellation, "reversed")
     writer.change(cancellation, status="approved", decided_by=writer.actor_id, decision_note=None)
     writer.withdraw_changes_to(original)
     writer.cut(original, kept, "hr")

@@ -69,10 +69,9 @@ class Proposal:
             return "book"
         if not self._keeps_its_type or self.wish.open_ended:
             return "change"
-        keeps_its_start = self.worked and min(self.worked) == min(self._original_days, default=None)
-        if self.original.open_ended and keeps_its_start:
-            return "return"
-        return "change" if self.added else "cancel"
+        if self.added:
+            return "change"
+        return "return" if self._only_says_when_it_ended(self.original) else "cancel"
 
     @cached_property
     def superseded(self) -> list[Request]:
@@ -102,11 +101,7 @@ class Proposal:
 
     @property
     def reason(self) -> str | None:
-        """Leave that is moved keeps the one that it had."""
-        if self.rules.reason == "never":
-            return None
-        is_moved = self.purpose == "change" and self._keeps_its_type
-        return self.wish.reason or (self.original.reason if self.original and is_moved else None)
+        return None if self.rules.reason == "never" else self.wish.reason
 
     @cached_property
     def request(self) -> Request:
@@ -121,10 +116,7 @@ class Proposal:
 
     @cached_property
     def outcome(self) -> Request:
-        """The leave that stands if it goes through."""
-        if self.original and self.request.kept is not None:
-            return replace(self.original, days=self.request.kept, open_ended=False)
-        return self.request
+        return self.record.outcome_of(self.request)
 
     @property
     def _keeps_its_type(self) -> bool:
@@ -133,6 +125,15 @@ class Proposal:
     @cached_property
     def _original_days(self) -> Days:
         return self.record.calendar.worked(self.original.days) if self.original else {}
+
+    def _only_says_when_it_ended(self, leave: Request) -> bool:
+        """Days that were booked outright, before the leave was made open, are not in question."""
+        if not (leave.open_ended and self.worked and min(self.worked) == min(self._original_days)):
+            return False
+        before = self.record.request(leave.replaces)
+        return before is None or all(
+            day >= self.record.today for day in self.given_up.keys() & before.days.keys()
+        )
 
     def _lost_by(self, leave: Request) -> Days:
         calendar, kept = self.record.calendar, self.days if leave.leave_type == self.wish.leave_type else {}

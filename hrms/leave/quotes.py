@@ -76,7 +76,7 @@ def when(account: Account, days: Days) -> str:
 def balance_after(account: Account, outcome: Request) -> str:
     """What is left to book once `outcome` stands, and why, if that isn't simply today's less the cost."""
     leave_type, day = outcome.leave_type, max([account.today, *outcome.days])
-    if not has_balance(account, leave_type, day):
+    if leave_type not in account.policy.leave_types or not has_balance(account, leave_type, day):
         return ""
     account = account.without(outcome.id)
     left = measured(available_on(account, leave_type, day, outcome), account.policy.unit(leave_type))
@@ -97,8 +97,8 @@ def _told(sitting: Sitting, proposal: Proposal) -> str | None:
 
 def _cost(proposal: Proposal) -> Fraction:
     account, outcome = proposal.account, proposal.outcome
-    if proposal.purpose == "cancel" and proposal.original:
-        return account.cost_of(proposal.original) - account.granting(outcome).cost_of(outcome)
+    if proposal.purpose == "cancel":
+        return account.given_back_by(proposal.request)
     return account.calendar.cost(outcome.days, account.policy.unit(outcome.leave_type))
 
 

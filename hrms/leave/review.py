@@ -56,7 +56,7 @@ def steps_for(proposal: Proposal, exceptions: list[str]) -> list[Step]:
         return rules.approval or ["manager"]
     if proposal.request.is_cancellation:
         return []
-    most = rules.no_approval_up_to_days
+    most = 0 if proposal.request.open_ended else rules.no_approval_up_to_days  # its length is not known
     return [] if most and longest_run(proposal.account, proposal.request) <= most else rules.approval
 
 

@@ -16,7 +16,8 @@ from hrms.record import Sitting
 from hrms.tables import requests
 
 # Why leave ended or was cut: its owner asked, a change took its place, they left, HR acted, a file said so.
-Why = Literal["asked", "replaced", "left", "hr", "imported"]
+# A waiting change is overtaken when someone else alters the leave that it is about.
+Why = Literal["asked", "replaced", "left", "hr", "imported", "overtaken"]
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Writer:
 
     def end(self, request: Request, why: Why) -> None:
         """All of it. A change to it that is still waiting goes too."""
-        self.withdraw_changes_to(request)
+        self.withdraw_changes_to(request, "replaced" if why in ("asked", "replaced") else "overtaken")
         if request.status == "pending":
             self.issue(request, "withdrawn", why=why)
             self.change(request, status="withdrawn", decided_by=None, asked=[], **_closed(request.days))
@@ -92,10 +93,10 @@ class Writer:
             self.withdraw_changes_to(request)
         self.cut(request, kept, why)
 
-    def withdraw_changes_to(self, request: Request) -> None:
+    def withdraw_changes_to(self, request: Request, why: Why = "overtaken") -> None:
         for waiting in self.account.changes_to(request):
             if request_by_id(self.sitting, waiting.id).status == "pending":
-                self.end(waiting, "replaced")
+                self.end(waiting, why)
 
 
 def locked(sitting: Sitting, person_id: int, actor_id: int | None = None) -> Writer:

@@ -89,8 +89,10 @@ def _terms(stored: Sequence[Terms], rows: Sequence[Row], ids: Mapping[str, int])
         before = dated.get(in_force) or Terms(since, row["location"], None, None, USUAL_WEEK)
         dated[since] = replace(before, effective_from=since, **stated)
         if since == date.min:
-            dated = {day: replace(terms, **stated) for day, terms in dated.items()}
-    return tuple(_changes_only([dated[day] for day in sorted(dated)]))
+            corrected = [replace(dated[day], **stated) for day in sorted(dated)]
+            dated = {terms.effective_from: terms for terms in _changes_only(corrected)}
+    # A dated row is kept even if it changes nothing yet: an earlier change may still arrive.
+    return tuple(dated[day] for day in sorted(dated))
 
 
 def _stated(row: Row, ids: Mapping[str, int]) -> dict[str, Any]:

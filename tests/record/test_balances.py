@@ -88,3 +88,11 @@ def test_next_years_leave_takes_nothing_from_this_years(company):
 def test_today_is_the_persons_own(company, clock, name, today):
     clock.now = datetime.fromisoformat("2026-11-10T05:00:00+00:00")
     assert company.account(name).today == date(2026, 11, today)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_dated_changes_of_week_may_arrive_in_either_order(company, order):
+    for week, since in [("Mon-Wed", "2027-03-01"), ("Mon-Fri", "2027-06-01")][::order]:
+        company.employ("eli", "2022-08-01", week, effective_from=since)
+    calendar = company.account("eli").calendar
+    assert [calendar.is_worked(date(2027, month, 4)) for month in (2, 3, 6)] == [True, False, True]

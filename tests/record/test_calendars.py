@@ -33,7 +33,7 @@ def test_only_working_time_costs_leave(company, week, wanted, in_days, in_hours)
 def test_time_that_is_not_worked_cannot_be_booked(company, week, part):
     company.employ("eli", "2022-08-01", week)
     assert (
-        "You don't work on Fri 20 Nov" in company.problems("eli", "casual", days("2026-11-20", part=part))[0]
+        "No work is due on Fri 20 Nov" in company.problems("eli", "casual", days("2026-11-20", part=part))[0]
     )
 
 

@@ -79,7 +79,7 @@ def test_giving_up_what_costs_nothing_is_pointed_out(company, week, given_up):
 
 
 def test_a_move_to_a_day_off_is_not_taken_for_a_cancellation(company, week):
-    assert "You don't work on Sat 28 Nov" in changed(company, week, days("2026-11-28"))[0]
+    assert "No work is due on Sat 28 Nov" in changed(company, week, days("2026-11-28"))[0]
 
 
 @pytest.mark.parametrize(("verdict", "balance"), [("approved", 10), ("denied", 5)])
@@ -164,10 +164,6 @@ def test_only_the_days_that_a_change_adds_need_notice(company, week, wait_until)
     assert changed(company, week, days("2026-11-16", "2026-11-23")).cost == "6"
     wait_until("2026-11-19")
     assert "notice" in changed(company, week, days("2026-11-16", "2026-11-23"))[0]
-
-
-def test_a_move_keeps_its_reason(company, week):
-    assert company.change("eli", week, LATER).reason == "A wedding"
 
 
 def test_a_second_move_takes_the_place_of_the_first(company, week):

@@ -18,7 +18,7 @@ from tests.support.company import days
             "Fri 6 Nov 2026 is 1 day in the past. Casual leave can't be backdated.",
         ),
         ("sick", days("2026-10-23"), "15 days in the past. Sick leave can go back 14 days at most."),
-        ("casual", days("2026-11-14", "2026-11-15"), "You don't work on Sat 14 – Sun 15 Nov 2026"),
+        ("casual", days("2026-11-14", "2026-11-15"), "No work is due on Sat 14 – Sun 15 Nov 2026"),
         ("vacation", days("2027-02-01", "2027-02-15"), "10 working days in a row, and this makes 11."),
         ("vacation", days("9999-12-31"), "Leave can be booked up to"),
         ("casual", days("0001-01-01"), "outside the dates of employment"),

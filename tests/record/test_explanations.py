@@ -52,7 +52,7 @@ def test_earlier_history_is_one_line_and_so_are_months_at_the_cap(company):
     assert shown(company, "eli", "pto", "2027-03-01", "2027-08-31") == [
         "2027-02-28 | Balance | None | 4.00",
         "2027-03-31 | Earned | 2.00 | 6.00",
-        "2027-03-31 | Not added: the balance is at its cap | -1.00 | 5.00",
+        "2027-03-31 | Nothing added up to Tue 31 Aug 2027: the balance is at its cap | -1.00 | 5.00",
     ]
 
 

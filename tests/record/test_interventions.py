@@ -51,7 +51,7 @@ def test_hr_books_past_the_rules_and_is_told_which(company):
     ("wanted", "more", "message"),
     [
         (days("2026-11-20", "2026-11-23"), {}, "overlaps L-1"),
-        (days("2026-11-14"), {}, "Eli Menon doesn't work on Sat 14 Nov"),
+        (days("2026-11-14"), {}, "No work is due on Sat 14 Nov"),
         (days("2022-07-29"), {}, "outside the dates of employment"),
         (days("2029-01-08"), {}, "can be booked up to"),
         (days("2026-11-24", part=540), {}, "has 8 hours of work"),

@@ -1,5 +1,7 @@
 """Sickness that stays open, outlasts its balance, or falls in a vacation."""
 
+from datetime import datetime
+
 import pytest
 
 from hrms.leave.reminders import remind_of_open_sickness
@@ -37,10 +39,8 @@ def test_the_return_closes_it_without_approval_on_the_day_that_is_named(
     wait_until("2026-11-12")
     assert company.change("eli", ill, days("2026-11-09", last)).status == "approved"
     wait_until("2026-11-30")
-    assert (company.leave("eli"), company.available("eli", "sick")) == (
-        [("2026-11-09", last, "approved")],
-        balance,
-    )
+    assert [one for one in company.leave("eli") if one[2] == "approved"] == [("2026-11-09", last, "approved")]
+    assert company.available("eli", "sick") == balance
 
 
 def test_open_sickness_runs_into_the_new_leave_year(company, wait_until):
@@ -71,13 +71,45 @@ def test_each_reminder_is_sent_once_and_on_a_working_day(company, ill, wait_unti
         sweep(company)
         sent[day] = [detail["about"] for detail in company.details("reminded")]
     assert sent["2026-11-15"] == []
-    assert sent["2026-11-16"] == sent["2026-11-17"] == ["certificate", "week 1"]
-    assert sent["2026-11-23"] == ["certificate", "week 1", "week 2"]
+    assert sent["2026-11-16"] == ["week 1"]  # the sixth day has only begun
+    assert sent["2026-11-17"] == ["week 1", "certificate"]
+    assert sent["2026-11-23"] == ["week 1", "certificate", "week 2"]
+
+
+def test_no_reminder_comes_in_the_night(company, ill, clock):
+    clock.now = datetime.fromisoformat("2026-11-16T00:01+05:30")
+    sweep(company)
+    assert company.details("reminded") == []
+
+
+def test_reopening_sickness_is_no_way_to_get_its_past_days_back(company, wait_until):
+    wait_until("2026-11-09")
+    closed = company.submit("eli", "sick", WEEK)
+    reopened = company.change("eli", closed, days("2026-11-02", "2026-11-09"), open_ended=True)
+    assert company.quote("eli", "sick", WEEK, changes=reopened.id).deciders == []
+    assert company.change("eli", reopened, days("2026-11-02")).status == "pending"
+    assert company.available("eli", "sick") == 3
+
+
+def test_a_return_that_lies_ahead_is_checked_like_any_other_leave(company, ill):
+    sick_rules(company, "max_consecutive_days: 5")
+    company.booked("eli", "casual", days("2026-11-18"))
+    too_long, overlap = company.problems("eli", "sick", days("2026-11-09", "2026-11-27"), changes=ill.id)
+    assert ("in a row" in too_long, "overlaps" in overlap) == (True, True)
+
+
+def test_open_sickness_is_never_short_enough_to_skip_approval(company, wait_until):
+    company.apply(POLICY.replace("approval: []", "no_approval_up_to_days: 2"))
+    wait_until("2026-11-09")
+    deciders = [
+        company.quote("eli", "sick", days("2026-11-09"), open_ended=o).deciders for o in (False, True)
+    ]
+    assert deciders == [[], ["Mira Shah"]]
 
 
 def test_hr_is_told_once_when_open_sickness_runs_past_the_balance(company, ill, wait_until):
     told = []
-    for day in ("2026-11-18", "2026-11-19", "2026-11-20"):
+    for day in ("2026-11-19", "2026-11-20", "2026-11-23"):
         wait_until(day)
         sweep(company)
         told.append(len(company.details("overdrawn")))

@@ -184,7 +184,7 @@ class Story(RuleBasedStateMachine):
     @rule(week=st.sampled_from(sorted(WEEKS)), offset=offsets)
     def change_week(self, week, offset):
         self.diary.weeks[day := self._day(offset)] = week
-        terms = {"effective_from": str(day), "group": f"g{day}"}  # an import drops a row that changes nothing
+        terms = {"effective_from": str(day)}
         self._learn(("week", day), lambda company: company.employ("eli", "2022-08-01", week, **terms))
 
     @rule(leave_type=st.sampled_from(COUNTED), amount=st.integers(1, 4), lasts=st.none() | st.integers(1, 40))

@@ -53,7 +53,7 @@ def test_future_leave_is_cancelled_at_once_and_the_manager_is_told(office, compa
     assert company.leave("eli") == [(*TRIP_DAYS, "cancelled")]
     assert "Eli Menon has cancelled their leave" in office.heard("mira")[-1]
     assert [m.buttons for m in office["eli"].messages if m.buttons] == []
-    assert "no longer booked" in press(office, card, "Cancel leave").text
+    assert "already ended" in press(office, card, "Cancel leave").text
 
 
 def test_a_move_keeps_the_old_days_until_it_is_approved(office, company, card, settled):
@@ -102,7 +102,7 @@ def test_open_sickness_runs_until_im_back(office, company, clock, bot, settled):
     office["eli"].click(office.ask("eli", "I'm sick today"), "Until I'm back")
     confirm(office, office["eli"].wait_for("until you say that you're back"), settled)
 
-    clock.now += timedelta(days=3)
+    clock.now += timedelta(days=4)
     for _ in range(2):
         bot.sweeper.sweep()
         settled()
@@ -111,8 +111,8 @@ def test_open_sickness_runs_until_im_back(office, company, clock, bot, settled):
 
     confirm(office, press(office, reminder, "I'm back", "Welcome back"), settled)
     clock.now += timedelta(days=7)
-    assert company.leave("eli") == [("2026-11-09", "2026-11-11", "approved")]
-    assert "now Mon 9 – Wed 11 Nov" in office.heard("mira")[-1]
+    assert company.leave("eli") == [("2026-11-09", "2026-11-12", "approved")]
+    assert "now Mon 9 – Thu 12 Nov" in office.heard("mira")[-1]
 
 
 def test_sickness_past_its_balance_is_booked_and_only_hr_hears_of_the_balance(office, company, settled):
@@ -162,7 +162,7 @@ def test_a_statement_adds_up_and_a_projection_shows_what_lapses(office, company,
     assert office.ask("eli", "Why is my balance 6?").text.splitlines()[:4] == [
         "Vacation: your balance up to Sat 7 Nov 2026",
         "• Sun 1 Nov 2026 · Balance set by HR: 10",
-        "• Mon 2 Nov 2026 · Leave, Mon 2 Nov 2026 (L-2): −1 → 9",
+        "• Leave, Mon 2 Nov 2026 (L-2): −1 → 9",
         "That makes 9 days.",
     ]
     projection = office.ask("eli", "How much vacation will I have on 1 February?").text
@@ -174,3 +174,19 @@ def test_a_statement_adds_up_and_a_projection_shows_what_lapses(office, company,
         assert words in projection
     assert "That makes 1 day." in office.ask("eli", "what will I have left if I take 7 to 11 Dec off?").text
     assert len(company.leave("eli")) == 2
+
+
+def test_the_approver_of_a_cancellation_sees_what_really_comes_back(office, company, clock, bot):
+    company.apply(RICHER)
+    trip = company.booked("eli", "vacation", days("2026-11-16", "2026-11-20"))
+    clock.now += timedelta(days=16)
+    company.submit("eli", "sick", days("2026-11-17", "2026-11-19"))
+    waiting = company.cancel("eli", trip)
+    bot.sweeper.sweep()
+    assert (
+        "To cancel: Mon 16 – Fri 20 Nov 2026 · 2 working days" in office["mira"].wait_for(button="Deny").text
+    )
+
+    company.hr(interventions.cancel_for, trip.reference, days("2026-11-20"))
+    bot.sweeper.sweep()
+    assert waiting.reference in office["eli"].wait_for("Your waiting change was withdrawn").text

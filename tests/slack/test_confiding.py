@@ -70,3 +70,9 @@ def test_the_employee_is_told_if_it_cannot_be_delivered(office, company):
     company.hire("ivy@example.com,Ivy Lal,cleo@example.com,pune,2020-02-03,Mon-Fri,hr")
     write(office, {"Who may read it": "Ivy Lal"})
     office["eli"].wait_for("T-1 is saved, but I can't find Ivy Lal in Slack")
+
+
+def test_only_those_who_were_reached_are_said_to_have_it(office, company):
+    company.hire("ivy@example.com,Ivy Lal,cleo@example.com,pune,2020-02-03,Mon-Fri,hr")
+    write(office, {})
+    office["eli"].wait_for(r"Sent to Hana Roy and Tom Ashby\.")

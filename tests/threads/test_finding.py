@@ -7,7 +7,7 @@ import pytest
 
 from graph.helpdesk.agent import Helpdesk
 from graph.leave.actions import Amend, Confirm
-from graph.leave.state import Said
+from graph.leave.state import Pressed, Said
 from graph.replies import NothingToChange, WhichOfThese
 from tests.support.company import days
 
@@ -94,7 +94,7 @@ def test_open_sickness_ends_on_the_day_before_the_return(desk, company, clock, t
 
 
 def test_im_back_with_no_leave_running_starts_nothing(desk):
-    assert desk.say("eli", "I'm back").is_back
+    assert desk.say("eli", "I'm back") is NothingToChange.NONE_RUNNING
 
 
 def test_the_readings_of_a_doubtful_date_can_be_chosen_from(desk):
@@ -135,3 +135,29 @@ def test_an_unsure_reading_offers_choices_and_the_choice_decides(desk, company, 
         assert desk.say("eli", "16 Nov casual") == WhichOfThese("16 Nov casual", ("book", "question"))
     chosen = desk.threads.receive("click", company.id_of("eli"), Said("16 Nov casual", meant="book"))
     assert desk.draft(chosen.request_id).days == days("2026-11-16")
+
+
+def press(desk, request, to):
+    said = Said(pressed=Pressed(request_id=request.id, to=to))
+    return desk.threads.receive(f"click:{to}", request.person_id, said)
+
+
+def test_a_reason_that_the_manager_never_saw_does_not_come_with_a_change(desk, company):
+    request = press(
+        desk, company.submit("eli", "sick", days("2026-11-04"), reason="private"), "change"
+    ).request_id
+    desk.act("eli", request, Amend(days=days("2026-11-05")))
+    desk.act("eli", request, Confirm(revision=1))
+    assert (desk.view(request).waiting_for, desk.view(request).reason) == ("Mira Shah", None)
+
+
+def test_a_move_keeps_the_reason_that_was_approved(desk, company):
+    request = press(desk, company.booked("eli", "casual", days("2026-11-16"), reason="A wedding"), "change")
+    assert desk.draft(request.request_id).reason == "A wedding"
+
+
+def test_an_old_im_back_button_leaves_other_leave_alone(desk, company, clock):
+    over = company.submit("eli", "sick", days("2026-11-04"))
+    company.booked("eli", "vacation", days("2026-11-16", "2026-11-20"))
+    clock.now += timedelta(days=10)
+    assert press(desk, over, "return") is NothingToChange.STALE
