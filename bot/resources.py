@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
+from pydantic import SecretStr
 from sqlalchemy import Engine
 
 from bot.database import home_folder
 from bot.errors import SetupError
 from bot.settings import Settings
-from handbook.embedding import LocalEmbeddings
+from handbook.embedding import Embedder, LocalEmbeddings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -24,20 +25,41 @@ _MODEL_TIMEOUT_SECONDS = 15  # then the local reading, or the quotations, stand
 def chat_model(settings: Settings) -> "BaseChatModel | None":
     if not settings.hrdesk_model:
         return None
-    if not (settings.openai_api_key or settings.openai_base_url):
-        raise SetupError(
-            "HRDESK_MODEL is set, so set OPENAI_API_KEY too, or OPENAI_BASE_URL for a local server."
-        )
     from langchain_openai import ChatOpenAI
-    from pydantic import SecretStr
 
     return ChatOpenAI(
         model=settings.hrdesk_model,
-        api_key=settings.openai_api_key or SecretStr("none"),
+        api_key=_openai_key(settings, "HRDESK_MODEL"),
         base_url=settings.openai_base_url,
         timeout=_MODEL_TIMEOUT_SECONDS,
         max_retries=0,
     )
+
+
+def _openai_key(settings: Settings, needed_for: str) -> SecretStr:
+    if not (settings.openai_api_key or settings.openai_base_url):
+        raise SetupError(
+            f"{needed_for} is set, so set OPENAI_API_KEY too, or OPENAI_BASE_URL for a local server."
+        )
+    return settings.openai_api_key or SecretStr("none")
+
+
+def _handbook_embedder(settings: Settings, local: LocalEmbeddings) -> Embedder:
+    """Messages are always read with the local model, which the classifier was trained on."""
+    if not settings.hrdesk_embedding_model:
+        return local
+    from langchain_openai import OpenAIEmbeddings
+
+    from handbook.remote_embedding import RemoteEmbeddings
+
+    client = OpenAIEmbeddings(
+        model=settings.hrdesk_embedding_model,
+        api_key=_openai_key(settings, "HRDESK_EMBEDDING_MODEL"),
+        base_url=settings.openai_base_url,
+        timeout=_MODEL_TIMEOUT_SECONDS,
+        check_embedding_ctx_length=False,  # it would send tokens, which few servers take
+    )
+    return RemoteEmbeddings(client, settings.hrdesk_embedding_model)
 
 
 def embedder(settings: Settings) -> LocalEmbeddings:
@@ -56,7 +78,12 @@ def open_handbook(
     from handbook.library import Handbook
 
     return closing(
-        Handbook(engine, vectors, folder=home_folder(settings) / "chroma", chroma_url=settings.chroma_url)
+        Handbook(
+            engine,
+            _handbook_embedder(settings, vectors),
+            folder=home_folder(settings) / "chroma",
+            chroma_url=settings.chroma_url,
+        )
     )
 
 

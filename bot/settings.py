@@ -58,6 +58,7 @@ class Settings(BaseSettings):
     hrdesk_model_reads: Literal["unsure", "all"] = "unsure"
     openai_api_key: SecretStr | None = None
     openai_base_url: _WebAddress | None = None
+    hrdesk_embedding_model: str | None = None
     hrdesk_embedding_dir: _Folder | None = None
 
     hrdesk_now: Annotated[datetime, AfterValidator(_with_offset)] | None = None

@@ -1,6 +1,6 @@
 """What the graph keeps in SQL, so that a lost checkpoint loses nothing."""
 
-from sqlalchemy import JSON, Boolean, Column, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Date, Integer, MetaData, Table, Text
 
 from hrms.columns import CONSTRAINT_NAMES, Instant
 
@@ -23,4 +23,14 @@ topics = Table(
     Column("person_id", Integer, primary_key=True, autoincrement=False),
     Column("topic", JSON, nullable=False),
     Column("updated_at", Instant, nullable=False),
+)
+
+# It names nobody, and has a day where others have an instant, so that HR can read it.
+ratings = Table(
+    "answer_ratings",
+    metadata,
+    Column("id", Text, primary_key=True),  # a digest that stands for the answer's message
+    Column("day", Date, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("helpful", Boolean, nullable=False),
 )

@@ -1,6 +1,6 @@
 """An immutable Chroma collection per index version, on this machine's disk or on a server.
 
-A collection holds only passage vectors, under their position in the version. Text stays in SQL.
+A collection holds only passage vectors and audiences, under their position in the version. Text stays in SQL.
 """
 
 import shutil
@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from handbook.audience import Limit
 from handbook.embedding import Vector
 from handbook.errors import HandbookError
 from handbook.sources import shown
@@ -38,9 +39,11 @@ class Collection:
         self._collection = collection
         self._cure = cure
 
-    def nearest(self, vector: Vector, count: int) -> list[int]:
+    def nearest(self, vector: Vector, count: int, audiences: list[int] | None) -> list[int]:
+        """Among the passages of those audiences; None is all of them."""
+        where: Any = None if audiences is None else {"audience": {"$in": audiences}}
         with _explained(self._collection.name, self._cure):
-            found = self._collection.query(query_embeddings=vector, n_results=count, include=[])
+            found = self._collection.query(query_embeddings=vector, n_results=count, where=where, include=[])
         return [int(position) for position in found["ids"][0]]
 
     def close(self) -> None:
@@ -124,13 +127,21 @@ class Chroma:
             raise
 
 
+def audience_numbers(embedded: list[Embedded]) -> dict[tuple[Limit, ...], int]:
+    """Each distinct set of limits is one audience. Every process numbers a version's alike."""
+    distinct = dict.fromkeys(each.placement.limits for each in embedded)
+    return {limits: number for number, limits in enumerate(distinct)}
+
+
 def _fill(collection: "chromadb.Collection", embedded: list[Embedded]) -> None:
     """Whoever fills a collection writes the same rows, so on a server this can be repeated and raced."""
+    numbers = audience_numbers(embedded)
     for start in range(0, len(embedded), _VECTORS_PER_BATCH):
         batch = embedded[start : start + _VECTORS_PER_BATCH]
         collection.upsert(
             ids=[str(start + offset) for offset in range(len(batch))],
             embeddings=np.array([each.vectors[0] for each in batch], dtype=np.float32),
+            metadatas=[{"audience": numbers[each.placement.limits]} for each in batch],
         )
 
 

@@ -2,8 +2,9 @@
 
 import os
 import threading
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from langchain_core.embeddings import Embeddings
@@ -29,10 +30,17 @@ _FROM_A_FOLDER = (
 Vector = NDArray[np.float32]
 
 
+class Embedder(Protocol):
+    name: str  # vectors are comparable only when this is equal
+
+    def vector(self, text: str) -> Vector: ...
+
+    def vectors(self, texts: Sequence[str]) -> list[Vector]: ...
+
+
 class LocalEmbeddings(Embeddings):
     """Loads on first use, from `folder` if given, else from the Hugging Face cache. Thread-safe."""
 
-    # Vectors are comparable only when this is equal.
     name = f"{_REPOSITORY}@{_REVISION[:7]}/quantized"
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -47,6 +55,9 @@ class LocalEmbeddings(Embeddings):
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean: Vector = session.run(None, inputs)[0][0].mean(axis=0)
         return mean / np.linalg.norm(mean)
+
+    def vectors(self, texts: Sequence[str]) -> list[Vector]:
+        return list(map(self.vector, texts))
 
     def embed_query(self, text: str) -> list[float]:
         return [float(value) for value in self.vector(text)]

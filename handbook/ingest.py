@@ -1,62 +1,99 @@
-"""Fills a new index version from a source's files, embedding only those that are new."""
+"""Fills a new index version, embedding only what is new."""
 
 import hashlib
 import os
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import groupby, repeat
 
-import numpy as np
-
-from handbook.embedding import LocalEmbeddings
-from handbook.errors import UnreadableFile
+from handbook.audience import Placement
+from handbook.embedding import Embedder
+from handbook.errors import HandbookError, UnreadableFile
 from handbook.formats.readers import read_blocks
 from handbook.passages import Passage, split_into_passages
+from handbook.placing import RULES_FILES, Rules, read_rules
 from handbook.report import Unreadable
 from handbook.sources import SourceFile
 from handbook.store import Embedded, Store, Version
+from handbook.vectors import embed
 
-_READER_VERSION = 2  # raise it when the same bytes would give other passages or vectors
+_READER_VERSION = 3  # raise it when the same bytes would give other passages or vectors
 _MOST_PASSAGES_PER_FILE = 5000
 _MOST_THREADS = 4
+_CONTENT_DIGITS = 48  # of a fingerprint; the other 16 are the embedder's
 
 Progress = Callable[[int, int], None]  # files done, files in all
 
 
 def ingest(
-    store: Store,
-    embedder: LocalEmbeddings,
-    version: Version,
-    files: list[SourceFile],
-    progress: Progress | None,
+    store: Store, embedder: Embedder, version: Version, files: list[SourceFile], progress: Progress | None
 ) -> list[Unreadable]:
-    store.reuse(version, _fingerprints(files, embedder))
-    reused = store.fingerprints(version)
-    unreadable = []
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
-        for done, file in enumerate(files, 1):
-            try:
-                if file.path not in reused:
-                    data = file.read()
-                    embedded = _embedded(_passages(file.path, data), embedder, threads)
-                    store.add(version, _fingerprint(file.path, data, embedder), embedded)
-            except UnreadableFile as error:
-                unreadable.append(Unreadable(file.path, str(error)))
-            if progress:
-                progress(done, len(files))
+    rules, files = _rules_among(files), [file for file in files if file.path not in RULES_FILES]
+    fingerprints, placements = _survey(files, rules, embedder)
+    store.reuse(version, fingerprints)
+    reused, unreadable = store.fingerprints(version), []
+    for done, file in enumerate(files, 1):
+        try:
+            if file.path not in reused:
+                data = file.read()  # perhaps edited since the survey, so its limits are read from it again
+                placements[file.path] = rules.place(file.path, data)
+                embedded = _embedded(_passages(file.path, data), embedder)
+                store.add(version, _fingerprint(file.path, data, embedder), embedded)
+        except UnreadableFile as error:
+            unreadable.append(Unreadable(file.path, str(error)))
+        if progress:
+            progress(done, len(files))
+    store.place(version, placements)
     return unreadable
 
 
-def _fingerprints(files: list[SourceFile], embedder: LocalEmbeddings) -> list[str]:
-    fingerprints = []
+def embed_again(store: Store, embedder: Embedder, version: Version, previous: Version) -> None:
+    """From the stored passages: the source may be out of reach by now."""
+    before, placements = store.fingerprints(previous), store.placements(previous)
+    fingerprints = {path: _for(embedder, fingerprint) for path, fingerprint in before.items()}
+    store.reuse(version, list(fingerprints.values()))
+    reused = store.fingerprints(version)
+    for path, passages in groupby((one.passage for one in store.load(previous)), key=lambda one: one.path):
+        if path not in reused:
+            store.add(version, fingerprints[path], _embedded(list(passages), embedder))
+    store.place(version, placements)
+
+
+def _rules_among(files: list[SourceFile]) -> Rules:
+    named = [file for file in files if file.path.rpartition("/")[2].lower() in RULES_FILES]
+    if not named:
+        return Rules()
+    if len(named) > 1 or named[0].path not in RULES_FILES:
+        raise HandbookError(
+            f"{named[-1].path} would be passed over. Keep one {RULES_FILES[0]}, at the top of the source."
+        )
+    try:
+        return read_rules(named[0].path, named[0].read(), [file.path for file in files])
+    except UnreadableFile as error:
+        raise HandbookError(f"{named[0].path}: {error}. The index is unchanged.") from None
+
+
+def _survey(
+    files: list[SourceFile], rules: Rules, embedder: Embedder
+) -> tuple[list[str], dict[str, Placement]]:
+    fingerprints, placements = [], {}
     for file in files:
         with suppress(UnreadableFile):  # reported when its turn comes
-            fingerprints.append(_fingerprint(file.path, file.read(), embedder))
-    return fingerprints
+            data = file.read()
+            placements[file.path] = rules.place(file.path, data)
+            fingerprints.append(_fingerprint(file.path, data, embedder))
+    return fingerprints, placements
 
 
-def _fingerprint(path: str, data: bytes, embedder: LocalEmbeddings) -> str:
-    return hashlib.sha256(f"{_READER_VERSION}\0{embedder.name}\0{path}\0".encode() + data).hexdigest()
+def _fingerprint(path: str, data: bytes, embedder: Embedder) -> str:
+    return _for(embedder, hashlib.sha256(f"{_READER_VERSION}\0{path}\0".encode() + data).hexdigest())
+
+
+def _for(embedder: Embedder, fingerprint: str) -> str:
+    return (
+        fingerprint[:_CONTENT_DIGITS] + hashlib.sha256(embedder.name.encode()).hexdigest()[_CONTENT_DIGITS:]
+    )
 
 
 def _passages(path: str, data: bytes) -> list[Passage]:
@@ -68,11 +105,6 @@ def _passages(path: str, data: bytes) -> list[Passage]:
     return passages
 
 
-def _embedded(passages: list[Passage], embedder: LocalEmbeddings, threads: Executor) -> list[Embedded]:
-    def embed(passage: Passage) -> Embedded:
-        # "It rolls over" says what it is about only together with its headings.
-        texts = [f"{passage.heading}\n{passage.text}"]
-        texts += [f"{passage.headings[-1]}: {sentence}" for sentence in passage.sentences]
-        return Embedded(passage, np.array([embedder.vector(text) for text in texts], dtype=np.float16))
-
-    return list(threads.map(embed, passages))
+def _embedded(passages: list[Passage], embedder: Embedder) -> list[Embedded]:
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
+        return list(threads.map(embed, passages, repeat(embedder)))

@@ -1,42 +1,38 @@
 """The handbook as the rest of the product sees it: reindex it and search it."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from sqlalchemy import Engine
 
 from handbook import sources
-from handbook.chroma import Chroma, ChromaFailure, Collection
-from handbook.embedding import LocalEmbeddings
+from handbook.audience import Asker
+from handbook.chroma import Chroma, ChromaFailure
+from handbook.embedding import Embedder
 from handbook.errors import HandbookError
 from handbook.formats.readers import FORMATS
-from handbook.ingest import Progress, ingest
+from handbook.ingest import Progress, embed_again, ingest
+from handbook.open_index import OpenIndex, Section
 from handbook.report import IndexSummary, Report, Unreadable
-from handbook.search import CANDIDATES, Hit, Ranker
+from handbook.search import Hit
 from handbook.store import Store, Version
 
 _MOST_CAUSES_SHOWN = 5
-
-
-@dataclass(frozen=True)
-class _OpenIndex:
-    version: Version
-    collection: Collection
-    ranker: Ranker
 
 
 class Handbook:
     """Safe to share between threads, and to use beside other processes on the same database."""
 
     def __init__(
-        self, engine: Engine, embedder: LocalEmbeddings, *, folder: Path, chroma_url: str | None = None
+        self, engine: Engine, embedder: Embedder, *, folder: Path, chroma_url: str | None = None
     ) -> None:
         self._store = Store(engine)
         self._embedder = embedder
         self._chroma = Chroma(folder, chroma_url)
         self._lock = threading.RLock()  # one search at a time, so that none has its index closed under it
-        self._open: _OpenIndex | None = None
+        self._open: OpenIndex | None = None
 
     def reindex(self, source: str | None = None, *, progress: Progress | None = None) -> Report:
         """Indexes a folder, a file or a git URL; by default, the last one that was indexed."""
@@ -47,23 +43,37 @@ class Handbook:
             version = self._store.begin(source, self._embedder.name)
             unreadable = ingest(self._store, self._embedder, version, files, progress)
         after = self._store.fingerprints(version)
-        if len(unreadable) == len(files):
+        if not after:
             raise _nothing_to_index(source, unreadable)
-        return _report(before, after, unreadable, self._publish(version))
+        limited = {
+            path: one.limits for path, one in sorted(self._store.placements(version).items()) if one.limits
+        }
+        return replace(_report(before, after, unreadable, self._publish(version)), limited=limited)
 
-    def search(self, question: str, limit: int = 4) -> list[Hit] | None:
+    def search(self, question: str, asker: Asker, limit: int = 4) -> list[Hit] | None:
         """The best passages first, however poor they are. None when there is no index yet."""
         with self._lock:
             try:
-                return self._search(question, limit)
+                return self._search(question, asker, limit)
             except ChromaFailure as failure:  # deleted or damaged under our feet: build it again from SQL
                 self.close()
                 self._chroma.discard_local(failure.collection)
-                return self._search(question, limit)
+                return self._search(question, asker, limit)
+
+    def section(self, key: str, asker: Asker) -> Section | None:
+        """None if it is gone, or is not for this asker."""
+        with self._lock:
+            index = self._active_index()
+            return index.section(key, asker) if index else None
 
     def warm_up(self) -> None:
         """Loads the model and opens or rebuilds the collection, so that the first question is quick."""
-        self.search("handbook")
+        if (previous := self._store.active()) and previous.embedder != self._embedder.name:
+            self._embedder.vector("handbook")  # a wrong setting fails here, before anything is begun
+            version = self._store.begin(previous.source, self._embedder.name)
+            embed_again(self._store, self._embedder, version, previous)
+            self._publish(version)
+        self.search("handbook", Asker(date.min))
 
     def summary(self) -> IndexSummary | None:
         if (version := self._store.active()) is None:
@@ -77,26 +87,21 @@ class Handbook:
                 self._open.collection.close()
                 self._open = None
 
-    def _search(self, question: str, limit: int) -> list[Hit] | None:
-        if (index := self._active_index()) is None:
-            return None
-        question = index.ranker.synonyms.widen(question)
-        vector = self._embedder.vector(question)
-        return index.ranker.rank(question, vector, index.collection.nearest(vector, CANDIDATES))[:limit]
+    def _search(self, question: str, asker: Asker, limit: int) -> list[Hit] | None:
+        index = self._active_index()
+        return index.search(question, asker, self._embedder)[:limit] if index else None
 
-    def _active_index(self) -> _OpenIndex | None:
+    def _active_index(self) -> OpenIndex | None:
         while version := self._store.active():
             if self._open and self._open.version == version:
                 return self._open
             if version.embedder != self._embedder.name:
                 raise HandbookError(
-                    "The index was made by another embedding model. Run `hrdesk handbook index`."
+                    "The index was made by another embedding model. Restart, or run `hrdesk handbook index`."
                 )
             if embedded := self._store.load(version):  # else it was replaced this instant: look again
                 self.close()
-                self._open = _OpenIndex(
-                    version, self._chroma.open(version.collection, embedded), Ranker(embedded)
-                )
+                self._open = OpenIndex(version, self._chroma.open(version.collection, embedded), embedded)
                 self._chroma.sweep(self._store.collections)
                 return self._open
         return None

@@ -1,6 +1,8 @@
 """What an admin is told about the index."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from handbook.audience import Limit
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Report:
     unreadable: list[Unreadable]
     documents: int
     passages: int
+    limited: dict[str, tuple[Limit, ...]] = field(default_factory=dict)  # those that not everyone is shown
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from handbook.errors import HandbookError, UnreadableFile
 from handbook.formats.readers import is_document
+from handbook.placing import RULES_FILES
 
 _MOST_FILE_MEGABYTES = 25
 _CLONE_TIMEOUT_SECONDS = 300
@@ -78,7 +79,7 @@ def _files_at(source: str) -> list[SourceFile]:
             f"{error.filename} cannot be read ({error.strerror}). "
             "Give a folder or a file that hrdesk can read, or a git URL."
         ) from error
-    return [file for file in found if is_document(file.path)]
+    return [file for file in found if is_document(file.path) or file.location.name.lower() in RULES_FILES]
 
 
 def _walk(folder: Path) -> Iterator[Path]:

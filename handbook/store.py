@@ -6,14 +6,15 @@ other: each fills a version of its own, and publishing one discards all that wer
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Engine, delete, func, insert, literal, select, update
+from sqlalchemy import Connection, Engine, bindparam, delete, func, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
+from handbook.audience import Placement
 from handbook.errors import HandbookError
 from handbook.passages import Passage
 from handbook.tables import contents, documents, passages, versions
@@ -37,6 +38,7 @@ class Version:
 class Embedded:
     passage: Passage
     vectors: NDArray[np.float16]  # a row for the passage, then one for each sentence
+    placement: Placement = field(default_factory=Placement)
 
 
 class Store:
@@ -60,6 +62,18 @@ class Store:
         with self._engine.connect() as connection:
             return {row.path: row.fingerprint for row in connection.execute(query)}
 
+    def placements(self, version: Version) -> dict[str, Placement]:
+        """By path."""
+        query = (
+            select(documents.c.path, contents.c.placement)
+            .join(contents)
+            .where(contents.c.version_id == version.id)
+        )
+        with self._engine.connect() as connection:
+            return {
+                path: Placement.model_validate(stored or {}) for path, stored in connection.execute(query)
+            }
+
     def count_passages(self, version: Version) -> int:
         query = select(func.count()).select_from(passages.join(documents).join(contents))
         with self._engine.connect() as connection:
@@ -68,18 +82,19 @@ class Store:
     def load(self, version: Version) -> list[Embedded]:
         """One statement, so a version is seen whole or, once discarded, not at all."""
         query = (
-            select(documents.c.path, passages)
+            select(documents.c.path, contents.c.placement, passages)
             .select_from(passages.join(documents).join(contents))
             .where(contents.c.version_id == version.id)
             .order_by(documents.c.path, passages.c.position)
         )
         with self._engine.connect() as connection:
             rows = connection.execute(query).all()
-        loaded = []
+        loaded, by_path = [], {row.path: row.placement for row in rows}
+        placements = {path: Placement.model_validate(stored or {}) for path, stored in by_path.items()}
         for row in rows:
             passage = Passage(row.path, tuple(row.headings), row.page, tuple(map(tuple, row.lines)))
             vectors = np.frombuffer(row.vectors, _STORED_FLOAT).reshape(1 + len(passage.sentences), -1)
-            loaded.append(Embedded(passage, vectors))
+            loaded.append(Embedded(passage, vectors, placements[row.path]))
         return loaded
 
     def begin(self, source: str, embedder: str) -> Version:
@@ -113,6 +128,19 @@ class Store:
             connection.execute(
                 update(documents).where(documents.c.id == document_id).values(fingerprint=fingerprint)
             )
+
+    def place(self, version: Version, placements: dict[str, Placement]) -> None:
+        held = (
+            select(documents.c.id, documents.c.path).join(contents).where(contents.c.version_id == version.id)
+        )
+        ours = (contents.c.version_id == version.id) & (contents.c.document_id == bindparam("document"))
+        with self._writing(version) as connection:
+            rows = [
+                {"document": document_id, "placement": placements[path].model_dump(mode="json")}
+                for document_id, path in connection.execute(held)
+            ]
+            if rows:
+                connection.execute(update(contents).where(ours), rows)
 
     def publish(self, version: Version) -> list[str]:
         """Makes it the active version. Returns the collections of the versions that this discards."""

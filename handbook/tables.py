@@ -29,6 +29,8 @@ contents = Table(
     metadata,
     Column("version_id", ForeignKey(versions.c.id, name="fk_handbook_contents_version"), primary_key=True),
     Column("document_id", ForeignKey(documents.c.id, name="fk_handbook_contents_document"), primary_key=True),
+    # Its limits and link. Here, so that a change of rules needs no new vectors. NULL: it has neither.
+    Column("placement", JSON(none_as_null=True)),
 )
 
 passages = Table(

@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
+from typing import get_args
 
 import click
 from pydantic import BaseModel
@@ -11,8 +13,10 @@ from pydantic import BaseModel
 from bot import resources
 from bot.cli.json_lines import jsonl_option, read_cases, write_line
 from bot.cli.opening import open_record
+from bot.cli.options import iso_day
 from bot.settings import Settings, load_settings
 from graph.helpdesk.agent import Helpdesk
+from handbook.audience import Asker, Role
 from handbook.library import Handbook
 from hrms.wording import counted
 
@@ -35,6 +39,8 @@ def index(source: str | None) -> None:
     size = f"{counted(report.documents, 'document')} in {counted(report.passages, 'passage')}"
     changes = f"{len(report.added)} added, {len(report.changed)} changed, {len(report.removed)} removed"
     click.echo(f"Indexed {size}: {changes}, {len(report.unreadable)} unreadable.")
+    for path, limits in report.limited.items():
+        click.echo(f"Limited: {path} ({'; '.join(map(str, limits))})")
     for file in report.unreadable:
         click.echo(f"Unreadable: {file.path}: {file.cause}", err=True)
 
@@ -42,8 +48,19 @@ def index(source: str | None) -> None:
 @handbook_command.command()
 @click.argument("question", required=False)
 @jsonl_option
-def ask(question: str | None, jsonl: Path | None) -> None:
-    """Show what the helpdesk would answer to QUESTION."""
+@click.option("--location", help="Ask as someone who works there.")
+@click.option("--group", help="Ask as someone in that group.")
+@click.option("--role", "roles", multiple=True, type=click.Choice(get_args(Role)), help="Ask with that role.")
+@click.option("--on", type=iso_day, metavar="DATE", help="Ask on that day.  [default: today]")
+def ask(
+    question: str | None,
+    jsonl: Path | None,
+    location: str | None,
+    group: str | None,
+    roles: tuple[Role, ...],
+    on: date | None,
+) -> None:
+    """Show what the helpdesk would answer to QUESTION. Without options, limited pages are left out."""
     if (question is None) == (jsonl is None):
         raise click.UsageError("Give either QUESTION or --jsonl FILE.")
     cases = read_cases(jsonl, _Case) if jsonl else []
@@ -51,10 +68,12 @@ def ask(question: str | None, jsonl: Path | None) -> None:
     with _opened(settings) as handbook:
         if handbook.summary() is None:
             raise click.ClickException("No handbook is indexed yet. Run `hrdesk handbook index SOURCE`.")
+        handbook.warm_up()
+        asker = Asker(on or settings.clock()().date(), location, group, frozenset(roles))
         helpdesk = Helpdesk(handbook, resources.chat_model(settings))
         if question is not None:
-            click.echo(helpdesk.ask(question).text)
-        for answer in (helpdesk.ask(case.question) for case in cases):
+            click.echo(helpdesk.ask(question, asker).text)
+        for answer in (helpdesk.ask(case.question, asker) for case in cases):
             passages = [{"path": p.path, "heading": p.heading, "text": p.text} for p in answer.passages]
             write_line({"answered": answer.answered, "text": answer.text, "passages": passages})
 

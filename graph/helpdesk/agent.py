@@ -1,6 +1,6 @@
 """The helpdesk graph: retrieve, then decline, quote, or let a model draft and check its draft."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
 from langchain_core.language_models import BaseChatModel
@@ -12,17 +12,18 @@ from graph.helpdesk.answer import Answer
 from graph.helpdesk.checking import checked_answer
 from graph.helpdesk.drafting import Draft, draft_answer
 from graph.helpdesk.quoting import quote_best_sentences
+from handbook.audience import Asker
 from handbook.formats.blocks import tidy
 from handbook.library import Handbook
 from handbook.passages import Passage
 from handbook.search import Hit
 
 _MOST_QUESTION_CHARACTERS = 1000
-_LEAST_SCORE = 0.40  # of the best passage; docs/handbook.md shows what other values do
 
 
 class _State(TypedDict, total=False):
     question: str
+    asker: Asker
     hits: list[Hit]
     indexed: bool
     draft: Draft | None
@@ -34,10 +35,15 @@ class Helpdesk:
     handbook: Handbook
     model: BaseChatModel | None
 
-    def ask(self, question: str) -> Answer:
-        asked: _State = {"question": tidy(question)[:_MOST_QUESTION_CHARACTERS]}
-        answer: Answer = helpdesk_graph.invoke(asked, context=self)["answer"]
-        return answer
+    def ask(self, question: str, asker: Asker) -> Answer:
+        asked: _State = {"question": tidy(question)[:_MOST_QUESTION_CHARACTERS], "asker": asker}
+        done = helpdesk_graph.invoke(asked, context=self)
+        answer: Answer = done["answer"]
+        return replace(
+            answer,
+            question=asked["question"],
+            links={hit.passage.path: hit.link for hit in done["hits"] if hit.link},
+        )
 
 
 def _wired() -> CompiledStateGraph[_State, Helpdesk]:
@@ -58,12 +64,12 @@ def _wired() -> CompiledStateGraph[_State, Helpdesk]:
 
 
 def _retrieve(state: _State, runtime: Runtime[Helpdesk]) -> _State:
-    hits = runtime.context.handbook.search(state["question"])
+    hits = runtime.context.handbook.search(state["question"], state["asker"])
     return {"hits": hits or [], "indexed": hits is not None}
 
 
 def _after_retrieve(state: _State, runtime: Runtime[Helpdesk]) -> Literal["decline", "draft", "quote"]:
-    if not state["hits"] or state["hits"][0].score < _LEAST_SCORE:
+    if not state["hits"] or not state["hits"][0].answers:
         return "decline"
     return "quote" if runtime.context.model is None else "draft"
 

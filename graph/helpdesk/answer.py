@@ -16,7 +16,11 @@ _QUOTING = "Here is what the handbook says:"
 @dataclass(frozen=True)
 class Quote:
     text: str  # the handbook's own words; "…" marks a gap
-    source: str
+    passage: Passage  # the first that it is from
+
+    @property
+    def source(self) -> str:
+        return source_of(self.passage)
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,9 @@ class Answer:
     indexed: bool = True
     wording: str | None = None  # a model's, never without the quotes that were checked against it
     quotes: list[Quote] = field(default_factory=list)
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)  # the best that were found, answered or not
+    question: str = ""
+    links: dict[str, str] = field(default_factory=dict)  # to each document, by its path
 
     @property
     def answered(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from graph.helpdesk.answer import Answer, Quote, source_of
+from graph.helpdesk.answer import Answer, Quote
 from graph.helpdesk.drafting import Citation, Draft
 from graph.helpdesk.excerpts import excerpt, with_lead_in
 from handbook.formats.blocks import tidy
@@ -58,7 +58,7 @@ def _verified(citation: Citation, passages: list[Passage]) -> Quote | None:
         if offset < start + len(wanted) and start < offset + len(sentence):
             touched |= with_lead_in(passage, position)
         offset += len(sentence) + 1
-    return Quote(excerpt(passage, touched), source_of(passage))
+    return Quote(excerpt(passage, touched), passage)
 
 
 def _plain(text: str) -> str:

@@ -45,8 +45,10 @@ def _is_repeat(hits: list[Hit], chosen: list[set[int]], rank: int, position: int
 
 def _quotes(hits: list[Hit], chosen: list[set[int]]) -> list[Quote]:
     """One for each section, in the order of the hits."""
-    by_source: dict[str, list[str]] = {}
+    by_source: dict[str, list[Quote]] = {}
     for hit, positions in zip(hits, chosen, strict=True):
         if positions:
-            by_source.setdefault(source_of(hit.passage), []).append(excerpt(hit.passage, positions))
-    return [Quote("\n…\n".join(excerpts), source) for source, excerpts in by_source.items()]
+            by_source.setdefault(source_of(hit.passage), []).append(
+                Quote(excerpt(hit.passage, positions), hit.passage)
+            )
+    return [Quote("\n…\n".join(one.text for one in some), some[0].passage) for some in by_source.values()]

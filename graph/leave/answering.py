@@ -1,6 +1,7 @@
 """The nodes that answer a message which is not about booking or changing leave."""
 
 from graph import lookups, statements
+from graph.askers import asker_for
 from graph.leave.state import Run, State
 from graph.reading.reading import Reading
 from graph.replies import AboutOthers, Reply, SmallTalk
@@ -20,7 +21,9 @@ def helpdesk(state: State, runtime: Run) -> State:
         topic = topic_of(sitting, turn.actor) if state["reading"].continues else None
         earlier = topic.question if topic else None
         remember(sitting, turn.actor, Topic(question=earlier or turn.said.text))
-    return {"reply": turn.services.helpdesk.ask(f"{earlier} {turn.said.text}" if earlier else turn.said.text)}
+        asker = asker_for(sitting, state["account"])
+    question = f"{earlier} {turn.said.text}" if earlier else turn.said.text
+    return {"reply": turn.services.helpdesk.ask(question, asker)}
 
 
 def _looked_up(sitting: Sitting, account: Account, reading: Reading, text: str) -> Reply:

@@ -1,14 +1,18 @@
 """A folder of documents with a database and a Chroma folder beside it."""
 
 from contextlib import ExitStack
+from datetime import date
 from io import BytesIO
 
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from sqlalchemy import create_engine, event, make_url
 
+from handbook.audience import Asker
 from handbook.library import Handbook
 from handbook.tables import metadata
+
+ANYONE = Asker(date(2026, 11, 7))
 
 
 class Shelf(ExitStack):
@@ -38,7 +42,7 @@ class Shelf(ExitStack):
         return self.handbook.reindex(str(self.docs), **options)
 
     def best(self, question):
-        return self.handbook.search(question)[0].passage
+        return self.handbook.search(question, ANYONE)[0].passage
 
 
 def _engine(database_url):

@@ -16,6 +16,7 @@ from sqlalchemy import func, select, text
 from handbook import tables
 from handbook.errors import HandbookError
 from handbook.report import IndexSummary, Report
+from tests.handbook.shelf import ANYONE
 from tests.support.servers import free_port, on_both_databases, until
 
 OLD = {"parking.md": "# Parking\n\nParking is free.", "pets.md": "# Pets\n\nDogs are welcome."}
@@ -37,6 +38,7 @@ class Watched:
     def __init__(self, embedder, watch, name=None):
         self.name = name or embedder.name
         self.vector = lambda text: watch(text) or embedder.vector(text)
+        self.vectors = lambda texts: list(map(self.vector, texts))
 
 
 def reindex_in_another_process(shelf, killed_after=0):
@@ -45,7 +47,7 @@ def reindex_in_another_process(shelf, killed_after=0):
 
 
 def parking(handbook):
-    return handbook.search("is there parking?")[0].passage.text
+    return handbook.search("is there parking?", ANYONE)[0].passage.text
 
 
 def stored(shelf):
@@ -58,7 +60,7 @@ def stored(shelf):
 
 def test_before_the_first_index_there_is_nothing_to_open(shelf):
     shelf.handbook.warm_up()
-    assert shelf.handbook.search("parking") is None
+    assert shelf.handbook.search("parking", ANYONE) is None
     assert shelf.handbook.summary() is None
     assert not shelf.chroma.exists()
 
@@ -73,7 +75,7 @@ def test_a_reindex_embeds_and_reports_only_what_changed_and_leaves_nothing_behin
     assert report == Report(["showers.md"], ["parking.md"], ["pets.md"], [], documents=3, passages=3)
     assert embedded
     assert not any("nine" in text for text in embedded)
-    assert {hit.passage.path for hit in shelf.handbook.search("dogs")} == {"hours.md", *NEW}
+    assert {hit.passage.path for hit in shelf.handbook.search("dogs", ANYONE)} == {"hours.md", *NEW}
     assert shelf.handbook.summary() == IndexSummary(str(shelf.docs), 3, 3)
     assert stored(shelf) == (1, 3, 3, 1)
 
@@ -159,7 +161,7 @@ def test_another_embedding_model_needs_a_reindex(shelf):
     shelf.index(OLD)
     handbook = shelf.another_handbook(Watched(shelf.embedder, lambda _: None, name="another"))
     with pytest.raises(HandbookError, match="another embedding model"):
-        handbook.search("parking")
+        handbook.search("parking", ANYONE)
     assert handbook.reindex().changed == list(OLD)
 
 

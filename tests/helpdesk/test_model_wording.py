@@ -1,11 +1,13 @@
 import json
 import socket
+from functools import partial
 
 import pytest
 from langchain_openai import ChatOpenAI
 
 from graph.helpdesk.agent import Helpdesk
 from graph.helpdesk.answer import Quote
+from tests.handbook.shelf import ANYONE
 
 QUESTION = "do unused days roll over?"
 SENTENCE = "Up to five unused days roll over into the next year, unless you’re on probation."
@@ -17,7 +19,7 @@ def draft(answer="Yes, up to 5 days.", quote=SENTENCE, passage=1, more=()):
 
 @pytest.fixture
 def ask(handbook, model):
-    return Helpdesk(handbook, model.chat()).ask
+    return partial(Helpdesk(handbook, model.chat()).ask, asker=ANYONE)
 
 
 def test_a_supported_wording_is_shown_with_its_quote(ask, model):
@@ -92,14 +94,14 @@ def test_any_failure_falls_back_to_quotations(ask, model, handbook, reply):
     answer = ask(QUESTION)
     assert len(model.requests) == 1
     assert answer.answered
-    assert answer == Helpdesk(handbook, None).ask(QUESTION)
+    assert answer == Helpdesk(handbook, None).ask(QUESTION, ANYONE)
 
 
 def test_a_silent_model_falls_back_to_quotations(handbook):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/v1"
         chat = ChatOpenAI(model="silent", base_url=url, api_key="none", max_retries=0, timeout=0.05)
-        answer = Helpdesk(handbook, chat).ask(QUESTION)
+        answer = Helpdesk(handbook, chat).ask(QUESTION, ANYONE)
     assert answer.wording is None
     assert SENTENCE in answer.text
 

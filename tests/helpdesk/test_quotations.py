@@ -1,14 +1,16 @@
+from functools import partial
+
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
 from graph.helpdesk.agent import Helpdesk
-from tests.handbook.shelf import Shelf
+from tests.handbook.shelf import ANYONE, Shelf
 
 
 @pytest.fixture
 def ask(handbook):
-    return Helpdesk(handbook, None).ask
+    return partial(Helpdesk(handbook, None).ask, asker=ANYONE)
 
 
 def test_the_reply_is_the_handbooks_own_words_with_their_source(ask):
@@ -57,7 +59,7 @@ def test_what_the_handbook_does_not_cover_is_declined(ask, question):
 
 def test_with_no_index_the_reply_says_so(tmp_path, database_url, embedder):
     with Shelf(tmp_path, database_url, embedder) as shelf:
-        answer = Helpdesk(shelf.handbook, None).ask("is there parking?")
+        answer = Helpdesk(shelf.handbook, None).ask("is there parking?", ANYONE)
     assert (answer.answered, answer.indexed) == (False, False)
     assert "hrdesk handbook index" in answer.text
 

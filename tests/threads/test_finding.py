@@ -107,7 +107,7 @@ def test_the_readings_of_a_doubtful_date_can_be_chosen_from(desk):
 
 def test_a_follow_up_leans_on_the_writers_own_recent_question(desk, clock, monkeypatch):
     asked = []
-    monkeypatch.setattr(Helpdesk, "ask", lambda _, question: asked.append(question) or question)
+    monkeypatch.setattr(Helpdesk, "ask", lambda _, question, asker: asked.append(question) or question)
     desk.say("eli", "What is the notice period?")
     desk.say("tom", "and for contractors?")
     desk.say("eli", "and for contractors?")

@@ -1,0 +1,109 @@
+"""Reading limits and links: from `handbook.yaml` at the source's root, and from a page's front matter.
+
+A mistake in either keeps pages out of the index. Passing over it would show them to everyone.
+"""
+
+import re
+from collections.abc import Hashable
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+from urllib.parse import quote
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from handbook.audience import Limit, Placement
+from handbook.errors import HandbookError, UnreadableFile
+from handbook.formats.decoding import decode
+
+RULES_FILES = ("handbook.yaml", "handbook.yml")
+
+_HAS_FRONT_MATTER = (".md", ".markdown", ".html", ".htm", ".txt")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)(?:^(?:---|\.\.\.)[ \t]*$|\Z)", re.DOTALL | re.MULTILINE)
+# With what is indented or listed under it. Other keys are not parsed: they are often not valid YAML.
+_LIMITING = re.compile(
+    r"^[\"']?(locations?|groups|roles?|effective(?:[_ -]date)?|expires)[\"']?[ \t]*:"
+    r"(.*(?:\n(?:[ \t#-].*)?$)*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CURE = "write such as `locations: [london]`, `roles: [manager, hr, admin]` or `effective: 2027-01-01`"
+
+
+class _Rule(Limit):
+    model_config = ConfigDict(extra="forbid")
+
+    path: Annotated[str, Field(min_length=1)]
+
+    def covers(self, path: str) -> bool:
+        pattern, parts = self.path.strip("/").removeprefix("./").casefold(), PurePosixPath(path.casefold())
+        return any(str(one) == pattern or fnmatchcase(str(one), pattern) for one in (parts, *parts.parents))
+
+
+class Rules(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    base_url: Annotated[str, Field(pattern=r"^https?://\S+$", max_length=500)] | None = None
+    link_extensions: bool = True
+    limits: list[_Rule] = []
+
+    def place(self, path: str, data: bytes) -> Placement:
+        inherited = [Limit(**rule.model_dump(exclude={"path"})) for rule in self.limits if rule.covers(path)]
+        limits = tuple(limit for limit in (*inherited, _own_limit(path, data)) if limit != Limit())
+        return Placement(limits=limits, link=self._link(path))
+
+    def _link(self, path: str) -> str | None:
+        if self.base_url is None:
+            return None
+        page = PurePosixPath(path)
+        if not self.link_extensions and page.suffix.lower() in _HAS_FRONT_MATTER:
+            page = page.parent if page.stem.lower() in ("index", "readme") else page.with_suffix("")
+        return f"{self.base_url.rstrip('/')}/{quote('/'.join(page.parts))}"
+
+
+def read_rules(name: str, data: bytes, paths: list[str]) -> Rules:
+    try:
+        rules = Rules.model_validate(_parsed(decode(data)) or {})
+    except ValueError as error:
+        raise HandbookError(f"{name}: {_explained(error)}. The index is unchanged.") from None
+    for rule in rules.limits:
+        if not any(map(rule.covers, paths)):  # as when the folder was renamed
+            raise HandbookError(f"{name}: no document is at {rule.path}. Correct that limit, or remove it.")
+    return rules
+
+
+def _own_limit(path: str, data: bytes) -> Limit:
+    if PurePosixPath(path).suffix.lower() not in _HAS_FRONT_MATTER:
+        return Limit()
+    front_matter = _FRONT_MATTER.match(decode(data).replace("\xa0", " "))
+    keys = _LIMITING.findall(front_matter[1]) if front_matter else []
+    written = "\n".join(f"{re.sub('[ -]', '_', key.lower())}: {value}" for key, value in keys)
+    try:
+        return Limit.model_validate(_parsed(written) or {})
+    except ValueError as error:
+        raise UnreadableFile(f"its front matter is not understood ({_explained(error)}); {_CURE}") from None
+
+
+class _Loader(yaml.BaseLoader):
+    """Scalars stay text, or Norway's `no` would be false. A key that is given twice would lose a limit."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        mapping = super().construct_mapping(node, deep)
+        if len(mapping) < len(node.value):
+            raise ValueError("a key is given twice")
+        return mapping
+
+
+def _parsed(text: str) -> object:
+    try:
+        return yaml.load(text, _Loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise ValueError("this is not valid YAML" + (f" near line {mark.line + 1}" if mark else "")) from None
+
+
+def _explained(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    first = error.errors()[0]
+    return f"{'.'.join(key for key in first['loc'] if isinstance(key, str))}: {first['msg'].lower()}"
