@@ -7,13 +7,23 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePosixPath
 
-from handbook.formats.blocks import BULLET, Block
+from handbook.formats.blocks import Block, titled
 
 _MOST_PASSAGE_CHARACTERS = 900
 _MOST_SENTENCE_CHARACTERS = 440  # so that a lead-in and its list item fit one passage
 _MOST_HEADING_CHARACTERS = 100
-_SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+(?=[\"“‘(]?[A-Z])")
-_NOT_AN_END = re.compile(r"(?:\b(?:[A-Za-z]|Dr|Mr|Mrs|Ms|St|Inc|Ltd|vs|approx)|^\d+)\.$")
+_SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)⁰¹²³⁴⁵⁶⁷⁸⁹]))\s+(?=[\"“‘(]?[A-ZÀ-Þ])")
+_NOT_AN_END = re.compile(r"(?:\b(?:[A-Za-z]|Dr|Mr|Mrs|Ms|St|Inc|Ltd|vs|approx)|^(?:• )?[\d.]+)\.$")
+_ANNOUNCES_LIST = re.compile(r"(?:[:…]|\.\.\.)$|^(?!•).*\b(?:[Tt]he following|as follows|listed below)\b")
+_STUB = re.compile(
+    r"\W*(?:(?:this|the|more|content|details?|information|page|section|policy|is|are|still|currently)\W+)*"
+    r"(?:tb[acd]|to-?do|wip|placeholder|coming soon|under construction|(?:a )?work in progress|to come"
+    r"|to be (?:added|announced|confirmed|determined|written)|(?:intentionally )?left blank"
+    r"|(?:todo:|lorem ipsum|to be updated with)[^.]*)(?:\W+(?:please )?check back[^.]*)?\W*",
+    re.IGNORECASE,
+)
+_BLANK_TO_FILL = re.compile(r"(?:[^_.]{0,30}_{5,}+)+")
+_EXPORT_ID = re.compile(r"[ _-][0-9a-f]{32}$|_\d{5,}$")  # Notion's and Confluence's
 
 Line = tuple[str, ...]  # the sentences of a paragraph, a list item or a table row
 
@@ -38,60 +48,97 @@ class Passage:
         return [sentence for line in self.lines for sentence in line]
 
 
+@dataclass(frozen=True)
+class _Piece:
+    """A line, with the lead-in and the outer list items without which it could mislead."""
+
+    line: Line
+    page: int | None
+    context: tuple[Line, ...]
+    in_list: bool
+
+
 def split_into_passages(path: str, blocks: list[Block]) -> list[Passage]:
+    sections = groupby(_under_headings(titled(_title_from(path), blocks)), key=lambda pair: pair[0])
     return [
         Passage(path, headings, page, lines)
-        for (headings, page), section in groupby(_under_headings(path, blocks), key=lambda pair: pair[0])
-        for lines in _packed([text for _, text in section])
+        for headings, section in sections
+        for page, lines in _packed(_unless_stub([block for _, block in section]))
     ]
 
 
 def is_lead_in(sentence: str) -> bool:
-    return sentence.endswith(":")
-
-
-def _under_headings(
-    path: str, blocks: list[Block]
-) -> Iterator[tuple[tuple[tuple[str, ...], int | None], str]]:
-    """Each block of text, with its heading path and its page."""
-    open_headings = {} if _has_title(blocks) else {0: _title_from(path)}
-    for block in blocks:
-        if block.level:
-            open_headings = {level: text for level, text in open_headings.items() if level < block.level}
-            open_headings[block.level] = clip(block.text, _MOST_HEADING_CHARACTERS)
-        elif any(character.isalnum() for character in block.text):
-            yield (tuple(dict.fromkeys(open_headings.values())), block.page), block.text
+    return _ANNOUNCES_LIST.search(sentence) is not None
 
 
 def clip(text: str, most_characters: int) -> str:
     return text if len(text) <= most_characters else text[: most_characters - 1] + "…"
 
 
-def _has_title(blocks: list[Block]) -> bool:
-    """Whether the document opens with a heading that outranks all the others."""
-    levels = [block.level for block in blocks if block.level]
-    return bool(levels) and blocks[0].level > 0 and all(level > levels[0] for level in levels[1:])
-
-
 def _title_from(path: str) -> str:
-    words = re.sub(r"[-_\s]+", " ", PurePosixPath(path).stem).strip()
+    file = PurePosixPath(path)
+    name = file.parent.name if file.stem.lower() in ("index", "readme") and file.parent.name else file.stem
+    words = re.sub(r"[-_\s]+", " ", _EXPORT_ID.sub("", name)).strip()
     return words[:1].upper() + words[1:]
 
 
-def _packed(texts: list[str]) -> Iterator[tuple[Line, ...]]:
-    """Fills passages with lines. A list that runs over into the next passage takes its lead-in along."""
+def _under_headings(blocks: list[Block]) -> Iterator[tuple[tuple[str, ...], Block]]:
+    """Each block of text, with its heading path."""
+    open_headings: dict[int, str] = {}
+    for block in blocks:
+        if block.level:
+            open_headings = {level: text for level, text in open_headings.items() if level < block.level}
+            open_headings[block.level] = clip(block.text.rstrip(": "), _MOST_HEADING_CHARACTERS)
+        elif any(map(str.isalnum, block.text)) and not _BLANK_TO_FILL.fullmatch(block.text):
+            yield tuple({text.casefold(): text for text in open_headings.values() if text}.values()), block
+
+
+def _unless_stub(section: list[Block]) -> list[Block]:
+    """Its heading would match a question, and "TBD" would be quoted as the answer."""
+    return [] if all(_STUB.fullmatch(block.text) for block in section) else section
+
+
+def _packed(section: list[Block]) -> Iterator[tuple[int | None, tuple[Line, ...]]]:
+    """Fills passages, each from one page. A list stays whole if it can, or else repeats its lead-in."""
     lines: list[Line] = []
-    lead_in: list[Line] = []
-    for line in (line for text in texts for line in _lines(text)):
-        is_item = line[0].startswith(BULLET)
-        if lines and _length([*lines, line]) > _MOST_PASSAGE_CHARACTERS:
-            yield tuple(lines)
-            fits = _length([*lead_in, line]) <= _MOST_PASSAGE_CHARACTERS
-            lines = [*lead_in] if is_item and fits else []
-        lines.append(line)
-        if not is_item:
-            lead_in = [line[-1:]] if is_lead_in(line[-1]) else []
-    yield tuple(lines)
+    page = None
+    for run in _runs(_pieces(section)):
+        for position, piece in enumerate(run):
+            needed = [piece.line] if position else [one.line for one in run]
+            if lines and (piece.page != page or _length(lines + needed) > _MOST_PASSAGE_CHARACTERS):
+                if tuple(lines) != piece.context:
+                    yield page, tuple(lines)
+                lines = list(piece.context)
+                while lines and _length([*lines, piece.line]) > _MOST_PASSAGE_CHARACTERS:
+                    lines.pop()
+            lines.append(piece.line)
+            page = piece.page
+    if lines:
+        yield page, tuple(lines)
+
+
+def _runs(pieces: Iterator[_Piece]) -> list[list[_Piece]]:
+    """A paragraph, with the list or the paragraph that it leads in to."""
+    runs: list[list[_Piece]] = []
+    for piece in pieces:
+        if runs and (piece.in_list or runs[-1][-1].line[-1].endswith(":")):
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
+    return runs
+
+
+def _pieces(section: list[Block]) -> Iterator[_Piece]:
+    outer: dict[int, Line] = {}  # by depth, where the list's lead-in is at -1
+    for block in section:
+        in_list = block.is_item or block.depth > 0
+        outer = {depth: line for depth, line in outer.items() if in_list and depth < block.depth}
+        lines = list(_lines(block.text))
+        yield from (_Piece(line, block.page, tuple(outer.values()), in_list) for line in lines)
+        if is_lead_in(lines[-1][-1]):
+            outer[block.depth if in_list else -1] = lines[-1][-1:]
+        elif block.is_item:
+            outer[block.depth] = lines[0][:1]
 
 
 def _lines(text: str) -> Iterator[Line]:

@@ -2,29 +2,48 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 BULLET = "• "  # starts a list item or a table row
+BOLD_LEVEL = 12  # of a bold line that serves as a heading: below every real one
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
+_LABEL_LEVEL = 20
+_MOST_BOLD_HEADING_WORDS = 12
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\u2060-\u2064\ufeff\ufffc\ud800-\udfff"
+    "\u200e\u200f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"  # direction marks, and tag characters
+    "|(?<![^\x00-\u024f])[\u200c\u200d]+"  # joiners have a meaning in emoji and in other scripts
+)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
 class Block:
-    """A heading of `level` 1 or deeper, or at level 0 a paragraph, a list item or a table row."""
+    """A heading of `level` 1 or deeper, or at level 0 a paragraph, a list item or a table row.
+
+    A heading without text ends the sections at its level and below.
+    """
 
     text: str
     level: int = 0
     page: int | None = None
+    depth: int = 0  # how many list items it is inside
+    is_link: bool = False  # nothing but the name of another page
+
+    @property
+    def is_item(self) -> bool:
+        return self.text.startswith(BULLET)
 
 
 def tidy(text: str) -> str:
     """One line with single spaces, and nothing that a reader cannot see."""
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), visible(text))
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
 
 
 def raised(text: str) -> str:
@@ -32,14 +51,45 @@ def raised(text: str) -> str:
     return text.translate(_SUPERSCRIPTS)
 
 
-def table_blocks(rows: Sequence[Sequence[str]], *, has_header: bool) -> list[Block]:
-    """A block per row, each cell under its column's name, so that a row can be quoted alone."""
-    names, body = (rows[0], rows[1:]) if has_header and len(rows) > 1 else ((), rows)
-    return [Block(BULLET + text) for row in body if (text := _row_text(names, row))]
+def could_be_heading(text: str) -> bool:
+    """Whether a line that is bold or large names a section, and is not just a stressed sentence."""
+    return (
+        len(text.split()) <= _MOST_BOLD_HEADING_WORDS
+        and any(map(str.isalpha, text))
+        and not text.rstrip('"”)').endswith((".", "!", ",", ";"))
+    )
 
 
-def _row_text(names: Sequence[str], row: Sequence[str]) -> str:
-    if len(names) != len(row):  # merged cells: no name is better than the wrong one
-        names = [""] * len(row)
-    named = zip(map(tidy, names), map(tidy, row), strict=True)
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+def settled(blocks: list[Block]) -> list[Block]:
+    """Turns back into text what only looked like a heading: with nothing under it, it would be lost."""
+    result: list[Block] = []
+    following = Block("", level=1)
+    for block in reversed(blocks):
+        is_bold, is_empty = block.level == BOLD_LEVEL, 0 < following.level <= block.level
+        leads_in = is_bold and block.text.endswith(":") and following.is_item
+        is_text = leads_in or (is_empty and (is_bold or block.text.endswith(".")))
+        result.append(replace(block, level=0) if is_text else block)
+        following = block
+    return result[::-1]
+
+
+def titled(title: str, blocks: list[Block]) -> list[Block]:
+    """Under `title`, unless the document opens with a heading that outranks all its others."""
+    levels = [block.level for block in blocks if block.level]
+    if not title or (levels and blocks[0].level and all(level > levels[0] for level in levels[1:])):
+        return blocks
+    return under(title, blocks)
+
+
+def under(heading: str, blocks: list[Block], level: int = 1) -> list[Block]:
+    deeper = (replace(block, level=block.level + level) if block.level else block for block in blocks)
+    return [Block(heading, level), *deeper]
+
+
+def labelled(label: str, blocks: list[Block]) -> list[Block]:
+    """A tab or a toggle: "Canada" heads what is inside it, and not what comes after."""
+    if not label:
+        return blocks
+    if not blocks or label.endswith((".", "!")):
+        return [Block(label), *blocks]
+    return [*under(label, settled(blocks), _LABEL_LEVEL), Block("", _LABEL_LEVEL)]

@@ -1,20 +1,30 @@
-"""HTML: the page's own text, without menus, scripts and footers."""
+"""HTML: headings, paragraphs, lists, tables and toggles."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import Tag
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PageElement
 
-from handbook.formats.blocks import BULLET, Block, raised, table_blocks, tidy
-from handbook.formats.decoding import decode
-
-_FURNITURE = (
-    "title, script, style, noscript, template, nav, footer, iframe, svg, button, select, del, s, strike, "
-    "[hidden], [aria-hidden=true], [role=navigation], a.headerlink, "
-    "[style*='display:none' i], [style*='display: none' i], [style*='line-through' i]"
+from handbook.formats.blocks import (
+    BOLD_LEVEL,
+    BULLET,
+    Block,
+    could_be_heading,
+    labelled,
+    settled,
+    tidy,
+    titled,
+    under,
 )
+from handbook.formats.cleaning import cleaned
+from handbook.formats.decoding import decode
+from handbook.formats.front_matter import split_front_matter
+from handbook.formats.menus import without_menus
+from handbook.formats.tables import cell_text, table_blocks
+
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     *_HEADINGS,
@@ -22,29 +32,29 @@ _BLOCKS = {
     *("p", "pre", "blockquote", "address", "figure", "figcaption", "details", "summary", "hr"),
     *("ul", "ol", "li", "dl", "dt", "dd", "table", "caption", "thead", "tbody", "tr", "td", "th"),
 }
-_ELSEWHERE = re.compile(r"https?:|mailto:|tel:")
+_BOLD = {"b", "strong"}
+_ADDRESS = re.compile(r"://|www\.|@|\d{3}|\w\.[a-z]{2,}(?:/|$)")  # as a link's text, it is information
+_ELSEWHERE = re.compile(r"[a-z]+:|//|#")
+_GOOGLE_LIST_DEPTH = re.compile(r"lst-kix_\w+-(\d)")  # Google Docs does not nest its lists
+_MOST_SPAN = 50
 
 
 def read_html(data: bytes) -> list[Block]:
-    return blocks_of_html(decode(data, EncodingDetector.find_declared_encoding(data, is_html=True)))
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    title, markup = split_front_matter(decode(data, declared))
+    return titled(title, blocks_of_html(markup))
 
 
 def blocks_of_html(markup: str) -> list[Block]:
-    # The wrapper stops the parser from warning that a short page looks like a URL or like XML.
-    page = BeautifulSoup(f"<div>{markup}", "lxml")  # unlike html.parser, it infers left-out end tags
-    for tag in page.select(_FURNITURE):
-        tag.extract()
-    for line_break in page.find_all("br"):
-        line_break.replace_with(" ")
-    for superscript in page.find_all("sup"):
-        superscript.replace_with(raised(superscript.get_text()))
-    return list(_blocks(page.select_one("main, [role=main]") or page))
+    title, content = cleaned(markup)
+    blocks = settled(without_menus(list(_blocks(content))))
+    return under(title, blocks) if title else blocks
 
 
 def _blocks(parent: Tag) -> Iterator[Block]:
     inline: list[PageElement] = []
     for child in parent.children:
-        if isinstance(child, Tag) and (child.name in _BLOCKS or child.find(_BLOCKS)):
+        if isinstance(child, Tag) and (child.name in _BLOCKS or _holds_blocks(child)):
             yield from _paragraph(inline)
             yield from _element(child)
             inline = []
@@ -53,43 +63,98 @@ def _blocks(parent: Tag) -> Iterator[Block]:
     yield from _paragraph(inline)
 
 
+def _holds_blocks(tag: Tag) -> bool:
+    return any(isinstance(inner, Tag) and inner.name in _BLOCKS for inner in tag.descendants)
+
+
 def _element(tag: Tag) -> Iterator[Block]:
     if tag.name in _HEADINGS:
-        if text := tidy(tag.get_text()):
-            yield Block(text, _HEADINGS[tag.name])
-    elif tag.name == "table" and not tag.find(["table", *_HEADINGS]):  # else it only lays out the page
+        yield from _heading(tag)
+    elif tag.name == "table" and not _lays_out_page(tag):
         yield from _table(tag)
     elif tag.name == "li":
-        for position, block in enumerate(_blocks(tag)):
-            opens_item = position == 0 and not block.level and not block.text.startswith(BULLET)
-            yield Block(BULLET + block.text) if opens_item else block
+        yield from _item(tag)
+    elif tag.name == "details" and (summary := tag.find("summary", recursive=False)):
+        yield from labelled(tidy(summary.extract().get_text()), list(_blocks(tag)))
     else:
         yield from _blocks(tag)
 
 
+def _heading(tag: Tag) -> Iterator[Block]:
+    if text := tidy(tag.get_text()):
+        link = tag.find_parent("a", href=True) or tag.find("a", href=True)
+        is_link = (
+            link is not None and text in tidy(link.get_text()) and not _ELSEWHERE.match(str(link["href"]))
+        )
+        yield Block(text, _HEADINGS[tag.name], is_link=is_link)
+
+
+def _item(tag: Tag) -> Iterator[Block]:
+    google = _GOOGLE_LIST_DEPTH.search(str(tag.parent.get("class")) if tag.parent else "")
+    depth = int(google[1]) if google else 0
+    for position, block in enumerate(_blocks(tag)):
+        if block.level not in (0, BOLD_LEVEL):
+            yield block
+        elif position == 0 and not block.is_item:
+            yield replace(block, text=BULLET + block.text, level=0, depth=depth)
+        else:
+            yield replace(block, level=0, depth=block.depth + depth + 1)
+
+
 def _paragraph(inline: list[PageElement]) -> Iterator[Block]:
     text = tidy("".join(element.get_text() for element in inline))
-    if text and not _is_menu_entry(inline, text):
+    if not text:
+        return
+    if _is_all(inline, {"a"}) and not _ADDRESS.search(text) and not text.endswith("."):
+        yield Block(text, is_link=True)
+    elif could_be_heading(text) and _is_all(inline, {*_BOLD, "big"}):
+        yield Block(text, BOLD_LEVEL)
+    else:
         yield Block(text)
 
 
-def _is_menu_entry(inline: list[PageElement], text: str) -> bool:
-    """Nothing but a link to another page of the handbook, which would outrank the page itself."""
-    return any(
-        isinstance(link, Tag)
-        and link.has_attr("href")
-        and not _ELSEWHERE.match(str(link["href"]))
-        and tidy(link.get_text()) == text
-        for link in inline
+def _is_all(elements: list[PageElement], names: set[str]) -> bool:
+    """Whether every letter and figure is inside a tag of one of these names."""
+    return all(
+        (one.name in names and (one.name != "a" or one.has_attr("href"))) or _is_all(one.contents, names)
+        if isinstance(one, Tag)
+        else not any(map(str.isalnum, one.get_text()))
+        for one in elements
     )
+
+
+def _lays_out_page(table: Tag) -> bool:
+    has_sections = table.find(list(_HEADINGS)) is not None and table.find("th") is None
+    return has_sections or table.find("table") is not None or len(table.find_all(["td", "th"], limit=2)) < 2
 
 
 def _table(table: Tag) -> Iterator[Block]:
     if table.caption:
         yield from _blocks(table.caption)
     rows = [row.find_all(["th", "td"], recursive=False) for row in table.find_all("tr")]
-    texts = [
-        [" ".join(block.text for block in _blocks(cell)) or cell.get_text() for cell in row] for row in rows
-    ]
-    has_header = bool(rows) and all(cell.name == "th" or not cell.get_text().strip() for cell in rows[0])
-    yield from table_blocks(texts, has_header=has_header or table.thead is not None)
+    header_rows = next((number for number, row in enumerate(rows) if not all(map(_is_name, row))), 1)
+    yield from table_blocks(_grid(rows), header_rows=header_rows)
+
+
+def _is_name(cell: Tag) -> bool:
+    return cell.name == "th" or cell.find_parent("thead") is not None or _is_all(cell.contents, _BOLD)
+
+
+def _grid(rows: Sequence[Sequence[Tag]]) -> list[list[str]]:
+    """A merged cell is repeated in each row and column that it covers."""
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            while column in grid[number]:
+                column += 1
+            for covered in grid[number : number + _span(cell, "rowspan")]:
+                covered |= dict.fromkeys(
+                    range(column, column + _span(cell, "colspan")), cell_text(_blocks(cell))
+                )
+    return [[row[column] for column in sorted(row)] for row in grid]
+
+
+def _span(cell: Tag, name: str) -> int:
+    value = str(cell.get(name, ""))
+    return min(max(int(value), 1), _MOST_SPAN) if value.isdecimal() else 1

@@ -7,24 +7,26 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from handbook.formats.blocks import Block
+from handbook.formats.blocks import Block, titled, visible
 from handbook.formats.decoding import decode
+from handbook.formats.dialects import as_commonmark
+from handbook.formats.front_matter import split_front_matter
 from handbook.formats.html import blocks_of_html
 
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_SITE_TAG = re.compile(r"\{%[^\n]{0,200}?%\}|\{[#:][^\n{}]{0,200}\}")  # Liquid tags, heading anchors
 _REAL_TAG = re.compile(
-    r"<!--|</?(?:a|b|br|code|del|div|em|font|i|iframe|img|ins|kbd"
-    r"|li|mark|ol|p|s|small|span|strike|strong|sub|sup|u|ul)[\s/>]",
+    r"<!--|</?(?:a|abbr|b|br|code|del|details|div|em|font|i|iframe|img|ins|kbd"
+    r"|li|mark|ol|p|s|small|span|strike|strong|sub|summary|sup|u|ul)[\s/>]",
     re.IGNORECASE,
 )
+_SPACE_AFTER_MARKER = re.compile(r"^([ \t]*(?:#+|[-*+]|\d+\.))\xa0", re.MULTILINE)
 
 
 def read_markdown(data: bytes) -> list[Block]:
-    text = _SITE_TAG.sub("", _FRONT_MATTER.sub("", decode(data).replace("\0", "")))
+    title, text = split_front_matter(visible(decode(data)))
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     markdown.add_render_rule("html_inline", _inline_html)
-    return blocks_of_html(markdown.render(text))
+    markup = markdown.render(as_commonmark(_SPACE_AFTER_MARKER.sub(r"\1 ", text)))
+    return titled(title, blocks_of_html(markup))
 
 
 def _inline_html(_renderer: object, tokens: Sequence[Token], position: int, *_: object) -> str:

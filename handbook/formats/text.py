@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from handbook.formats.blocks import BULLET, Block, tidy
+from handbook.formats.blocks import BULLET, Block, tidy, titled
 from handbook.formats.decoding import decode
+from handbook.formats.front_matter import split_front_matter
 
 _ITEM = re.compile(r"[-*•◦▪●\uf0b7]\s+")  # the last is the bullet of Word's Symbol font
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s")
@@ -13,7 +14,8 @@ _MOST_HEADING_WORDS = 7
 
 
 def read_text(data: bytes) -> list[Block]:
-    return blocks_of_lines(decode(data))
+    title, text = split_front_matter(decode(data))
+    return titled(title, blocks_of_lines(text))
 
 
 def blocks_of_lines(text: str, page: int | None = None) -> list[Block]:

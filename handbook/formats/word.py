@@ -12,7 +12,8 @@ from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
 from handbook.errors import UnreadableFile
-from handbook.formats.blocks import BULLET, Block, raised, table_blocks, tidy
+from handbook.formats.blocks import BULLET, Block, raised, tidy
+from handbook.formats.tables import table_blocks
 
 _MOST_UNPACKED_MEGABYTES = 200
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"  # what Word wraps a document in when it has a password
@@ -56,7 +57,7 @@ def _table(table: Table) -> list[Block]:
     rows = [[_cell_text(cell) for cell in row.cells] for row in table.rows]
     is_marked = bool(table._tbl.xpath("./w:tr[1]/w:trPr/w:tblHeader"))
     has_figures = any(re.search(r"\d", cell) for row in rows[:1] for cell in row)
-    return table_blocks(rows, has_header=is_marked or not has_figures)
+    return table_blocks(rows, header_rows=int(is_marked or not has_figures))
 
 
 def _cell_text(cell: _Cell) -> str:

@@ -1,0 +1,90 @@
+"""Reduces a web page, or an export from Notion, Confluence or Google Docs, to plain HTML of its own text."""
+
+import re
+from collections import defaultdict
+
+from bs4 import BeautifulSoup, Tag
+
+from handbook.formats.blocks import raised, tidy
+
+_FURNITURE = ", ".join([
+    "title, script, style, noscript, template, nav, footer, iframe, svg, button, select, del, s, strike",
+    "[hidden], [aria-hidden=true], [role=navigation], [role=contentinfo], [role=search]",
+    "div#footer, div.breadcrumb, div.breadcrumbs, ol.breadcrumb, div.toc, div#toc, a.headerlink",
+    ".language-mermaid, .mermaid",
+    "#breadcrumb-section, .page-metadata, .toc-macro, .plugin_attachments_container",  # Confluence
+    "#main-content ~ .pageSection, #main-content.pageSection",  # its attachments, comments and space details
+    "header table.properties, .page-header-icon, span.icon",  # Notion
+    "a[id^=cmnt_ref]",  # Google Docs
+])  # fmt: skip
+_TITLE = "h1.page-title, h1#title-heading, p.title"
+_CLASS_RULE = re.compile(r"(?:^|(?<=[};]))\s*\.([\w-]+)\s*\{([^{}]*)\}")
+_LOOKS = {
+    "del": re.compile(r"line-through"),
+    "sup": re.compile(r"vertical-align:\s*super"),
+    "b": re.compile(r"font-weight:\s*(?:bold|[6-9]00)"),
+    "big": re.compile(r"font-size:\s*(?:1[4-9]|[2-9]\d)(?:\.\d+)?pt"),
+}
+_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
+
+
+def cleaned(markup: str) -> tuple[str, Tag]:
+    """The title, where an export marks one, and the content."""
+    # The wrapper stops the parser from warning that a short page looks like a URL or like XML.
+    page = BeautifulSoup(f"<div>{markup}", "lxml")  # unlike html.parser, it infers left-out end tags
+    _apply_styles(page)
+    for comment in page.select("div > p > a[href^='#cmnt_ref']"):  # Google Docs lists them after the text
+        comment.find_parents("div")[0].extract()
+    for tag in page.select(_FURNITURE):
+        tag.extract()
+    for superscript in page.find_all("sup"):
+        superscript.replace_with(raised(superscript.get_text().strip("[]")))
+    _break_lines(page)
+    _unify_toggles(page)
+    return _take_title(page), page.select_one("main, [role=main]") or page
+
+
+def _apply_styles(page: BeautifulSoup) -> None:
+    """Google Docs says "bold" and "struck out" only in its style sheet."""
+    classes = defaultdict[str, str](str)
+    for sheet in page.find_all("style"):
+        for name, declarations in _CLASS_RULE.findall(sheet.get_text()):
+            classes[name] += f"{declarations};"
+    for tag in page.select("[style], span[class], p[class]"):
+        own = str(tag.get("style", "")).lower()
+        style = own + "".join(classes[name] for name in tag.get_attribute_list("class") if name).lower()
+        if _HIDDEN.search(own):  # a class may hide only until a click
+            tag.extract()
+        elif tag.name in ("span", "p", "font") or _LOOKS["del"].search(own):
+            for name in (name for name, look in _LOOKS.items() if look.search(style)):
+                wrapper = page.new_tag(name)
+                wrapper.extend(list(tag.contents))
+                tag.append(wrapper)
+
+
+def _break_lines(page: BeautifulSoup) -> None:
+    """Two line breaks in a row end a paragraph."""
+    for line_break in page.find_all("br"):
+        following = next((one for one in line_break.next_siblings if str(one).strip()), None)
+        is_double = isinstance(following, Tag) and following.name == "br"
+        line_break.replace_with(page.new_tag("hr") if is_double else " ")
+
+
+def _unify_toggles(page: BeautifulSoup) -> None:
+    for control in page.select(".expand-container > .expand-control"):  # Confluence
+        control.name, control.find_parents()[0].name = "summary", "details"
+        if tidy(control.get_text()).startswith("Click here to expand"):
+            control.clear()
+    for tabs in page.select(".tabbed-set"):  # a site built by MkDocs
+        labels = tabs.select(":scope > .tabbed-labels > label")
+        for label, tab in zip(labels, tabs.select(":scope > .tabbed-content > *"), strict=False):
+            label.name, tab.name = "summary", "details"
+            tab.insert(0, label)
+
+
+def _take_title(page: BeautifulSoup) -> str:
+    title = page.select_one(_TITLE)
+    if title is None:
+        return ""
+    text = tidy(title.extract().get_text())
+    return text.split(" : ", 1)[-1] if title.get("id") == "title-heading" else text  # "Space : Page"

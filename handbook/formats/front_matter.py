@@ -1,0 +1,24 @@
+"""The settings at the top of a page, which are never its text."""
+
+import re
+
+from handbook.formats.blocks import tidy
+
+_KEY = r"[\"']?\w[\w -]{0,40}[\"']?[^\S\n]*:"
+_OPENING = rf"\A\s*---[^\S\n]*\n(?=(?:[^\S\n]*(?:#.*)?\n)*[^\S\n]*{_KEY})"
+_FRONT_MATTER = re.compile(
+    rf"{_OPENING}(?s:.*?)^(?:---|\.\.\.)[^\S\n]*$"
+    rf"|{_OPENING}(?:(?:{_KEY}|[ \t-]).*\n)+"  # never closed
+    r"|\A\s*\+\+\+[^\S\n]*\n(?s:.*?)^\+\+\+[^\S\n]*$",
+    re.MULTILINE,
+)
+_TITLE = re.compile(r"^title[ \t]*[:=][ \t]*([^\s>|].*)", re.MULTILINE | re.IGNORECASE)
+
+
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The title that it gives, or "", and the text after it."""
+    found = _FRONT_MATTER.match(text)
+    if not found:
+        return "", text
+    title = _TITLE.search(found[0])
+    return tidy(title[1]).strip("\"'") if title else "", text[found.end() :]

@@ -1,0 +1,47 @@
+"""Tables: a block per row, each cell under its column's name, so that a row can be quoted alone."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from handbook.formats.blocks import BULLET, Block, tidy
+
+_MOST_NAME_WORDS = 6
+
+
+def table_blocks(rows: Sequence[Sequence[str]], *, header_rows: int) -> list[Block]:
+    """`header_rows` is how many the document marks as such. A merged cell is given in each of its places."""
+    rows = [[tidy(cell) for cell in row] for row in rows]
+    if not 0 < header_rows < len(rows):
+        header_rows = int(_opens_with_names(rows))
+    names = [" ".join(dict.fromkeys(column)).strip(" :") for column in zip(*rows[:header_rows], strict=False)]
+    body = (row for row in rows[header_rows:] if row not in rows[:header_rows])
+    return [Block(BULLET + text) for row in body if (text := _row_text(names, row))]
+
+
+def _opens_with_names(rows: list[list[str]]) -> bool:
+    """A first row with figures is more likely data, such as "Vacation, 25"."""
+    if len(rows) < 2 or len(rows[0]) < 2:
+        return False
+    first, *body = rows
+    if any(re.search(r"\d|[.:]$", cell) or len(cell.split()) > _MOST_NAME_WORDS for cell in first):
+        return False
+    return len(first) > 2 or all(re.search(r"\d", " ".join(row)) for row in body)
+
+
+def _row_text(names: list[str], row: list[str]) -> str:
+    spans_table = len(row) > 1 and len(set(row)) == 1 and not row[0][:1].isdigit()
+    if len(names) != len(row) or spans_table:  # no name is better than the wrong one
+        return "; ".join(
+            cell for cell, before in zip(row, ["", *row], strict=False) if cell and cell != before
+        )
+    named = dict.fromkeys(zip(names, row, strict=True))
+    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+
+
+def cell_text(blocks: Iterable[Block]) -> str:
+    """On one line, with commas between the items of a list."""
+    text, was_item = "", False
+    for block in blocks:
+        text += (", " if was_item and text[-1].isalnum() else " ") + block.text.removeprefix(BULLET)
+        was_item = block.is_item
+    return text.strip()
