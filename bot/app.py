@@ -9,6 +9,7 @@ from slack_bolt import App
 
 from bot import resources
 from bot.jobs.announcing import Announcer
+from bot.jobs.browsing import Browsing
 from bot.jobs.commands import Commands
 from bot.jobs.conversing import Conversations
 from bot.jobs.kinds import Lane
@@ -67,7 +68,9 @@ def running_bot(
         sender = Sender(workspace.client, record.engine)
         announcer = Announcer(record, threads, identity, sender)
         conversations = Conversations(record, threads, queue, identity, sender, announcer)
-        worker = Worker(conversations, Commands(record, handbook, queue, identity, sender), announcer, sender)
+        browsing = Browsing(record, handbook, identity, sender)
+        commands = Commands(record, handbook, queue, identity, sender)
+        worker = Worker(conversations, browsing, commands, announcer, sender)
         sweeper = Sweeper(record, queue, sender)
         bolt = bolt_app(settings, Listeners(record, queue, identity, workspace.client))
 

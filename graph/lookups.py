@@ -47,7 +47,8 @@ def type_balance(account: Account, leave_type: str) -> TypeBalance:
 
 
 def worth_a_warning(account: Account, leave_type: str, since: date, to: date) -> list[Entry]:
-    """Nobody should be urged to use up their sick days."""
+    """Nobody should be urged to use up their sick days, or to take any after they have left."""
+    to = min(to, account.person.employments[-1].last_day)
     return [] if leave_type in account.policy.sick_types else lapsing(account, leave_type, since, to)
 
 

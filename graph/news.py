@@ -12,11 +12,13 @@ from graph.views import RequestView, request_view
 from hrms.batches import reason_for
 from hrms.leave.account import Account, load_account
 from hrms.leave.approvers import manager_of
-from hrms.leave.requests import Request, request_by_id
+from hrms.leave.quotes import when
+from hrms.leave.requests import Request, read_days, request_by_id
 from hrms.leave.sickness import uncovered
 from hrms.people.directory import find_person, hr_team
 from hrms.receipts import Receipt
 from hrms.record import Sitting
+from hrms.wording import figure, spoken_days
 
 Act = Literal["booked", "cancelled", "shortened", "restored"]
 
@@ -32,13 +34,17 @@ class ForTheManager:
 
     request: RequestView
     act: Act
+    gone: str | None  # the days that HR or a leaving date cut from it
+    is_leaving: bool
 
 
 @dataclass(frozen=True)
 class DoneForThem:
     request: RequestView
     act: Act
-    reason: str | None  # HR's; None when it follows from a leaving date
+    gone: str | None
+    is_leaving: bool
+    reason: str | None  # HR's
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,8 @@ class Overtaken:
 class Recalculated:
     request: RequestView
     was: Fraction
-    now: Fraction
+    days: str  # those whose working time changed; empty if it was a rule that did
+    holidays: list[str]
 
 
 @dataclass(frozen=True)
@@ -104,10 +111,10 @@ def news_of(sitting: Sitting, receipt: Receipt) -> list[Told]:
 def _of_a_change(sitting: Sitting, account: Account, view: RequestView, receipt: Receipt) -> Iterator[Told]:
     if (act := _ACTS.get(receipt.kind)) is None:
         return
-    why = receipt.detail.get("why")
+    why, gone = receipt.detail.get("why"), when(account, read_days(receipt.detail.get("gone", {}))) or None
     if act == "restored" or why in ("hr", "left"):
-        reason = None if why == "left" else reason_for(sitting, receipt.detail.get("batch"))
-        yield account.person.id, DoneForThem(view, act, reason)
+        reason = reason_for(sitting, receipt.detail.get("batch"))
+        yield account.person.id, DoneForThem(view, act, gone, why == "left", reason)
         tell_the_manager = view.status in ("approved", "cancelled")
     elif why == "overtaken":
         yield account.person.id, Overtaken(view)
@@ -118,7 +125,7 @@ def _of_a_change(sitting: Sitting, account: Account, view: RequestView, receipt:
     else:
         tell_the_manager = act == "booked" and (view.original is None or view.original.was_booked)
     if tell_the_manager and (manager := manager_of(sitting, account.person, account.today)):
-        yield manager.id, ForTheManager(replace(view, reason=None, note=None), act)
+        yield manager.id, ForTheManager(replace(view, reason=None, note=None), act, gone, why == "left")
 
 
 def _of_other_things(
@@ -128,7 +135,10 @@ def _of_other_things(
     if detail.get("verdict") == "denied" and view.status == "denied":
         yield person.id, Decided(view)
     elif receipt.kind == "recalculated" and request.holds_days and not person.has_left_by(account.today):
-        yield person.id, Recalculated(view, Fraction(detail["was"]), Fraction(detail["now"]))
+        if figure(view.cost) == detail["now"]:  # otherwise later news has overtaken it
+            days = read_days(dict.fromkeys(detail["days"], "full"))
+            holidays = account.calendar.holidays_among(days)
+            yield person.id, Recalculated(view, Fraction(detail["was"]), spoken_days(days), holidays)
     elif receipt.kind == "reminded" and view.is_open:
         yield person.id, StillOff(view)
     elif receipt.kind == "overdrawn" and request.holds_days and (short := uncovered(account, request)):

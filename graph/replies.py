@@ -101,6 +101,7 @@ class WhichOfThese:
 class NothingToChange(Enum):
     NO_LEAVE = auto()
     NONE_RUNNING = auto()  # they said that they are back
+    STILL_OPEN = auto()  # they said that they are still sick
     STALE = auto()  # they pressed a button of leave that has since ended
 
 

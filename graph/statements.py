@@ -35,8 +35,14 @@ def type_meant(account: Account, named: str | None, text: str) -> str | None:
 
 
 def explanation(account: Account, leave_type: str) -> Statement:
-    today = account.today
-    lines = explained(account, leave_type, account.policy.leave_year(today)[0], today)
+    today, leaving = account.today, account.person.employments[-1].last_day
+    year_start, year_end = account.policy.leave_year(today)
+    if today < leaving <= year_end:  # what is available already allows for all that happens until then
+        held = next(outcomes(account))
+        lines = explained(held, leave_type, year_start, leaving)
+        title = f"your balance up to your last day, {spoken_day(leaving)}"
+        return _statement(account, leave_type, title, lines, _outlook(account, held, leave_type, leaving))
+    lines = explained(account, leave_type, year_start, today)
     title = f"your balance up to {spoken_day(today)}"
     return replace(_statement(account, leave_type, title, lines), today=type_balance(account, leave_type))
 
@@ -62,7 +68,7 @@ def supposing(sitting: Sitting, account: Account, leave_type: str, days: Days) -
     title, first, last = f"if you take {when(account, days)}", min(days), max(days)
     if not proposal.worked or (first, last) != (_within_reach(account, first), _within_reach(account, last)):
         return _statement(account, leave_type, title, [], notes)
-    supposed = account.granting(replace(proposal.request, reference="supposed"))
+    supposed = account.granting(replace(proposal.request, reference="if you take it"))
     held, last = next(outcomes(supposed)), max(last, account.today)
     lines = explained(held, leave_type, min(first, account.today + ONE_DAY), last)
     notes += [*_outlook(supposed, held, leave_type, last), "Nothing has been booked."]

@@ -62,6 +62,7 @@ class RequestView:
     note: str | None
     is_open: bool
     is_cancellation: bool
+    is_return: bool  # a cancellation that only says when open sickness ended
     original: Original | None
     exceptions: tuple[str, ...]
     reminder: str | None
@@ -150,6 +151,7 @@ def request_view(sitting: Sitting, account: Account, stored: Request) -> Request
         note=request.decision_note,
         is_open=request.open_ended and request.holds_days,
         is_cancellation=request.is_cancellation,
+        is_return=any(one.detail.get("purpose") == "return" for one in history),
         original=_original(account, request),
         exceptions=request.exceptions,
         reminder=certificate_reminder(account, request) if request.holds_days else None,

@@ -63,6 +63,22 @@ class Confide(_Job):
     readers: list[int]
 
 
+class ReadSection(_Job):
+    lane = "messages"
+
+    kind: Literal["read_section"] = "read_section"
+    user: str
+    section: str
+
+
+class Rate(_Job):
+    kind: Literal["rate"] = "rate"
+    user: str
+    answer: str
+    question: str
+    helpful: bool
+
+
 class Advance(_OnRequest):
     kind: Literal["advance"] = "advance"
     action: Action | None  # None for a button that was already out of date when it was clicked
@@ -98,7 +114,7 @@ class Reindex(_Job):
 
 
 Job = Annotated[
-    DirectMessage | Begin | Confide | Advance | Announce | Command | ShowHome | Reindex,
+    DirectMessage | Begin | Confide | ReadSection | Rate | Advance | Announce | Command | ShowHome | Reindex,
     Field(discriminator="kind"),
 ]
 

@@ -8,9 +8,22 @@ from dataclasses import dataclass
 from slack_sdk.errors import SlackApiError
 
 from bot.jobs.announcing import Announcer
+from bot.jobs.browsing import Browsing
 from bot.jobs.commands import Commands
 from bot.jobs.conversing import Conversations
-from bot.jobs.kinds import Advance, Announce, Begin, Command, Confide, DirectMessage, Job, Reindex, ShowHome
+from bot.jobs.kinds import (
+    Advance,
+    Announce,
+    Begin,
+    Command,
+    Confide,
+    DirectMessage,
+    Job,
+    Rate,
+    ReadSection,
+    Reindex,
+    ShowHome,
+)
 from bot.jobs.retrying import through_outages
 from bot.slack.client import error_code
 from bot.slack.notices import failure_notice
@@ -27,6 +40,7 @@ class JobFailed(Exception):
 @dataclass(frozen=True)
 class Worker:
     conversations: Conversations
+    browsing: Browsing
     commands: Commands
     announcer: Announcer
     sender: Sender
@@ -44,7 +58,7 @@ class Worker:
             _log.error("The person behind job %s could not be told. %s", job.key, _described(error))
         raise JobFailed(reference)
 
-    def _do(self, job: Job) -> None:
+    def _do(self, job: Job) -> None:  # noqa: C901 - one case for each kind of job
         match job:
             case DirectMessage():
                 self.conversations.reply(job)
@@ -52,6 +66,10 @@ class Worker:
                 self.conversations.begin(job)
             case Confide():
                 self.conversations.confide(job)
+            case ReadSection():
+                self.browsing.read_section(job)
+            case Rate():
+                self.browsing.rate(job)
             case Advance():
                 self.conversations.advance(job)
             case Announce():
@@ -68,7 +86,7 @@ class Worker:
             self.sender.respond(job.response_url, failure_notice(reference))
         elif job.channel:
             self.sender.post(f"{job.key}:failed", job.channel, failure_notice(reference))
-        elif isinstance(job, Begin | Confide):
+        elif isinstance(job, Begin | Confide | ReadSection):
             self.sender.whisper(job.user, failure_notice(reference))
 
 

@@ -17,6 +17,7 @@ from bot.slack.blocks import (
     say,
     small_print,
 )
+from bot.slack.handbook import answer_card
 from bot.slack.request_cards import one_line, standing
 from bot.slack.tickets import ticket_offer
 from graph.helpdesk.answer import Answer
@@ -52,6 +53,7 @@ _MEANINGS: dict[Intent, str] = {
 _SET_REPLIES = {
     NothingToChange.NO_LEAVE: "You have no leave that is booked, waiting or recent to change.",
     NothingToChange.NONE_RUNNING: "Welcome back. You have no leave running, so there is nothing to close.",
+    NothingToChange.STILL_OPEN: "Get well soon. You stay down as off until you tell me that you're back.",
     NothingToChange.STALE: "That leave has already ended, so nothing has changed.",
     SmallTalk.THANKED: "You're welcome.",
     SmallTalk.NOTHING_OPEN: (
@@ -83,7 +85,7 @@ def answer_message(reply: Answered) -> Message:  # noqa: C901 - one case for eac
         case Help():
             return help_message(reply.leave_labels)
         case Answer():
-            return _from_handbook(reply)
+            return answer_card(reply)
 
 
 def help_message(leave_labels: list[str], *, may_reindex: bool = False) -> Message:
@@ -142,12 +144,3 @@ def _which_of_these(reply: WhichOfThese) -> Message:
     question = "I'm not sure what you need. Which of these is it?"
     choices = [button(_MEANINGS[one], f"{controls.MEANT}.{n}", one) for n, one in enumerate(reply.intents)]
     return Message(question, [paragraph(bold(question)), quotation(reply.text), buttons(*choices)])
-
-
-def _from_handbook(answer: Answer) -> Message:
-    if not answer.answered:
-        return Message(answer.text, [paragraph(answer.text, " HR is the best place to ask.")])
-    quoted = [
-        block for quote in answer.quotes for block in (quotation(quote.text), small_print(quote.source))
-    ]
-    return Message("From the handbook", [paragraph(answer.wording or bold("The handbook says:")), *quoted])

@@ -63,7 +63,7 @@ def _accounted_for(of: TypeBalance, held: str) -> str:
         return f"{figure(of.figures.balance)}, less {held}"
     if of.covered_later == of.figures.booked + of.figures.pending:
         return f"the {held} will come out of a later grant"
-    return f"{held}, of which {figure(of.covered_later)} will come out of a later grant"
+    return f"{held}; {figure(of.covered_later)} of that is paid for by what you get later"
 
 
 def _warning(of: TypeBalance) -> str:

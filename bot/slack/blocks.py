@@ -20,7 +20,15 @@ class Styled:
     style: Literal["bold", "italic", "code"]
 
 
-Run = str | Styled
+@dataclass(frozen=True)
+class Link:
+    """Only ever to an address that an admin set."""
+
+    text: str
+    url: str
+
+
+Run = str | Styled | Link
 
 
 @dataclass(frozen=True)
@@ -107,6 +115,8 @@ def _section(runs: Iterable[Run]) -> Block:
 
 
 def _run(run: Run) -> Block:
+    if isinstance(run, Link):
+        return {**_run(run.text), "type": "link", "url": run.url}
     if isinstance(run, Styled):
         return {**_run(run.text), "style": {run.style: True}}
     return {"type": "text", "text": _cut(run, _MOST_IN_A_RUN)}

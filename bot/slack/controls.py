@@ -19,6 +19,10 @@ CANCEL = "leave.cancel"
 RETURN = "leave.return"
 MEANT = "message.meant"  # numbered; its value is an intent, and the text is the card's quotation
 CONFIDE = "ticket.confide"
+READ_SECTION = "handbook.section"  # numbered; its value is the section's key
+HELPFUL = "handbook.helpful"  # the value of this and the next two is the question
+NOT_HELPFUL = "handbook.not_helpful"
+ASK_HR = "handbook.ask_hr"
 
 CONFIDE_FORM = "ticket.confide_form"
 EDIT_FORM = "leave.edit_form"

@@ -6,9 +6,15 @@ from typing import Any
 from bot.jobs.kinds import DirectMessage, Unread
 from graph.reading.reading import MOST_CHARACTERS
 
+Payload = dict[str, Any]
+
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")  # PostgreSQL refuses the first, and UTF-8 the rest
 _SLACKBOT = "USLACKBOT"  # the one bot that Slack doesn't mark as one
+
+
+def click_key(click: Payload) -> str:
+    return f"click:{click['trigger_id']}"
 
 
 def storable(text: str) -> str:
@@ -21,7 +27,7 @@ def plain_text(text: str) -> str:
     return storable(text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).strip()
 
 
-def direct_message(event: dict[str, Any]) -> DirectMessage | None:
+def direct_message(event: Payload) -> DirectMessage | None:
     """None for what needs no reply: bots, other conversations, and changes that no person made."""
     subtype = event.get("subtype")
     written = event.get("message" if subtype == "message_changed" else "previous_message") or event

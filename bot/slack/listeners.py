@@ -3,29 +3,24 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Literal
 
 from pydantic import ValidationError
 from slack_bolt import Ack, App
 from slack_sdk import WebClient
 
-from bot.jobs.kinds import Advance, Begin, Command, Confide, ShowHome
+from bot.jobs.kinds import Advance, Begin, Command, ShowHome
 from bot.jobs.queue import Queue
 from bot.slack import controls, forms
-from bot.slack.blocks import quotation_in
+from bot.slack.asking_listeners import AskingListeners
 from bot.slack.controls import Target
 from bot.slack.fields import FormErrors
 from bot.slack.identity import Identity, Stranger
-from bot.slack.incoming import direct_message, storable
-from bot.slack.tickets import read_ticket_form, ticket_form
+from bot.slack.incoming import Payload, click_key, direct_message, storable
 from graph.leave.actions import Action, Amend, Confirm, Decide, Discard, Withdraw
 from graph.leave.state import Pressed
-from graph.reading.reading import MOST_CHARACTERS, Intent
 from graph.views import decidable_request, editable_draft
 from hrms.record import Record, Sitting
-from hrms.tickets import confidants
-
-Payload = dict[str, Any]
 
 _ACTIONS: dict[str, Callable[[Target], Action]] = {
     controls.CONFIRM: lambda target: Confirm(revision=target.revision),
@@ -57,14 +52,12 @@ class Listeners:
         app.command("/hr")(self.command)
         app.action(controls.EDIT)(self.edit_clicked)
         app.action(controls.DENY)(self.deny_clicked)
-        app.action(controls.CONFIDE)(self.confide_clicked)
-        app.action(re.compile(f"^{re.escape(controls.MEANT)}"))(self.meaning_clicked)
+        AskingListeners(self.record, self.queue, self.identity, self.client).register(app)
         for action_id in _CHANGES:
             app.action(action_id)(self.change_clicked)
         app.action(re.compile(""))(self.clicked)  # every other button, those of other releases too
         app.view(controls.EDIT_FORM)(self.edit_submitted)
         app.view(controls.DENY_FORM)(self.deny_submitted)
-        app.view(controls.CONFIDE_FORM)(self.confide_submitted)
 
     def message(self, event: Payload) -> None:
         if job := direct_message(event):
@@ -88,33 +81,7 @@ class Listeners:
 
     def change_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
         pressed = Pressed(request_id=_target_of(body).request, to=_CHANGES[action["action_id"]])
-        self.queue.add(Begin(key=_key_of(body), user=body["user"]["id"], pressed=pressed))
-        ack()
-
-    def meaning_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
-        meant = action.get("value") if action.get("value") in get_args(Intent) else None
-        # By the card and the choice, so that a double click is answered once.
-        key = f"dm:meant:{body['user']['id']}:{body['container']['message_ts']}:{meant}"
-        self.queue.add(Begin(key=key, user=body["user"]["id"], text=_quoted_in(body), meant=meant))
-        ack()
-
-    def confide_clicked(self, ack: Ack, body: Payload) -> None:
-        person = self.identity.person_for(body["user"]["id"])
-        with self.record.open() as sitting:
-            readers = [] if isinstance(person, Stranger) else confidants(sitting, person)
-        if readers:
-            self.client.views_open(trigger_id=body["trigger_id"], view=ticket_form(_quoted_in(body), readers))
-        else:
-            self.queue.add(Confide(key=_key_of(body), user=body["user"]["id"], text="", readers=[]))
-        ack()
-
-    def confide_submitted(self, ack: Ack, body: Payload) -> None:
-        text, readers = read_ticket_form(body["view"])
-        if not text:
-            ack(response_action="errors", errors={"text": "Write what HR should know."})
-            return
-        key = f"ticket:{body['view']['id']}"
-        self.queue.add(Confide(key=key, user=body["user"]["id"], text=text, readers=readers))
+        self.queue.add(Begin(key=click_key(body), user=body["user"]["id"], pressed=pressed))
         ack()
 
     def edit_clicked(self, ack: Ack, body: Payload) -> None:
@@ -148,19 +115,10 @@ class Listeners:
             self._advance(body, target, None)
 
     def _advance(self, body: Payload, target: Target, action: Action | None) -> None:
-        key, user = _key_of(body), body["user"]["id"]
+        key, user = click_key(body), body["user"]["id"]
         self.queue.add(
             Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action)
         )
-
-
-def _key_of(click: Payload) -> str:
-    return f"click:{click['trigger_id']}"
-
-
-def _quoted_in(click: Payload) -> str:
-    """The clicker's own earlier words, which are kept nowhere but on the card."""
-    return storable(quotation_in(click.get("message") or {}))[:MOST_CHARACTERS]
 
 
 def _target_of(click: Payload) -> Target:

@@ -31,7 +31,7 @@ def news_message(news: News) -> Message:
         case Decided():
             return _decided(news.request)
         case ForTheManager():
-            return _for_the_manager(news.request, news.act)
+            return _for_the_manager(news)
         case DoneForThem():
             return _done_for_them(news)
         case Recalculated():
@@ -70,32 +70,42 @@ def _decided(view: RequestView) -> Message:
     return _about(view, news, after, *note, summary=f"Your request {view.reference} was {outcome}")
 
 
-def _for_the_manager(view: RequestView, act: Act) -> Message:
+def _for_the_manager(news: ForTheManager) -> Message:
+    view = news.request
+    after = "Their last day comes before it." if news.is_leaving else "It needs no approval."
+    return _about(
+        view, _what_happened(view, news.act), f"{after} This is just so that you know.", *_gone(news.gone)
+    )
+
+
+def _what_happened(view: RequestView, act: Act) -> str:
     if act != "booked":
-        news = f"{view.employee}'s leave was {'reinstated' if act == 'restored' else act}"
-    elif view.is_cancellation and view.original:
-        verb = "shortened" if view.original.when else "cancelled"
-        news = (
-            f"{view.employee} has {verb} their leave"
-            if view.cost
-            else f"{view.employee}'s leave now has an end"
-        )
-    else:
-        news = f"{view.employee} has {'changed their' if view.original else 'booked'} leave"
-    return _about(view, news, "It needs no approval. This is just so that you know.")
+        return f"{view.employee}'s leave was {'reinstated' if act == 'restored' else act}"
+    if view.is_return:
+        return f"{view.employee} is back"
+    if view.is_cancellation and view.original:
+        return f"{view.employee} has {'shortened' if view.original.when else 'cancelled'} their leave"
+    return f"{view.employee} has {'changed their' if view.original else 'booked'} leave"
 
 
 def _done_for_them(news: DoneForThem) -> Message:
-    after = "What remains is shown above." if news.act == "shortened" else ""
-    if news.reason is None:
-        return _about(news.request, "Your leave after your last day is cancelled", after)
-    return _about(news.request, _BY_HR[news.act], after, quotation(news.reason))
+    title = "Your leave after your last day is cancelled" if news.is_leaving else _BY_HR[news.act]
+    return _about(
+        news.request, title, "", *_gone(news.gone), *([quotation(news.reason)] if news.reason else [])
+    )
+
+
+def _gone(days: str | None) -> list[Block]:
+    return [paragraph(f"That is what remains without {days}.")] if days else []
 
 
 def _recalculated(news: Recalculated) -> Message:
-    title = f"Your leave now costs {measured(news.now, news.request.unit)}, not {figure(news.was)}"
-    why = "The holidays, your working week or the policy changed. Your balance is already corrected."
-    return _about(news.request, title, why, summary="The cost of your leave has changed")
+    view = news.request
+    title = f"Your leave now costs {measured(view.cost, view.unit)}, not {figure(news.was)}"
+    cause = f"Your working time changed on {news.days}" if news.days else "The policy changed"
+    named = f" ({listed(news.holidays)})" if news.holidays else ""
+    why = f"{cause}{named}. Your balance is already corrected."
+    return _about(view, title, why, summary="The cost of your leave has changed")
 
 
 def _overdrawn(news: Overdrawn) -> Message:

@@ -66,11 +66,11 @@ def reindex_report(report: Report) -> Message:
         "Removed": report.removed,
         "Unreadable": [f"{file.path}: {file.cause}" for file in report.unreadable],
     }
+    limited = [f"{path} ({'; '.join(map(str, limits))})" for path, limits in report.limited.items()]
     details = [block for title, lines in groups.items() if lines for block in _files(title, lines)]
     news = "The handbook is reindexed"
-    return Message(
-        news, [paragraph(bold(f"{news}:"), f" {size}"), *(details or [paragraph("Nothing had changed.")])]
-    )
+    blocks = [paragraph(bold(f"{news}:"), f" {size}"), *(details or [paragraph("No text had changed.")])]
+    return Message(news, [*blocks, *(_files("Not for everyone", limited) if limited else [])])
 
 
 def reindex_failure(cause: str) -> Message:

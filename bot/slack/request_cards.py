@@ -91,6 +91,8 @@ def unreachable_notice(view: RequestView) -> Message:
 
 def one_line(view: RequestView) -> str:
     original = view.original
+    if original and view.is_return:
+        return f"{view.label} {original.reference}: {original.when}, in the end"
     if original and view.is_cancellation:
         changes = [
             f"{view.when} cancelled" if view.cost else "",
@@ -138,7 +140,7 @@ def _details(view: RequestView, *more: tuple[str, str | None], employee: bool = 
             ("Leave", f"{view.label} ({original.reference})"),
             (
                 "Cancelled" if view.status == "approved" else "To cancel",
-                f"{view.when} · {cost}" if view.cost else None,
+                f"{view.when} · {cost}" if not view.is_return else None,
             ),
             ("Of that, already cancelled", original.given_up_already),
             ("What remains", original.when),

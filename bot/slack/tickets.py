@@ -64,7 +64,7 @@ def read_ticket_form(view: Block) -> tuple[str, list[int]]:
 
 
 def ticket_for_hr(ticket: Ticket, writer: Person, readers: list[Person]) -> Message:
-    opening = paragraph(bold(f"{writer.name} has written to you in confidence"), f" ({writer.email})")
+    opening = paragraph(bold(f"{writer.name} has written to HR in confidence"), f" ({writer.email})")
     footer = f"{ticket.reference} · It is for {_names(readers)} only. Please answer them directly."
     return Message("A confidential message", [opening, quotation(ticket.text), small_print(footer)])
 
@@ -83,7 +83,7 @@ def ticket_not_delivered(ticket: Ticket, readers: list[Person]) -> Message:
 
 
 def nobody_to_confide_in() -> Message:
-    return say("The people who could read that have changed, so it was not delivered. Please ask me again.")
+    return say("That was not delivered: I have no reader for it in HR now, other than you or your manager.")
 
 
 def _names(people: list[Person]) -> str:

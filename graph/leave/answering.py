@@ -1,5 +1,7 @@
 """The nodes that answer a message which is not about booking or changing leave."""
 
+from datetime import date
+
 from graph import lookups, statements
 from graph.askers import asker_for
 from graph.leave.state import Run, State
@@ -22,8 +24,7 @@ def helpdesk(state: State, runtime: Run) -> State:
         earlier = topic.question if topic else None
         remember(sitting, turn.actor, Topic(question=earlier or turn.said.text))
         asker = asker_for(sitting, state["account"])
-    question = f"{earlier} {turn.said.text}" if earlier else turn.said.text
-    return {"reply": turn.services.helpdesk.ask(question, asker)}
+    return {"reply": turn.services.helpdesk.ask(turn.said.text, asker, earlier)}
 
 
 def _looked_up(sitting: Sitting, account: Account, reading: Reading, text: str) -> Reply:
@@ -54,6 +55,9 @@ def _about_the_balance(sitting: Sitting, account: Account, reading: Reading, tex
         return statements.supposing(sitting, account, leave_type, reading.days)
     if leave_type and reading.explain:
         return statements.explanation(account, leave_type)
+    leaving = account.person.employments[-1].last_day
+    if leave_type and "last day" in text.lower() and not reading.days and leaving < date.max:
+        return statements.balance_by(account, leave_type, leaving, alone=bool(reading.leave_type))
     if leave_type and reading.days and account.today != max(reading.days):
         return statements.balance_by(account, leave_type, max(reading.days), alone=bool(reading.leave_type))
     return lookups.balances(account, reading.leave_type)

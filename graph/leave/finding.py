@@ -32,6 +32,21 @@ def leave_meant(account: Account, reading: Reading) -> tuple[list[Candidate], bo
     ], fits
 
 
+def leave_restated(account: Account, reading: Reading) -> Request | None:
+    """Hours or a half on a day that is already booked correct that leave, and are no second charge."""
+    named = account.calendar.worked(reading.days)
+    for held in (
+        one for one in account.requests if one.holds_days and named and named.keys() <= one.days.keys()
+    ):
+        parts = [{part, held.days[day]} for day, part in named.items()]
+        if held.open_ended and reading.leave_type == held.leave_type:
+            return held
+        is_a_correction = {"am", "pm"} not in parts and any(len(both) > 1 for both in parts)
+        if is_a_correction and not held.open_ended and reading.leave_type in (None, held.leave_type):
+            return held
+    return None
+
+
 def picked(candidates: list[Candidate], reading: Reading, text: str) -> int | None:
     """The one that a typed reply singles out, by its place, reference, days or type."""
     words = [word for word in re.findall(r"[\w-]+", text.lower()) if word not in _AROUND_A_CHOICE]

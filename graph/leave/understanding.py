@@ -1,5 +1,6 @@
 """The node that reads a message: it begins a draft, speaks to the open one, or asks something."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -7,13 +8,15 @@ from functools import cache
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
 from graph.leave.drafting import fitted
 from graph.leave.drafts import Draft, open_draft_of
-from graph.leave.finding import leave_meant, picked
+from graph.leave.finding import leave_meant, leave_restated, picked
 from graph.leave.state import Pressed, Run, State, Turn, holding
 from graph.reading.reading import OpenDraft, Reading, Writer
 from graph.replies import ForDraft, NothingToChange, WhichOfThese
 from graph.topics import Topic, topic_of
+from hrms.calendars.days import Days
 from hrms.leave.account import Account, load_account
 from hrms.leave.quotes import when
+from hrms.leave.requests import Request
 
 _WRITES = ("book", "cancel", "change")
 
@@ -33,6 +36,10 @@ def understand(state: State, runtime: Run) -> State:
         return {"reply": ForDraft(under_way.id, action)}
     if said.is_aside and (reading.intent in _WRITES or reading.unsure):
         reading = Reading("question")
+    if reading.answer == "no" and "cancel" in said.text.lower():  # "cancel it", with no draft left to drop
+        reading = Reading("cancel")
+    if _is_only_why(said.text):
+        reading = Reading("question", continues=True, explain=True)
     if reading.continues:
         with turn.services.record.open() as sitting:
             reading = _continued(reading, topic_of(sitting, turn.actor))
@@ -42,6 +49,8 @@ def understand(state: State, runtime: Run) -> State:
 def _begin(turn: Turn, account: Account, reading: Reading) -> State:
     if reading.unsure and reading.intent != "human":
         return {"reply": WhichOfThese(turn.said.text, reading.unsure)}
+    if reading.intent == "book" and (held := leave_restated(account, reading)):
+        return _restate(turn, account, held, reading.days)
     if reading.intent == "book":
         return {**holding(fitted(_booking(turn, account, reading), account)), "account": account}
     if reading.intent in _WRITES:
@@ -81,6 +90,12 @@ def _change(turn: Turn, account: Account, reading: Reading) -> State:
     return {**holding(fitted(draft, account)), "account": account}
 
 
+def _restate(turn: Turn, account: Account, held: Request, days: Days) -> State:
+    if held.open_ended:
+        return {"reply": NothingToChange.STILL_OPEN}
+    return _change(turn, account, Reading("change", reference=held.reference, outcome=lambda old: old | days))
+
+
 def _not_found(account: Account, reading: Reading) -> str:
     if reading.reference:
         return f"You have no leave {reading.reference} that is booked or waiting."
@@ -99,11 +114,17 @@ def _reading_of(pressed: Pressed, account: Account) -> Reading | None:
     return Reading(pressed.to, reference=request.reference)
 
 
+def _is_only_why(text: str) -> bool:
+    return (
+        re.fullmatch(r"(but )?(why|how come)( is that| so| that| is it)?\W*", text, re.IGNORECASE) is not None
+    )
+
+
 def _continued(reading: Reading, topic: Topic | None) -> Reading:
-    if topic is None or topic.question or not (reading.leave_type or reading.days):
+    if topic is None or topic.question or not (reading.leave_type or reading.days or reading.explain):
         return reading
     leave_type = reading.leave_type or topic.leave_type
-    explain = topic.explain and not reading.days
+    explain = (reading.explain or topic.explain) and not reading.days
     return replace(reading, intent="balance", leave_type=leave_type, explain=explain, unsure=())
 
 

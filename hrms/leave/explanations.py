@@ -116,5 +116,7 @@ def _about_leave(account: Account, leave_type: str, charge: Charge, group: list[
     if group[0].kind is Kind.EXCESS:
         return f"Sickness beyond its own balance, {days}"
     passed_on = sum((entry.excess.time.counted_in(unit) for entry in group if entry.excess), Fraction(0))
-    rest = f"; {measured(passed_on, unit)} beyond the balance went to another type" if passed_on else ""
+    rules = account.rules.on(leave_type, group[-1].day)
+    target = account.policy.label(rules.excess_to) if rules and rules.excess_to else "another type"
+    rest = f"; {measured(passed_on, unit)} beyond the balance went to {target}" if passed_on else ""
     return f"Leave, {days}{rest}"

@@ -123,6 +123,10 @@ def _notes(proposal: Proposal, *, needs_approval: bool) -> Iterator[str]:
         return
     if needs_approval and (standing := account.request(outcome.replaces)):
         yield f"{standing.reference} stays booked until this is approved."
+    for other in account.without(outcome.id, outcome.replaces).requests:
+        shared = {day: other.days[day] for day in proposal.added if day in other.days}
+        if shared and other.holds_days and not proposal.is_sickness:
+            yield f"This is on top of {other.reference}, which has {when(account, shared)}."
     if not proposal.rules.paid:
         yield "This leave is unpaid."
     yield from sickness.consequences(account, outcome)

@@ -99,7 +99,12 @@ def _recalculated(writer: Writer, before: Account) -> Iterator[str]:
             # Loading a company's history, in whatever order, is no news to anybody.
             is_history = max(request.days) < (account.today if request.batch else year_start)
             figures = {"was": figure(was), "now": figure(now), "unit": unit}
-            writer.issue(request, "recalculated", quiet=is_history, **figures)
+            moved = [
+                str(day)
+                for day in request.days
+                if before.calendar.shift_on(day) != account.calendar.shift_on(day)
+            ]
+            writer.issue(request, "recalculated", quiet=is_history, days=moved, **figures)
             change = f"now costs {measured(now, unit)}, not {figure(was)}"
             yield f"{request.reference} of {account.person.email} {change}."
 

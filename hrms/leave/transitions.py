@@ -46,7 +46,7 @@ def submit(sitting: Sitting, wish: Wish, agreed: Quote) -> Request:
         writer.end(waiting, "replaced")
     steps = steps_for(proposal, now.exceptions)
     request = writer.add(replace(proposal.request, steps=tuple(steps), exceptions=tuple(now.exceptions)))
-    writer.issue(request, "submitted", quiet=True)
+    writer.issue(request, "submitted", quiet=True, purpose=proposal.purpose)
     if request.is_cancellation:
         _give_up_what_needs_no_approval(writer, proposal, request)
     if proposal.purpose == "return" and proposal.outcome.status == "approved":

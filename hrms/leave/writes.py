@@ -80,7 +80,8 @@ class Writer:
         if not kept:
             self.end(request, why)
         elif kept != request.days or request.open_ended:
-            self.issue(request, "shortened", why=why, quiet=why == "imported", **_if_open(request))
+            gone = stored_days(self.account.calendar.less(request.days, kept))
+            self.issue(request, "shortened", gone=gone, why=why, quiet=why == "imported", **_if_open(request))
             self.change(request, **_closed(kept))
 
     def cancel(self, request: Request, kept: Days, why: Why) -> None:

@@ -70,7 +70,7 @@ def test_an_excess_is_explained_on_both_sides(company):
     sick, vacation = (
         shown(company, "eli", kind, "2026-01-01", "2026-11-30")[-1] for kind in ("sick", "vacation")
     )
-    assert sick.endswith("(L-1); 2 days beyond the balance went to another type | -1.00 | 0.00")
+    assert sick.endswith("(L-1); 2 days beyond the balance went to Vacation | -1.00 | 0.00")
     assert vacation.endswith("Sickness beyond its own balance, Tue 10 – Wed 11 Nov 2026 (L-1) | -2.00 | 8.00")
 
 

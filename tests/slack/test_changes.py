@@ -112,7 +112,7 @@ def test_open_sickness_runs_until_im_back(office, company, clock, bot, settled):
     confirm(office, press(office, reminder, "I'm back", "Welcome back"), settled)
     clock.now += timedelta(days=7)
     assert company.leave("eli") == [("2026-11-09", "2026-11-12", "approved")]
-    assert "now Mon 9 – Thu 12 Nov" in office.heard("mira")[-1]
+    assert "Eli Menon is back\nSick leave L-1: Mon 9 – Thu 12 Nov" in office.heard("mira")[-1]
 
 
 def test_sickness_past_its_balance_is_booked_and_only_hr_hears_of_the_balance(office, company, settled):
@@ -149,7 +149,7 @@ def test_the_employee_hears_of_a_late_holiday_and_of_what_hr_does(office, compan
     company.hr(interventions.adjust, company.id_of("eli"), "vacation", extra, expires=date(2027, 1, 31))
     company.hr(interventions.book_for, company.id_of("eli"), "casual", days("2026-11-02"), reason="Rang in")
     bot.sweeper.sweep()
-    office["eli"].wait_for("now costs 2 days, not 3")
+    office["eli"].wait_for(r"now costs 2 days, not 3(?s:.*)Tue 17 Nov 2026 \(Polling day\)")
     office["eli"].wait_for("added 2 days to your Vacation balance, to be taken by Sun 31 Jan 2027")
     office["eli"].wait_for("HR has booked leave for you(?s:.*)Rang in")
     office["eli"].wait_for("Approved by(?s:.*)Cost: 2 working days")

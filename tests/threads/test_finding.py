@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 
@@ -161,3 +162,41 @@ def test_an_old_im_back_button_leaves_other_leave_alone(desk, company, clock):
     company.booked("eli", "vacation", days("2026-11-16", "2026-11-20"))
     clock.now += timedelta(days=10)
     assert press(desk, over, "return") is NothingToChange.STALE
+
+
+@pytest.mark.parametrize("text", ["casual 17 Nov, morning only", "I only need the morning of 17 Nov"])
+def test_less_of_a_day_that_is_booked_corrects_that_leave(desk, company, text):
+    company.booked("eli", "casual", days("2026-11-16", "2026-11-17"))
+    desk.submit("eli", text)
+    assert company.available("eli", "casual") == 1.5
+
+
+def test_the_other_half_of_a_day_is_new_leave_and_names_the_first(desk, company):
+    company.booked("eli", "casual", days("2026-11-16", part="am"))
+    quote = desk.draft(desk.say("eli", "casual leave 16 Nov afternoon")).quote
+    assert (quote.purpose, quote.notes) == (
+        "book",
+        ["This is on top of L-1, which has Mon 16 Nov 2026 (morning)."],
+    )
+
+
+def test_still_sick_during_open_sickness_needs_nothing(desk, company, clock):
+    company.submit("eli", "sick", days("2026-11-06"), open_ended=True)
+    clock.now += timedelta(days=3)
+    assert desk.say("eli", "still sick today") is NothingToChange.STILL_OPEN
+
+
+def test_cancel_it_just_after_confirming_means_that_request(desk, company):
+    request = desk.submit("eli", "casual leave 16 Nov")
+    assert desk.draft(desk.say("eli", "cancel it")).changes == request
+
+
+def test_a_leavers_statement_runs_to_the_last_day(desk, company):
+    company.employ("eli", "2022-08-01", end_date="2026-11-30")
+    (vacation,) = desk.say("eli", "how much vacation do I have?").types
+    lines = desk.say("eli", "why is that?").lines
+    assert (vacation.lapses, lines[-1].balance, "after leaving" in lines[-1].words) == (
+        None,
+        Decimal("7.96"),
+        True,
+    )

@@ -1,0 +1,82 @@
+"""An answer from the handbook, and a whole section of it."""
+
+from bot.slack import controls
+from bot.slack.blocks import (
+    Block,
+    Link,
+    Message,
+    bold,
+    button,
+    buttons,
+    paragraph,
+    quotation,
+    say,
+    small_print,
+)
+from graph.helpdesk.answer import Answer, source_of
+from handbook.open_index import Section, section_key
+from handbook.passages import Passage
+
+_MOST_NEAREST = 3
+_MOST_PASSAGES = 40  # a message holds 50 blocks
+
+
+def answer_card(answer: Answer) -> Message:
+    question = answer.question or "?"  # the buttons carry it, so that it is stored only if one is pressed
+    ask_hr = button("Ask HR", controls.ASK_HR, question)
+    if not answer.answered:
+        return Message(answer.text, [*_declined(answer), buttons(ask_hr)])
+    blocks = [paragraph(answer.wording or bold("The handbook says:"))]
+    for number, quote in enumerate(answer.quotes, 1):
+        mark = f"[{number}] " if len(answer.quotes) > 1 else ""
+        blocks += [quotation(quote.text), _source(mark, quote.passage, answer.links.get(quote.passage.path))]
+    places = _distinct([quote.passage for quote in answer.quotes])
+    reading = [
+        _read("Read the section" if n == 0 else f"Read [{n + 1}]", n, one) for n, one in places.items()
+    ]
+    rating = [
+        button("Helpful", controls.HELPFUL, question),
+        button("Not helpful", controls.NOT_HELPFUL, question),
+    ]
+    return Message("From the handbook", [*blocks, buttons(*reading, *rating, ask_hr)])
+
+
+def section_message(section: Section | None) -> Message:
+    if section is None:
+        return say("That section is no longer in the handbook as it was. Please ask your question again.")
+    first, shown = section.passages[0], section.passages[:_MOST_PASSAGES]
+    rest = [small_print("It goes on in the document.")] if len(section.passages) > len(shown) else []
+    quoted = [quotation(passage.text) for passage in shown]
+    return Message(
+        "From the handbook",
+        [paragraph(bold(first.heading)), *quoted, *rest, _source("", first, section.link)],
+    )
+
+
+def rating_thanks(*, helpful: bool) -> Message:
+    if helpful:
+        return say("Thank you.")
+    return say("Sorry. I've kept the question for HR, without your name. Ask HR takes it to a person now.")
+
+
+def _declined(answer: Answer) -> list[Block]:
+    if not (nearest := [*_distinct(answer.passages).values()][:_MOST_NEAREST]):
+        return [paragraph(answer.text)]
+    choices = [_read(" › ".join(one.headings[-2:]), place, one) for place, one in enumerate(nearest)]
+    return [paragraph(answer.text, " These sections come nearest:"), buttons(*choices)]
+
+
+def _distinct(passages: list[Passage]) -> dict[int, Passage]:
+    """The first of each section, by its place."""
+    keys = [section_key(passage) for passage in passages]
+    return {place: passages[place] for place, key in enumerate(keys) if keys.index(key) == place}
+
+
+def _read(label: str, place: int, passage: Passage) -> Block:
+    return button(label, f"{controls.READ_SECTION}.{place}", section_key(passage))
+
+
+def _source(mark: str, passage: Passage, link: str | None) -> Block:
+    if link is None:
+        return small_print(mark + source_of(passage))
+    return paragraph(mark, Link(source_of(passage), f"{link}#page={passage.page}" if passage.page else link))
