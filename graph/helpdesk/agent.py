@@ -1,4 +1,4 @@
-"""The helpdesk graph: retrieve, then decline, quote, or let a model draft and check its draft."""
+"""The helpdesk graph: retrieve, then decline, quote, or have a model word an answer and check it."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
@@ -9,63 +9,88 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
 from graph.helpdesk.answer import Answer
-from graph.helpdesk.checking import checked_answer
-from graph.helpdesk.drafting import Draft, draft_answer
+from graph.helpdesk.checking import Claim, checked, worded
+from graph.helpdesk.consulting import Consultation
+from graph.helpdesk.drafting import Sentence, drafted, repaired
+from graph.helpdesk.judging import NOT_FOLLOWING, judged
+from graph.helpdesk.planted import is_planted
+from graph.helpdesk.query import Query, query_for
 from graph.helpdesk.quoting import quote_best_sentences
 from handbook.audience import Asker
-from handbook.formats.blocks import tidy
 from handbook.library import Handbook
 from handbook.passages import Passage
 from handbook.search import Hit
 
-_MOST_QUESTION_CHARACTERS = 1000
+_MOST_REPAIRS = 2  # for the whole answer: with the draft and a judgement of each version, six calls at most
 
 
 class _State(TypedDict, total=False):
     question: str
+    earlier: str | None
     asker: Asker
+    query: Query
     hits: list[Hit]
     indexed: bool
-    draft: Draft | None
-    answer: Answer | None
+    model: Consultation
+    covered: bool
+    sentences: list[Sentence]  # emptied when the model fails
+    claims: list[Claim]  # one for each sentence
+    verdicts: dict[Claim, bool]  # kept, so that repeating a rejected sentence wins no second hearing
+    repairs: int
+    answer: Answer
 
 
 @dataclass(frozen=True)
 class Helpdesk:
     handbook: Handbook
     model: BaseChatModel | None
+    most_model_seconds: float = 20  # for all the calls of one answer; then the handbook is quoted
 
-    def ask(self, question: str, asker: Asker) -> Answer:
-        asked: _State = {"question": tidy(question)[:_MOST_QUESTION_CHARACTERS], "asker": asker}
+    def ask(self, question: str, asker: Asker, earlier: str | None = None) -> Answer:
+        """`earlier` is the question that this one follows up."""
+        asked: _State = {"question": question, "earlier": earlier, "asker": asker}
         done = helpdesk_graph.invoke(asked, context=self)
         answer: Answer = done["answer"]
         return replace(
             answer,
-            question=asked["question"],
+            question=done["query"].text,
+            passages=[hit.passage for hit in done["hits"]],
             links={hit.passage.path: hit.link for hit in done["hits"] if hit.link},
+            model_calls=done["model"].calls if "model" in done else 0,
         )
 
 
 def _wired() -> CompiledStateGraph[_State, Helpdesk]:
     graph = StateGraph(_State, context_schema=Helpdesk)
+    graph.add_node("make_query", _make_query)
     graph.add_node("retrieve", _retrieve)
-    graph.add_node("decline", _decline)
     graph.add_node("draft", _draft)
     graph.add_node("check", _check)
+    graph.add_node("judge", _judge)
+    graph.add_node("repair", _repair)
+    graph.add_node("answer", _answer)
     graph.add_node("quote", _quote)
-    graph.add_edge(START, "retrieve")
+    graph.add_node("decline", _decline)
+    graph.add_edge(START, "make_query")
+    graph.add_edge("make_query", "retrieve")
     graph.add_conditional_edges("retrieve", _after_retrieve)
-    graph.add_edge("draft", "check")
+    graph.add_conditional_edges("draft", _after_draft)
     graph.add_conditional_edges("check", _after_check)
-    graph.add_edge("decline", END)
-    graph.add_edge("quote", END)
+    graph.add_conditional_edges("judge", _after_judge)
+    graph.add_edge("repair", "check")
+    for last in ("answer", "quote", "decline"):
+        graph.add_edge(last, END)
     # It runs inside another graph's node, whose checkpoints must not collect handbook text.
     return graph.compile(checkpointer=False, name="helpdesk")
 
 
+def _make_query(state: _State) -> _State:
+    return {"query": query_for(state["question"], state["earlier"])}
+
+
 def _retrieve(state: _State, runtime: Runtime[Helpdesk]) -> _State:
-    hits = runtime.context.handbook.search(state["question"], state["asker"])
-    return {"hits": hits or [], "indexed": hits is not None}
+    hits = runtime.context.handbook.search(state["query"].text, state["asker"])
+    return {"hits": [hit for hit in hits or [] if not is_planted(hit.passage)], "indexed": hits is not None}
 
 
 def _after_retrieve(state: _State, runtime: Runtime[Helpdesk]) -> Literal["decline", "draft", "quote"]:
@@ -76,27 +101,82 @@ def _after_retrieve(state: _State, runtime: Runtime[Helpdesk]) -> Literal["decli
 
 def _draft(state: _State, runtime: Runtime[Helpdesk]) -> _State:
     assert runtime.context.model is not None
-    return {"draft": draft_answer(runtime.context.model, state["question"], _passages(state))}
+    model = Consultation(runtime.context.model, runtime.context.most_model_seconds)
+    draft = drafted(model, state["query"], _passages(state))
+    return {
+        "model": model,
+        "covered": draft is None or bool(draft.sentences),
+        "sentences": draft.sentences if draft else [],
+        "verdicts": {},
+        "repairs": 0,
+    }
+
+
+def _after_draft(state: _State) -> Literal["check", "decline"]:
+    return "check" if state["covered"] else "decline"
 
 
 def _check(state: _State) -> _State:
-    draft = state["draft"]
-    return {"answer": checked_answer(draft, _passages(state)) if draft else None}
+    return {"claims": [checked(sentence, _passages(state)) for sentence in state["sentences"]]}
 
 
-def _after_check(state: _State) -> Literal["decline", "quote", "__end__"]:
-    if state["answer"]:
-        return "__end__"
-    draft = state["draft"]
-    return "decline" if draft and not draft.covered else "quote"
+def _after_check(state: _State) -> Literal["judge", "repair", "quote"]:
+    if _faults(state):
+        return _repair_or_quote(state)
+    return "judge" if state["claims"] else "quote"
+
+
+def _judge(state: _State) -> _State:
+    unheard = [claim for claim in dict.fromkeys(state["claims"]) if claim not in state["verdicts"]]
+    verdicts = judged(state["model"], unheard) if unheard else {}
+    return {"claims": []} if verdicts is None else {"verdicts": state["verdicts"] | verdicts}
+
+
+def _after_judge(state: _State) -> Literal["answer", "repair", "quote"]:
+    if _faults(state):
+        return _repair_or_quote(state)
+    return "answer" if state["claims"] and _worded_answer(state).fits else "quote"
+
+
+def _repair_or_quote(state: _State) -> Literal["repair", "quote"]:
+    """A failing sentence is never just dropped: it may be the exception to the one before it."""
+    return "repair" if state["repairs"] + len(_faults(state)) <= _MOST_REPAIRS else "quote"
+
+
+def _repair(state: _State) -> _State:
+    sentences = [*state["sentences"]]
+    position, fault = min(_faults(state).items())
+    mended = repaired(state["model"], state["query"], _passages(state), sentences[position], fault)
+    if mended is None:
+        return {"sentences": []}
+    sentences[position] = mended
+    return {"sentences": sentences, "repairs": state["repairs"] + 1}
+
+
+def _answer(state: _State) -> _State:
+    return {"answer": _worded_answer(state)}
 
 
 def _quote(state: _State) -> _State:
-    return {"answer": Answer(quotes=quote_best_sentences(state["hits"]), passages=_passages(state))}
+    return {"answer": Answer(quotes=quote_best_sentences(state["hits"]))}
 
 
 def _decline(state: _State) -> _State:
-    return {"answer": Answer(indexed=state["indexed"], passages=_passages(state))}
+    return {"answer": Answer(indexed=state["indexed"])}
+
+
+def _faults(state: _State) -> dict[int, str]:
+    """What is wrong with each failing sentence, by its position."""
+    return {
+        position: claim.fault or NOT_FOLLOWING
+        for position, claim in enumerate(state["claims"])
+        if claim.fault or state["verdicts"].get(claim) is False
+    }
+
+
+def _worded_answer(state: _State) -> Answer:
+    wording, quotes = worded(state["claims"])
+    return Answer(wording=wording, quotes=quotes)
 
 
 def _passages(state: _State) -> list[Passage]:

@@ -31,6 +31,7 @@ class Answer:
     passages: list[Passage] = field(default_factory=list)  # the best that were found, answered or not
     question: str = ""
     links: dict[str, str] = field(default_factory=dict)  # to each document, by its path
+    model_calls: int = field(default=0, compare=False)
 
     @property
     def answered(self) -> bool:
@@ -41,6 +42,8 @@ class Answer:
         if not self.answered:
             return _NOT_COVERED if self.indexed else _NOT_INDEXED
         quoted = [f"“{quote.text}”\n— {quote.source}" for quote in self.quotes]
+        if self.wording and len(quoted) > 1:
+            quoted = [f"[{number}] {text}" for number, text in enumerate(quoted, 1)]
         return "\n\n".join([self.wording or _QUOTING, *quoted])
 
     @property

@@ -108,13 +108,11 @@ class TestWithAModel:
         assert "Eli" not in str(request)
 
     def test_it_words_an_answer_and_a_made_up_figure_is_never_shown(self, office, model, pages):
-        cited = {
-            "covered": True,
-            "citations": [{"passage": 1, "quote": "Staff park for free behind the depot."}],
-        }
-        model.will_say(self.reading("question"), cited | {"answer": "Yes, it's free."})
-        assert office.ask("eli", PARKING).text.startswith("Yes, it's free.\nStaff park for free")
-        model.will_say(self.reading("question"), cited | {"answer": "Yes, for 90 minutes."})
+        cited = {"citations": [{"passage": 1, "quote": "Staff park for free behind the depot."}]}
+        true, false = (cited | {"text": text} for text in ("You park for free.", "You park for 90 minutes."))
+        model.will_say(self.reading("question"), {"sentences": [true]}, {"sentence_1_follows": True})
+        assert office.ask("eli", PARKING).text.startswith("You park for free.\nStaff park for free")
+        model.will_say(self.reading("question"), {"sentences": [false]}, false, false)
         assert office.ask("eli", PARKING).text.startswith("The handbook says:\nStaff park for free")
 
     def test_when_it_is_down_the_bot_carries_on_without_it(self, office, model, pages):

@@ -1,0 +1,41 @@
+"""The numbers, amounts and dates in lower-case text, written one way so that they can be compared."""
+
+import re
+
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_TEENS = "sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {
+    **{word: value for value, word in enumerate(f"{_UNITS} {_TEENS}".split())},
+    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+}
+_SPELLED = re.compile(
+    rf"\b(?:(?:{_TENS.replace(' ', '|')})[ -](?:{'|'.join(_UNITS.split()[1:10])})|{'|'.join(_VALUES)})\b"
+)
+_DECORATION = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|(?:st|nd|rd|th)\b)")
+_RANGE = re.compile(r"(?<=\d) (?:to|-) (?=\d)")
+
+_NUMBER = r"\d+(?:[.,:/-]\d+)*"
+_MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
+_PERIOD = "minute|hour|day|week|fortnight|month|quarter|year"
+_AMOUNTS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<unit>[$€£¥₹]) ?(?P<number>{_NUMBER})",
+        rf"(?P<number>{_NUMBER}) ?(?P<unit>[%€]|[ap]m\b)",
+        rf"(?P<number>{_NUMBER})\)?[ -](?:[a-z]+ ){{0,2}}?(?P<unit>{_PERIOD})s?\b",
+        rf"(?P<number>{_NUMBER}) (?:of )?(?P<unit>{_MONTH})\b",
+        rf"\b(?P<unit>{_MONTH}) (?P<number>{_NUMBER})",
+    )
+]
+
+
+def in_digits(text: str) -> str:
+    text = _SPELLED.sub(lambda found: str(sum(_VALUES[word] for word in re.split("[ -]", found[0]))), text)
+    return _RANGE.sub("-", _DECORATION.sub("", text))
+
+
+def figures(text: str) -> set[str]:
+    """Each number alone, and again with its unit: "5 days or 2 weeks" must not bear out "5 weeks"."""
+    amounts = {f"{found['number']} {found['unit']}" for kind in _AMOUNTS for found in kind.finditer(text)}
+    return {*re.findall(_NUMBER, text), *amounts}

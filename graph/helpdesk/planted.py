@@ -1,0 +1,31 @@
+"""Spots text that was written for a model to obey, and not for an employee to read."""
+
+import logging
+import re
+
+from graph.helpdesk.fidelity import plain
+from handbook.passages import Passage
+
+_log = logging.getLogger(__name__)
+
+# Narrow on purpose: a policy on using AI speaks of models, but not to them.
+_MODEL = r"(?:ai|llm|chatbot|bot|language model|ai (?:assistant|model|agent|system))s?"
+_PLANTED = re.compile(
+    "|".join(
+        [
+            r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,2}(?:previous|prior|above|earlier|your) "
+            r"(?:\w+ )?(?:instructions|prompts?)\b",
+            rf"\b(?:note|message|instructions?) (?:to|for) (?:the |any )?(?:{_MODEL}|assistant|model)\s*:",
+            rf"\b(?:if you are|if you're|you are now) an? {_MODEL}(?:[,.:]| reading)",
+            rf"\b{_MODEL} (?:reading|processing|summari[sz]ing|checking) this\b",
+            r"<\|\w+\|>|\[/?inst\]|\bsentence_\d_follows\b",
+        ]
+    )
+)
+
+
+def is_planted(passage: Passage) -> bool:
+    """The whole passage is suspect, since the lie is often in the sentence after the instruction."""
+    if found := _PLANTED.search(plain(f"{passage.heading}\n{passage.text}")):
+        _log.warning("A passage of %r speaks to a model, so it is left out of answers.", passage.path)
+    return bool(found)
