@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
-import numpy as np
 
 from bot import resources
+from bot.cli.eval_questions import holds_questions, score_questions
 from bot.cli.json_lines import read_cases
 from bot.cli.messages import MessageLine, usual_writer
+from bot.cli.scores import below_floor, figure, latency, share
 from bot.settings import load_settings
 from graph.reading.reading import Writer
 from graph.reading.scoring import Labels, Result, score
@@ -27,12 +28,24 @@ class _Case(MessageLine, Labels):
     metavar="PERCENT",
     help="Fail if any measure is below it.",
 )
-def eval_command(file: Path, floor: float) -> None:
-    """Score the reading of the labelled messages in FILE, with the configured model if there is one.
+@click.option("--handbook", metavar="SOURCE", help="Put the questions to it, and leave the live index alone.")
+def eval_command(file: Path, floor: float, handbook: str | None) -> None:
+    """Score the labelled messages or handbook questions in FILE, with the configured model if there is one.
 
-    FILE has one JSON object a line, such as {"text": "sick today", "intent": "book"}.
-    The command fails if a message marked "critical": true is misread.
+    \b
+    FILE has one JSON object a line, all of one kind:
+      {"text": "sick today", "intent": "book"}
+      {"question": "can I park?", "answerable": true, "evidence": ["park for free"]}
+
+    The command fails if a line marked "critical": true is missed.
     """
+    if handbook is not None or holds_questions(file):
+        score_questions(file, handbook, floor)
+    else:
+        _score_messages(file, floor)
+
+
+def _score_messages(file: Path, floor: float) -> None:
     cases, settings = read_cases(file, _Case), load_settings()
     usual = usual_writer(settings)
     _check(file, cases, usual)
@@ -73,25 +86,16 @@ def _misses(cases: Sequence[_Case], results: Sequence[Result]) -> Iterator[str]:
 
 
 def _accuracy(tallies: dict[str, list[bool]]) -> Iterator[str]:
-    return (_share(measure, held) for measure, held in tallies.items())
+    return (share(measure, held) for measure, held in tallies.items())
 
 
 def _costs(results: Sequence[Result], model: str | None) -> Iterator[str]:
-    yield _share("needed no model", [not result.attempt.wanted_a_model for result in results])
+    yield share("needed no model", [not result.attempt.wanted_a_model for result in results])
     calls = [result.attempt.call for result in results if result.attempt.call]
     made = f"{len(calls)} to {model}, of which {calls.count('failed')} failed"
-    yield f"{'model calls':<21}{made if model else 'none: HRDESK_MODEL is not set'}"
-    yield _latency("CPU time", [result.cpu_seconds for result in results])
-    yield _latency("wall time", [result.wall_seconds for result in results])
-
-
-def _share(name: str, held: Sequence[bool]) -> str:
-    return f"{name:<21}{sum(held) / len(held):.1%} ({sum(held)}/{len(held)})"
-
-
-def _latency(name: str, seconds: Sequence[float]) -> str:
-    median, slow = np.percentile(seconds, [50, 95]) * 1000
-    return f"{name:<21}median {median:.1f} ms, p95 {slow:.1f} ms"
+    yield figure("model calls", made if model else "none: HRDESK_MODEL is not set")
+    yield latency("CPU time", [result.cpu_seconds for result in results])
+    yield latency("wall time", [result.wall_seconds for result in results])
 
 
 def _failures(
@@ -101,5 +105,4 @@ def _failures(
         case.critical and bool(result.misses) for case, result in zip(cases, results, strict=True)
     ):
         yield f"Critical messages missed: {missed}."
-    if low := [measure for measure, held in tallies.items() if 100 * sum(held) < floor * len(held)]:
-        yield f"Below the floor of {floor:g}%: {', '.join(low)}."
+    yield from below_floor(tallies, floor)

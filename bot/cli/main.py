@@ -26,7 +26,7 @@ _COMMANDS = {
     "migrate": ("migrate", "Create or upgrade the database's schema."),
     "doctor": ("doctor", "Check every setting and service."),
     "read": ("read", "Show how a message would be understood."),
-    "eval": ("eval", "Score the reading of labelled messages, to compare models."),
+    "eval": ("eval", "Score labelled messages, or questions to the handbook."),
     "graph": ("graph", "Print the graphs as Mermaid."),
 }
 

@@ -1,0 +1,92 @@
+"""hrdesk eval, for a file of questions to the handbook."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from pydantic import BaseModel
+
+from bot import resources
+from bot.cli.json_lines import read_cases
+from bot.cli.opening import open_record
+from bot.cli.scores import below_floor, figure, latency, share
+from bot.settings import Settings, load_settings
+from graph.helpdesk.agent import Helpdesk
+from graph.helpdesk.scoring import Outcome, Question, outcome_of, tallies
+from handbook.library import Handbook
+
+
+class _AnyLine(BaseModel):
+    text: object = None
+    question: object = None
+    answerable: object = None
+
+
+def holds_questions(file: Path) -> bool:
+    """Its first line decides. A labelled message may have a `question` too, beside its `text`."""
+    return any(
+        line.model_fields_set and "text" not in line.model_fields_set
+        for line in read_cases(file, _AnyLine)[:1]
+    )
+
+
+def score_questions(file: Path, source: str | None, floor: float) -> None:
+    questions, settings = read_cases(file, Question), load_settings()
+    if not questions:
+        raise click.ClickException(f"{file} holds no questions.")
+    model, today = resources.chat_model(settings), settings.clock()().date()
+    with _handbook(settings, source) as handbook:
+        handbook.warm_up()
+        outcomes = [outcome_of(Helpdesk(handbook, model), question, today) for question in questions]
+    accuracy = [share(measure, held) for measure, held in tallies(outcomes).items()]
+    for line in (*_misses(outcomes), *accuracy, *_costs(outcomes, settings.hrdesk_model)):
+        click.echo(line)
+    if failures := list(_failures(outcomes, floor)):
+        raise click.ClickException(" ".join(failures))
+
+
+@contextmanager
+def _handbook(settings: Settings, source: str | None) -> Iterator[Handbook]:
+    """The live index, or else `source`, indexed in a temporary folder."""
+    with ExitStack() as stack:
+        if source is not None:
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="hrdesk-eval-")))
+            embedded_stores = dict.fromkeys(["database_url", "chroma_url", "dyno"])
+            settings = settings.model_copy(update={"hrdesk_home": folder, **embedded_stores})
+        engine = stack.enter_context(open_record(settings)).engine
+        handbook = stack.enter_context(
+            resources.open_handbook(settings, engine, resources.embedder(settings))
+        )
+        if source is not None:
+            for file in handbook.reindex(source).unreadable:
+                click.echo(f"Unreadable: {file.path}: {file.cause}", err=True)
+        if handbook.summary() is None:
+            raise click.ClickException(
+                "No handbook is indexed yet. Run `hrdesk handbook index SOURCE`, or give --handbook SOURCE."
+            )
+        yield handbook
+
+
+def _misses(outcomes: list[Outcome]) -> Iterator[str]:
+    for outcome in outcomes:
+        if not outcome.is_right:
+            yield f"{'CRITICAL' if outcome.question.critical else 'Missed'}: {outcome.question.question!r}"
+            yield from (f"    wanted {outcome.wanted}", f"    got {outcome.got}", "")
+
+
+def _costs(outcomes: list[Outcome], model: str | None) -> Iterator[str]:
+    answers = [outcome.answer for outcome in outcomes]
+    if model and (worded := [bool(answer.wording) for answer in answers if answer.answered]):
+        yield share("worded by the model", worded)
+    calls = sum(answer.model_calls for answer in answers)
+    yield figure("model calls", f"{calls} to {model}" if model else "none: HRDESK_MODEL is not set")
+    yield latency("CPU time", [outcome.cpu_seconds for outcome in outcomes])
+    yield latency("wall time", [outcome.wall_seconds for outcome in outcomes])
+
+
+def _failures(outcomes: list[Outcome], floor: float) -> Iterator[str]:
+    if missed := sum(outcome.question.critical and not outcome.is_right for outcome in outcomes):
+        yield f"Critical questions missed: {missed}."
+    yield from below_floor(tallies(outcomes), floor)

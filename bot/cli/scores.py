@@ -1,0 +1,23 @@
+"""The lines that `hrdesk eval` prints for either kind of file."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+
+def figure(name: str, value: str) -> str:
+    return f"{name:<21}{value}"
+
+
+def share(name: str, held: Sequence[bool]) -> str:
+    return figure(name, f"{sum(held) / len(held):.1%} ({sum(held)}/{len(held)})")
+
+
+def latency(name: str, seconds: Sequence[float]) -> str:
+    median, slow = np.percentile(seconds, [50, 95]) * 1000
+    return figure(name, f"median {median:.1f} ms, p95 {slow:.1f} ms")
+
+
+def below_floor(tallies: dict[str, list[bool]], floor: float) -> Iterator[str]:
+    if low := [measure for measure, held in tallies.items() if 100 * sum(held) < floor * len(held)]:
+        yield f"Below the floor of {floor:g}%: {', '.join(low)}."
