@@ -1,16 +1,17 @@
 """Matching by words, which catches the names and figures that sentence vectors blur."""
 
-import math
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_WEIGHT = 0.75  # BM25's b
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ments?|ed|es|e|y|(?<!s)s)$")
-_FILLER = frozenset(
+_PLURAL = re.compile(r"(?<=\w{3})ies$|(?<=\w\w[^\Ws])s$")
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ied|ing|ment|ed|e|y)$")
+FILLER = frozenset(
     re.findall(
         r"\w+",
         """a about after all also am an and any are as at be been before but by can could d did didn do does
@@ -21,35 +22,63 @@ _FILLER = frozenset(
     )
 )
 
+Phrase = tuple[str, ...]  # stems, in order
+Counts = NDArray[np.float64]  # a figure for each text
+
+
+def words(text: str) -> list[str]:
+    """In lower case. "401(k)" and "401k" are the same word."""
+    return re.findall(r"\w+", re.sub(r"(?<=\d) ?\((\w)\)", r"\1", text.casefold()))
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return _SUFFIX.sub("", _PLURAL.sub("", word))
+
+
+def phrase(text: str) -> Phrase:
+    return tuple(map(stem, words(text)))
+
 
 def terms(text: str) -> list[str]:
-    """Stems of the words that carry meaning. "401(k)" and "401k" are the same term."""
-    words = re.findall(r"\w+", re.sub(r"(?<=\d)\((\w)\)", r"\1", text.casefold()))
-    return [_SUFFIX.sub("", word) for word in words if word not in _FILLER]
+    """Stems of the words that carry meaning."""
+    return [stem(word) for word in words(text) if word not in FILLER]
 
 
 class Keywords:
-    """BM25 over a fixed list of texts."""
+    """Finds words and phrases in a fixed list of texts."""
 
     def __init__(self, texts: list[str]) -> None:
-        counts = [Counter(terms(text)) for text in texts]
-        average_length = sum(count.total() for count in counts) / len(counts) or 1
-        self._size = len(texts)
-        self._weights: dict[str, dict[int, float]] = defaultdict(dict)
-        for position, count in enumerate(counts):
-            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * count.total() / average_length)
-            for term, times in count.items():
-                self._weights[term][position] = times / (times + damping)
+        self.spellings: set[str] = set()
+        self._texts: list[str] = []
+        self._holders: dict[str, dict[int, int]] = defaultdict(dict)
+        for position, text in enumerate(texts):
+            self.spellings.update(written := words(text))
+            self._texts.append(_spaced(stems := tuple(map(stem, written))))
+            for term, times in Counter(stems).items():
+                self._holders[term][position] = times
+        lengths = np.array([text.count(" ") for text in self._texts])
+        self._damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / lengths.mean())
 
-    def shares(self, question: str) -> NDArray[np.float64]:
-        """Each text's score as a share of the most that the question could score."""
-        scores = np.zeros(self._size)
-        rarities = {term: self._rarity(term) for term in terms(question)}
-        for term, rarity in rarities.items():
-            for position, weight in self._weights.get(term, {}).items():
-                scores[position] += rarity * weight
-        return scores / (sum(rarities.values()) or 1)
+    def counts(self, wanted: Phrase) -> Counts:
+        holders = min((self._holders.get(term, {}) for term in wanted), key=len)
+        if len(wanted) > 1:
+            spaced = _spaced(wanted)
+            holders = {position: self._texts[position].count(spaced) for position in holders}
+        counts = np.zeros(len(self._texts))
+        counts[list(holders)] = list(holders.values())
+        return counts
 
-    def _rarity(self, term: str) -> float:
-        holders = len(self._weights.get(term, {}))
-        return math.log(1 + (self._size - holders + 0.5) / (holders + 0.5))
+    def strengths(self, counts: Counts) -> Counts:
+        """From 0 to 1, as in BM25+: half for being there at all, and less for each repeat."""
+        return np.where(counts > 0, (1 + counts / (counts + self._damping)) / 2, 0)
+
+
+def rarity(counts: Counts, texts: int) -> float:
+    """BM25's inverse document frequency."""
+    holders = np.count_nonzero(counts)
+    return float(np.log(1 + (texts - holders + 0.5) / (holders + 0.5)))
+
+
+def _spaced(stems: Phrase) -> str:
+    return f" {' '.join(stems)} "

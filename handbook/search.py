@@ -1,7 +1,7 @@
-"""Ranks one index version's passages against a question."""
+"""Ranks one index version's passages against a question. docs/search.md has the measurements."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,22 +9,25 @@ from numpy.typing import NDArray
 from handbook.embedding import Embedder, Vector
 from handbook.keywords import Keywords
 from handbook.passages import Passage
+from handbook.query import Query, QueryMaker
+from handbook.scale import Scale
 from handbook.store import Embedded
-from handbook.synonyms import Synonyms
 
-_LEAST_SCORE = 0.40  # docs/handbook.md shows what other values do
 _CANDIDATES = 40  # taken from Chroma, and again by keywords, before sentences are compared
-_SENTENCE_WEIGHT = 0.5  # of the best sentence, against the passage as a whole
-_KEYWORD_WEIGHT = 0.15  # light: given an equal say, keywords rank worse than vectors alone
+_DOCUMENT_WEIGHT = 1 / 3  # the answer is often beside the passage that sounds most like the question
+_LEAST_SCORE = 1.1
+_SUBJECT_PASSAGES = 3  # how many of the best passages are searched for the question's subjects
+_MISSING_SUBJECT_LOSS = 0.7  # not a veto: a question may mention a subject in passing
 
 
 @dataclass(frozen=True)
 class Hit:
     passage: Passage
-    score: float  # about 0.1 for unrelated text and 0.8 for a plain answer
-    sentence_scores: tuple[float, ...]
+    score: float  # up to about 2 for meaning (see Scale), and up to 1 for words
+    sentence_scores: tuple[float, ...]  # for meaning alone
     answers: bool  # whether it is good enough to quote; the first hit's says if the question is covered
     link: str | None
+    position: int  # in the index, which keeps a document's passages in order
 
 
 Nearest = Callable[[Vector, int], list[int]]  # positions, from Chroma, of allowed passages only
@@ -33,27 +36,47 @@ Nearest = Callable[[Vector, int], list[int]]  # positions, from Chroma, of allow
 class Ranker:
     def __init__(self, embedded: list[Embedded]) -> None:
         self._embedded = embedded
-        texts = [f"{each.passage.heading}\n{each.passage.text}" for each in embedded]
-        self._keywords = Keywords(texts)
-        self._synonyms = Synonyms(texts)
+        self._keywords = Keywords([f"{each.passage.heading}\n{each.passage.text}" for each in embedded])
+        self._scale: Scale | None = None
 
     def search(
         self, question: str, embedder: Embedder, nearest: Nearest, allowed: NDArray[np.bool_]
     ) -> list[Hit]:
         """Best first, and only of the passages that are `allowed`. A repeated text appears once."""
-        question = self._synonyms.widen(question)
-        vector, shares = embedder.vector(question), self._keywords.shares(question)
-        by_keywords = [position for position in np.argsort(-shares, kind="stable") if allowed[position]]
-        candidates = sorted({*nearest(vector, _CANDIDATES), *by_keywords[:_CANDIDATES]})
-        hits = [_hit(self._embedded[position], vector, shares[position]) for position in candidates]
-        distinct: dict[str, Hit] = {}
-        for hit in sorted(hits, key=lambda hit: -hit.score):
-            distinct.setdefault(hit.passage.text, hit)
-        return list(distinct.values())
+        self._scale = self._scale or Scale.of(embedder)
+        query = QueryMaker(self._keywords, allowed).query(question)
+        vector = embedder.vector(query.text)
+        by_words = np.argsort(-query.word_scores, kind="stable")
+        candidates = {*nearest(vector, _CANDIDATES), *by_words[allowed[by_words]][:_CANDIDATES].tolist()}
+        hits = [self._hit(position, query, vector, self._scale) for position in sorted(candidates)]
+        hits = _best_first(_lifted_by_document(hits))
+        least = _least_score(query, hits[:_SUBJECT_PASSAGES])
+        return [replace(hit, answers=hit.score >= least) for hit in hits]
+
+    def _hit(self, position: int, query: Query, vector: Vector, scale: Scale) -> Hit:
+        embedded = self._embedded[position]
+        whole, *sentences = scale.closeness(embedded.vectors.astype(np.float32) @ vector).tolist()
+        score = float((whole + max(sentences)) / 2 + query.word_scores[position])
+        return Hit(embedded.passage, score, tuple(sentences), False, embedded.placement.link, position)
 
 
-def _hit(embedded: Embedded, vector: Vector, keyword_share: float) -> Hit:
-    whole, *sentences = (embedded.vectors.astype(np.float32) @ vector).tolist()
-    meaning = (1 - _SENTENCE_WEIGHT) * whole + _SENTENCE_WEIGHT * max(sentences)
-    score = float(meaning + _KEYWORD_WEIGHT * keyword_share)
-    return Hit(embedded.passage, score, tuple(sentences), score >= _LEAST_SCORE, embedded.placement.link)
+def _lifted_by_document(hits: list[Hit]) -> list[Hit]:
+    """Moves each score part of the way to the best in its document."""
+    best = {hit.passage.path: hit.score for hit in sorted(hits, key=lambda hit: hit.score)}
+    return [
+        replace(hit, score=hit.score + _DOCUMENT_WEIGHT * (best[hit.passage.path] - hit.score))
+        for hit in hits
+    ]
+
+
+def _best_first(hits: list[Hit]) -> list[Hit]:
+    distinct: dict[str, Hit] = {}
+    for hit in sorted(hits, key=lambda hit: -hit.score):
+        distinct.setdefault(hit.passage.text, hit)
+    return list(distinct.values())
+
+
+def _least_score(query: Query, best: list[Hit]) -> float:
+    """A page on health plans sounds much like an answer about fertility treatment, though it names none."""
+    named = all(any(counts[hit.position] for hit in best) for counts in query.subjects)
+    return _LEAST_SCORE if named else _LEAST_SCORE + _MISSING_SUBJECT_LOSS

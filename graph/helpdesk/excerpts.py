@@ -19,6 +19,23 @@ def with_lead_in(passage: Passage, position: int) -> set[int]:
     raise IndexError(position)
 
 
+def whole_thought(passage: Passage, position: int) -> set[int]:
+    """A sentence with its lead-in. A question comes with its answer, and a lead-in with its list."""
+    sentences = passage.sentences
+    positions = with_lead_in(passage, position)
+    if position > 0 and sentences[position - 1].endswith("?"):
+        positions.add(position - 1)
+    positions |= {each + 1 for each in positions if sentences[each].endswith("?")}
+    if is_lead_in(sentences[position]):
+        positions |= _list_after(passage, position)
+    return {each for each in positions if each < len(sentences)}
+
+
+def _list_after(passage: Passage, lead_in: int) -> set[int]:
+    later = range(lead_in + 1, len(passage.sentences))
+    return {lead_in + 1, *(each for each in later if lead_in in with_lead_in(passage, each))}
+
+
 def excerpt(passage: Passage, positions: set[int]) -> str:
     sentences = [(number, sentence) for number, line in enumerate(passage.lines) for sentence in line]
     first, *others = sorted(positions)

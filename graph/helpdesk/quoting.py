@@ -1,54 +1,61 @@
 """An answer without a model: the best sentences of the best passages, word for word."""
 
+from collections.abc import Iterator
+
 from graph.helpdesk.answer import Answer, Quote, source_of
-from graph.helpdesk.excerpts import excerpt, with_lead_in
+from graph.helpdesk.excerpts import excerpt, whole_thought
+from handbook.formats.blocks import BULLET
 from handbook.search import Hit
 
-_MOST_SOURCES = 3
-_PASSAGE_MARGIN = 0.08  # how far behind the best passage another may be and still be quoted
-_SENTENCE_MARGIN = 0.15  # the same for a sentence
-_NEIGHBOUR_LOSS = 0.1  # an exception or a figure often follows the sentence that matches
+_MOST_PASSAGES = 3
+_PASSAGE_MARGIN = 0.3  # how far behind the best passage another may be and still be quoted
+_SENTENCE_MARGIN = 0.6  # the same for a sentence
+_NEIGHBOUR_LOSS = 0.35  # an exception or a figure often stands beside the sentence that matches
+
+_Chosen = dict[Hit, set[int]]  # the positions of sentences
 
 
 def quote_best_sentences(hits: list[Hit]) -> list[Quote]:
     """Takes sentences, best first, for as long as the reply has room."""
-    hits = [hit for hit in hits[:_MOST_SOURCES] if hit.score >= hits[0].score - _PASSAGE_MARGIN]
-    chosen: list[set[int]] = [set() for _ in hits]
-    for rank, position in _best_first(hits):
-        more = [*chosen]
-        more[rank] = chosen[rank] | with_lead_in(hits[rank].passage, position)
-        if not _is_repeat(hits, chosen, rank, position) and Answer(quotes=_quotes(hits, more)).fits:
+    hits = [hit for hit in hits[:_MOST_PASSAGES] if hit.score >= hits[0].score - _PASSAGE_MARGIN]
+    chosen: _Chosen = {hit: set() for hit in hits}
+    for hit, position in _best_first(hits):
+        more = chosen | {hit: chosen[hit] | whole_thought(hit.passage, position)}
+        if not _is_repeat(hit.passage.sentences[position], chosen) and Answer(quotes=_quotes(more)).fits:
             chosen = more
-    return _quotes(hits, chosen)
+    return _quotes(chosen)
 
 
-def _best_first(hits: list[Hit]) -> list[tuple[int, int]]:
-    """The sentences worth quoting, as their hit's rank and their position in it."""
-    worth: dict[tuple[int, int], float] = {}
-    for rank, hit in enumerate(hits):
-        scores = hit.sentence_scores
-        for position, score in enumerate(scores):
-            score = max(score, scores[max(position - 1, 0)] - _NEIGHBOUR_LOSS)
-            worth[rank, position] = hit.score - (max(scores) - score)
+def _best_first(hits: list[Hit]) -> list[tuple[Hit, int]]:
+    """The sentences worth quoting, each as its hit and its position there."""
+    worth = {
+        (hit, position): hit.score - (max(hit.sentence_scores) - score)
+        for hit in hits
+        for position, score in enumerate(_with_neighbours(hit))
+    }
     good = [sentence for sentence in worth if worth[sentence] >= hits[0].score - _SENTENCE_MARGIN]
     return sorted(good, key=lambda sentence: -worth[sentence])
 
 
-def _is_repeat(hits: list[Hit], chosen: list[set[int]], rank: int, position: int) -> bool:
-    sentence = hits[rank].passage.sentences[position]
-    return any(
-        hit.passage.sentences[each] == sentence
-        for hit, taken in zip(hits, chosen, strict=True)
-        for each in taken
-    )
+def _with_neighbours(hit: Hit) -> Iterator[float]:
+    """Each sentence's score, or nearly that of a better one beside it. List items stand alone."""
+    scores = hit.sentence_scores
+    for position, sentence in enumerate(hit.passage.sentences):
+        beside = () if sentence.startswith(BULLET) else scores[max(position - 1, 0) : position + 2]
+        yield max(scores[position], max(beside, default=scores[position]) - _NEIGHBOUR_LOSS)
 
 
-def _quotes(hits: list[Hit], chosen: list[set[int]]) -> list[Quote]:
-    """One for each section, in the order of the hits."""
-    by_source: dict[str, list[Quote]] = {}
-    for hit, positions in zip(hits, chosen, strict=True):
-        if positions:
-            by_source.setdefault(source_of(hit.passage), []).append(
-                Quote(excerpt(hit.passage, positions), hit.passage)
-            )
-    return [Quote("\n…\n".join(one.text for one in some), some[0].passage) for some in by_source.values()]
+def _is_repeat(sentence: str, chosen: _Chosen) -> bool:
+    return any(hit.passage.sentences[each] == sentence for hit, taken in chosen.items() for each in taken)
+
+
+def _quotes(chosen: _Chosen) -> list[Quote]:
+    """One for each section: the best section first, and within it the handbook's order."""
+    sections: dict[str, list[Hit]] = {}
+    for hit in filter(chosen.__getitem__, chosen):
+        sections.setdefault(source_of(hit.passage), []).append(hit)
+    return [_quote(sorted(hits, key=lambda hit: hit.position), chosen) for hits in sections.values()]
+
+
+def _quote(hits: list[Hit], chosen: _Chosen) -> Quote:
+    return Quote("\n…\n".join(excerpt(hit.passage, chosen[hit]) for hit in hits), hits[0].passage)

@@ -1,0 +1,49 @@
+"""Employees ask about "vacation" when their handbook says "paid time off": see vocabulary.txt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from handbook.keywords import Phrase, phrase, words
+
+
+@dataclass(frozen=True)
+class Sense:
+    names: tuple[str, ...]  # that a handbook might use
+    is_subject: bool  # a handbook that uses none of the names has no rule about it
+
+
+class Vocabulary:
+    def __init__(self, text: str) -> None:
+        self.shorthand: dict[str, str] = {}
+        self.spellings = set[str]()
+        self.senses: dict[Phrase, list[Sense]] = {}
+        for section, names, pointers in _entries(text):
+            if section == "shorthand":
+                self.shorthand |= dict.fromkeys(pointers, names[0])
+                continue
+            self.spellings.update(words(" ".join(names + pointers)))
+            for wording in set(map(phrase, names + pointers)):
+                self.senses.setdefault(wording, []).append(Sense(names, section == "subjects"))
+        self._longest = max(map(len, self.senses))
+
+    def phrase_length(self, stems: Phrase) -> int:
+        """Of the longest known phrase that these begin with, or else 1."""
+        lengths = range(min(self._longest, len(stems)), 1, -1)
+        return next((length for length in lengths if stems[:length] in self.senses), 1)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary(files("handbook").joinpath("vocabulary.txt").read_text("utf-8"))
+
+
+def _entries(text: str) -> Iterator[tuple[str, tuple[str, ...], tuple[str, ...]]]:
+    section = ""
+    for line in text.splitlines():
+        if line.startswith("["):
+            section = line.strip("[]")
+        elif line and not line.startswith("#"):
+            names, _, pointers = line.partition(" < ")
+            yield section, tuple(names.split(", ")), tuple(pointers.split(", ") if pointers else ())
