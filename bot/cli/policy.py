@@ -27,7 +27,7 @@ _EFFECTIVE = click.option(
     "--effective",
     type=iso_day,
     metavar="DATE",
-    help="The first day that it holds for.  [default: today; a version under a day old is replaced]",
+    help="The first day that it holds for.  [default: today, or that of a version which it corrects]",
 )
 
 
@@ -113,17 +113,22 @@ def _report(applied: Applied, dry_run: bool) -> Iterator[str]:
     for version in applied.displaced:
         replaces = "would replace" if dry_run else "replaces"
         yield f"It {replaces} version {version.number}, which was to hold {_since(version.effective_from)}."
+    if other := applied.other_date:
+        cure = "add" if dry_run else f"run `hrdesk policy restore {other.way_back}`, then this again with"
+        yield f"{other.why_not} To begin on {spoken_day(other.day)} instead, {cure} --effective {other.day}."
     yield f"Leave types: {listed([*policy.leave_types])}."
     yield f"Locations: {listed([*policy.locations])}."
-    if applied.repaired:
-        yield ""
-        yield f"It {'would change' if dry_run else 'changes'} {counted(len(applied.repaired), 'request')}:"
-        yield from applied.repaired[:_MOST_LISTED]
-        yield from _rest_of(applied.repaired)
+    for noun, lines in (("key", applied.keys), ("request", applied.repaired)):
+        if lines:
+            yield ""
+            yield f"It {'would change' if dry_run else 'changes'} {counted(len(lines), noun)}:"
+            yield from (*lines[:_MOST_LISTED], *_rest_of(lines))
 
 
 def _preview(sitting: Sitting, proposed: PolicyHistory) -> Iterator[str]:
-    days = days_to_compare(sitting, proposed)
+    days = days_to_compare(
+        proposed.current, proposed.company_today(sitting.now), proposed.latest.effective_from
+    )
     changes = list(balance_changes(sitting, proposed, days))
     yield ""
     if not changes:

@@ -14,6 +14,7 @@ from hrms.leave.balances import MOST_DAYS_AHEAD
 from hrms.leave.repairs import repairing
 from hrms.people.directory import everyone
 from hrms.policy.cautions import cautions_about
+from hrms.policy.differences import changed_keys
 from hrms.policy.parsing import parse_policy
 from hrms.policy.schema import Policy
 from hrms.policy.versions import PolicyHistory, Version, find_history, lock_imports
@@ -27,6 +28,15 @@ _UNDATED = ("timezone", "date_order", "leave_year_starts", "fallback_approver", 
 
 
 @dataclass(frozen=True)
+class OtherDate:
+    """What may have been meant by a version that was given no date."""
+
+    why_not: str
+    day: date
+    way_back: int  # the version to restore first, once this one is stored
+
+
+@dataclass(frozen=True)
 class Applied:
     policy: Policy
     number: int
@@ -35,6 +45,8 @@ class Applied:
     displaced: tuple[Version, ...] = ()  # those that now hold on no day
     repaired: tuple[str, ...] = ()  # leave whose cost it changed
     cautions: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()  # that differ from the version which held on its first day
+    other_date: OtherDate | None = None
 
 
 def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None) -> Applied:
@@ -46,7 +58,7 @@ def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None
     elif policy == history.current and (effective_from or date.max) >= history.latest.effective_from:
         applied = _repeat(sitting, history, effective_from)
     else:
-        applied = _succeed(sitting, history, text, _takes_effect(sitting, history, effective_from))
+        applied = _succeed(sitting, history, text, effective_from)
     people = everyone(sitting) if any(kind.overrides for kind in policy.leave_types.values()) else []
     return replace(applied, cautions=(*cautions_about(text, people), *applied.cautions))
 
@@ -62,17 +74,31 @@ def _repeat(sitting: Sitting, history: PolicyHistory, wanted: date | None) -> Ap
     return Applied(latest.policy, latest.number, _dated(latest.effective_from), changed=False)
 
 
-def _succeed(sitting: Sitting, history: PolicyHistory, text: str, since: date) -> Applied:
-    policy, cautions = parse_policy(text), []
+def _succeed(sitting: Sitting, history: PolicyHistory, text: str, wanted: date | None) -> Applied:
+    policy, since = parse_policy(text), _takes_effect(sitting, history, wanted)
+    today, cautions = history.company_today(sitting.now), []
     _check_nothing_is_stranded(sitting, policy, history.current)
-    if since > history.company_today(sitting.now):
+    if since > today:
         _check_nothing_goes_early(policy, history.on(since - ONE_DAY), since)
         if early := list(_undated_changes(policy, history.current)):
             cautions.append(f"These can't be dated, and change at once: {listed(early)}.")
     with repairing(Batch(sitting, "policy")) as repairs:
         applied = _store(sitting, text, _dated(since))
     displaced = tuple(version for version in history.versions if version.effective_from >= since)
+    keys = tuple(changed_keys(history.version_on(since).text, text))
+    applied = replace(applied, keys=keys, other_date=None if wanted else _other_date(history, since, today))
     return replace(applied, displaced=displaced, repaired=tuple(repairs.lines), cautions=tuple(cautions))
+
+
+def _other_date(history: PolicyHistory, since: date, today: date) -> OtherDate | None:
+    latest, way_back = history.latest, history.version_on(today).number
+    if since < today:
+        why = f"Version {latest.number} is under a day old, so this corrects it and holds for the same days."
+        return OtherDate(why, today, way_back)
+    if latest.effective_from > today:
+        why = f"Without a date it begins today, so version {latest.number} no longer follows."
+        return OtherDate(why, latest.effective_from, way_back)
+    return None
 
 
 def _undated_changes(new: Policy, old: Policy) -> Iterator[str]:
@@ -95,7 +121,7 @@ def _takes_effect(sitting: Sitting, history: PolicyHistory, wanted: date | None)
     if wanted and wanted > today + timedelta(MOST_DAYS_AHEAD):
         raise RecordError(f"A policy can be dated up to two years ahead, and {wanted} is later.")
     corrects_latest = sitting.now - history.latest.recorded_at < _CORRECTED_WITHIN
-    return wanted or (history.latest.effective_from if corrects_latest else today)
+    return wanted or (min(history.latest.effective_from, today) if corrects_latest else today)
 
 
 def _check_nothing_goes_early(new: Policy, until_then: Policy, since: date) -> None:

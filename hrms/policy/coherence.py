@@ -10,7 +10,7 @@ from hrms.policy.outline import Outline, Path, Remark
 from hrms.policy.schema import Location, Policy, plain_names
 from hrms.wording import listed
 
-_BARE = re.compile(r".*[1-9][\d.]*")
+_BARE = re.compile(r".*[1-9][\d.,]*")
 _SAMPLED_YEARS = range(2020, 2036)  # for the names of holidays, which come and go
 _NEED_A_BALANCE = ("tiers", "on_hire", "rounding", "max_balance", "carry_over", "overdraft", "excess_to")
 _NAME_NO_UNIT = ("per_year", "per_event", "on_hire", "max_balance", "overdraft", "max")

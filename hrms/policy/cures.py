@@ -60,6 +60,8 @@ def cure_for(detail: ErrorDetails) -> str:
             return "this key is needed; add it"
         case ["extra", "forbidden"] if _is_a_leave_type(path, found):
             return "this looks like a leave type; line it up with the others under leave_types"
+        case ["extra", "forbidden"] if found is None and str(path[-1])[:1].isdigit():
+            return "a comma has cut this off the value before it; write a number such as 2.5"
         case ["extra", "forbidden"]:
             return _about_key(str(path[-1]), _section_at(path[:-1]))
         case ["list" | "model" | "dict", "type"]:

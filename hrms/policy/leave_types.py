@@ -17,6 +17,7 @@ from hrms.policy.values import (
     Email,
     MonthDay,
     Name,
+    Number,
     PositiveCount,
     Quantity,
     Section,
@@ -65,7 +66,7 @@ class Tier(Section):
 
 
 class Rounding(Section):
-    to: Annotated[Decimal, Field(gt=0, le=100, decimal_places=6)] = Decimal("0.5")
+    to: Annotated[Number, Field(gt=0, le=100, decimal_places=6)] = Decimal("0.5")
     direction: Literal["up", "down", "nearest"] = "nearest"
 
     def applied(self, amount: Fraction) -> Fraction:

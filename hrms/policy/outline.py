@@ -1,5 +1,6 @@
 """A policy file as plain values, each with the line that it stands on."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from hrms.errors import RecordError
 
 MOST_CHARACTERS = 200_000
 _MOST_VALUES = 20_000  # YAML aliases can multiply a small file
+_SPLIT_NUMBER = re.compile(r"\d+,\d+(?: ?[a-z]+)?")
 
 Path = tuple[str | int, ...]
 Remark = tuple[Path, str]
@@ -74,7 +76,7 @@ def _plain(node: yaml.Node, path: Path, outline: Outline) -> object:
 
 def _mapping(node: yaml.MappingNode, path: Path, outline: Outline) -> dict[str, object]:
     values: dict[str, object] = {}
-    for key, value in node.value:
+    for key, value in _entries(node):
         name, line = str(key.value), key.start_mark.line + 1
         if name in values:
             earlier = outline.lines[*path, name]
@@ -82,6 +84,19 @@ def _mapping(node: yaml.MappingNode, path: Path, outline: Outline) -> dict[str, 
         outline.lines[*path, name] = line
         values[name] = _plain(value, (*path, name), outline)
     return values
+
+
+def _entries(node: yaml.MappingNode) -> list[tuple[yaml.Node, yaml.Node]]:
+    """Between braces, YAML takes a decimal comma for the end of an entry: {max_days: 2,5} has a key 5."""
+    entries: list[tuple[yaml.Node, yaml.Node]] = []
+    for key, value in node.value:
+        last = entries[-1][1] if entries and node.flow_style and value.value == "" else None
+        adjoins = isinstance(last, yaml.ScalarNode) and last.end_mark.index + 1 == key.start_mark.index
+        if last and adjoins and _SPLIT_NUMBER.fullmatch(whole := f"{last.value},{key.value}"):
+            entries[-1] = entries[-1][0], yaml.ScalarNode(last.tag, whole, last.start_mark, key.end_mark)
+        else:
+            entries.append((key, value))
+    return entries
 
 
 def _syntax_error(error: yaml.YAMLError) -> str:

@@ -1,15 +1,19 @@
-"""Whose balance another version of the policy would change."""
+"""Whose balance would change, under another version of the policy or on other terms."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from hrms.calendars.days import ONE_DAY
 from hrms.calendars.work_calendar import WorkCalendar
 from hrms.leave.account import Account, accounts_of
 from hrms.leave.balances import closing, has_balance
+from hrms.leave.requests import Request
 from hrms.leave.statement import statement
 from hrms.people.directory import everyone
+from hrms.people.person import Person
 from hrms.policy.personal import PersonalRules
+from hrms.policy.schema import Policy
 from hrms.policy.versions import PolicyHistory
 from hrms.record import Sitting
 from hrms.wording import measured
@@ -23,10 +27,13 @@ class BalanceChange:
     would_be: list[str]
 
 
-def days_to_compare(sitting: Sitting, proposed: PolicyHistory) -> list[date]:
-    """Today, and the end of the leave year; for a version that lies ahead, of the year in which it begins."""
-    today = proposed.company_today(sitting.now)
-    return sorted({today, proposed.current.leave_year(max(today, proposed.latest.effective_from))[1]})
+def days_to_compare(policy: Policy, today: date, begins: date) -> list[date]:
+    """Today, the end of the leave year in which a change begins, and both ends of the next.
+
+    That year's first day shows what is granted and carried over, and its last what is accrued.
+    """
+    year_end = policy.leave_year(max(today, begins))[1]
+    return sorted({today, year_end, *policy.leave_year(year_end + ONE_DAY)})
 
 
 def balance_changes(
@@ -35,12 +42,28 @@ def balance_changes(
     """Against the versions on record, for everyone who has not left. It only reads, so it blocks nobody."""
     staff = [person for person in everyone(sitting) if not person.has_left_by(days[0])]
     for account in accounts_of(sitting, staff):
-        calendar = WorkCalendar(account.person, proposed.current, account.calendar.company_holidays)
-        after = replace(account, rules=PersonalRules(account.person, proposed), calendar=calendar)
-        for leave_type in account.policy.leave_types | proposed.current.leave_types:
-            was, would_be = (_balances(one, leave_type, days) for one in (account, after))
-            if was != would_be:
-                yield BalanceChange(account.person.email, leave_type, was, would_be)
+        yield from changes_with(account, account.person, proposed, days)
+
+
+def changes_with(
+    account: Account, person: Person, policies: PolicyHistory, days: Sequence[date]
+) -> Iterator[BalanceChange]:
+    """If these took the place of the account's own."""
+    calendar = WorkCalendar(person, policies.current, account.calendar.company_holidays)
+    after = replace(account, person=person, rules=PersonalRules(person, policies), calendar=calendar)
+    if person.employments != account.person.employments:
+        after = replace(after, requests=list(_up_to(person.employments[-1].last_day, account.requests)))
+    for leave_type in account.policy.leave_types | policies.current.leave_types:
+        was, would_be = (_balances(one, leave_type, days) for one in (account, after))
+        if was != would_be:
+            yield BalanceChange(person.email, leave_type, was, would_be)
+
+
+def _up_to(last_day: date, requests: Sequence[Request]) -> Iterator[Request]:
+    """A leaver's later leave is cancelled."""
+    for request in requests:
+        if kept := {day: part for day, part in request.days.items() if day <= last_day}:
+            yield replace(request, days=kept)
 
 
 def _balances(account: Account, leave_type: str, days: Sequence[date]) -> list[str]:

@@ -12,12 +12,16 @@ from pydantic import BeforeValidator, Field
 
 from hrms.calendars.weeks import Amount, Unit
 from hrms.policy.leave_types import LeaveType
-from hrms.policy.values import CalendarCode, Count, Email, MonthDay, Name, Section, Sentence, Zone
+from hrms.policy.values import CalendarCode, Count, Email, MonthDay, Name, Number, Section, Sentence, Zone
 
 DateOrder = Literal["DMY", "MDY"]
 
 _AnyCaseOrder = Annotated[DateOrder, BeforeValidator(lambda text: str(text).upper())]
 _NAMED_FOR_SICKNESS = re.compile(r"(?<![a-z])(sick|sickness|illness)(?![a-z])")
+_ACRONYMS = re.compile(  # the usual ones, and whatever has no vowel
+    r"\b(?:[pvdf]to|toil|fmla|cfra|lop|loa|lwop|[ar]do|el|al|[b-df-hj-np-tv-xz]{2,4})\b"
+)
+_STANDS_ALONE = re.compile(r"(?:leave|vacation|off|days?|\b(?:[pvdf]to|toil|loa|lwop|[ar]do|[acepms]l|lsl))$")
 
 
 class Location(Section):
@@ -42,8 +46,8 @@ class Approvals(Section):
 
 
 class FullTime(Section):
-    days: Annotated[Decimal, Field(gt=0, le=7, decimal_places=2)] = Decimal(5)
-    hours: Annotated[Decimal, Field(gt=0, le=168, decimal_places=2)] = Decimal(40)
+    days: Annotated[Number, Field(gt=0, le=7, decimal_places=2)] = Decimal(5)
+    hours: Annotated[Number, Field(gt=0, le=168, decimal_places=2)] = Decimal(40)
 
     def weeks_in(self, amount: Amount) -> Fraction:
         return amount.number if amount.measure == "weeks" else amount.number / self.length(amount.measure)
@@ -82,9 +86,8 @@ class Policy(Section):
         rule = self.leave_types.get(leave_type)
         if rule and rule.name:
             return rule.name
-        words = leave_type.replace("_", " ")
-        stands_alone = words.lower().endswith(("leave", "vacation", "holiday", "off", "pto", "day", "days"))
-        return words[0].upper() + words[1:] + ("" if stands_alone else " leave")
+        words = _ACRONYMS.sub(lambda found: found[0].upper(), leave_type.replace("_", " "))
+        return words[0].upper() + words[1:] + ("" if _STANDS_ALONE.search(words.lower()) else " leave")
 
     def unit(self, leave_type: str) -> Unit:
         rule = self.leave_types.get(leave_type)

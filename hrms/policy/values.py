@@ -8,17 +8,32 @@ from fractions import Fraction
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+)
 
 from hrms.calendars.public import check_calendar_code
 from hrms.calendars.weeks import Amount, Measure
 
 _AMOUNT = re.compile(r"(?P<number>.*?) ?(?P<measure>days?|hours?|weeks?)?")
+_DECIMAL_COMMA = re.compile(r"\d+,(?!\d{3}$)\d+")  # 1,200 may be thousands
 _MEASURES: dict[str, tuple[Measure, int]] = {"d": ("days", 3660), "h": ("hours", 87_840), "w": ("weeks", 523)}
 
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+def _with_point(number: object) -> object:
+    return (
+        number.replace(",", ".") if isinstance(number, str) and _DECIMAL_COMMA.fullmatch(number) else number
+    )
 
 
 def read_amount(text: object, bare: Measure = "days") -> Amount:
@@ -27,7 +42,7 @@ def read_amount(text: object, bare: Measure = "days") -> Amount:
     assert written
     measure, most = _MEASURES[(written["measure"] or bare)[0]]
     try:
-        number = Decimal(written["number"])
+        number = Decimal(str(_with_point(written["number"])))
         if 0 <= number <= most and number == (rounded := round(number, 6)):
             return Amount(Fraction(rounded), measure)
     except InvalidOperation:
@@ -89,6 +104,7 @@ def _day_or_month_day(text: str) -> str:
         raise ValueError(f'{text!r} is not a date; write 2026-12-18, or "12-18" for every year') from None
 
 
+Number = Annotated[Decimal, BeforeValidator(_with_point)]
 Quantity = Annotated[Amount, PlainValidator(_quantity)]
 Allowance = Annotated[Amount | Literal["unlimited"], PlainValidator(_allowance)]
 Zone = Annotated[str, _unless_stored(_zone)]

@@ -128,3 +128,35 @@ def test_the_reference_has_every_key_and_its_examples_are_valid():
     whole, *parts = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
     for text in (whole, *(whole.partition("leave_types")[0] + part for part in parts)):
         assert [caution for caution in cautions_about(text, []) if "not on record" not in caution] == []
+
+
+def test_a_dry_run_looks_into_the_next_leave_year_and_names_the_keys(policy, clock):
+    clock.now += timedelta(days=5)
+    printed = policy("apply policy.yaml --dry-run", POLICY.replace("max_days: 5", "max_days: 3")).stdout
+    assert "1 key:\nleave_types.vacation.carry_over.max_days: 5 -> 3\n" in printed
+    assert re.search(
+        r"tom@example.com +vacation +no change +no change +29 days -> 27 days +no change", printed
+    )
+
+
+def follow_the_cure(policy, printed):
+    restore, effective = re.search(r"`hrdesk policy (.*)`, then this again with (.*)\.", printed).groups()
+    policy(restore)
+    policy(f"apply policy.yaml {effective}", RAISED)
+
+
+def test_a_correction_says_why_it_is_backdated_and_how_to_begin_today(policy, company):
+    assert "instead, add --effective 2026-11-07." in policy("apply policy.yaml --dry-run", RAISED).stdout
+    printed = policy("apply policy.yaml", RAISED).stdout
+    assert "Version 1 is under a day old" in printed
+    follow_the_cure(policy, printed)
+    assert periods(policy)[-1] == "from Sat 7 Nov 2026 (in force)"
+    assert company.balance("eli", "sick", "2026-02-01") == 8
+
+
+def test_a_date_that_lies_ahead_is_never_taken_over_unasked(policy, company):
+    policy("apply policy.yaml --effective 2027-01-01", POLICY.replace("year: 8", "year: 90"))
+    printed = policy("apply policy.yaml", RAISED).stdout
+    assert "It holds from Sat 7 Nov 2026." in printed
+    follow_the_cure(policy, printed)
+    assert [company.balance("eli", "sick", on) for on in ("2026-12-31", "2027-01-01")] == [8, 9]

@@ -211,3 +211,23 @@ def test_a_stored_policy_with_a_retired_calendar_can_be_replaced(company, record
         company.problems("tom", "casual", days("2026-11-16"))
     company.apply(POLICY)
     assert company.problems("tom", "casual", days("2026-11-16")) == []
+
+
+def test_a_decimal_comma_is_read_also_between_braces():
+    keys = "days_per_year: 2.5, rounding: {to: 0.5}, carry_over: {max: 1.25 days}, overdraft: 1.5"
+    text = POLICY.replace("days_per_year: 3", keys) + "full_time:\n  hours: 37.5\n"
+    assert parse_policy(re.sub(r"(?<=\d)\.", ",", text)) == parse_policy(text)
+
+
+@pytest.mark.parametrize(
+    ("amount", "message"), [("2, 5", "write a number such as 2.5"), ("1,200 hours", "is not an amount")]
+)
+def test_a_comma_that_may_be_no_decimal_mark_is_refused(amount, message):
+    with pytest.raises(RecordError, match=message):
+        parse_policy(POLICY.replace("max_days: 5", f"max_days: {amount}"))
+
+
+def test_a_key_that_is_an_acronym_is_shown_in_capitals():
+    labels = ["PTO", "TOIL", "Unpaid PTO", "FMLA leave", "RTT leave", "Gym leave", "Day off", "Sick leave"]
+    keys = (label.lower().removesuffix(" leave").replace(" ", "_") for label in labels)
+    assert [*map(parse_policy(POLICY).label, keys)] == labels
