@@ -1,13 +1,16 @@
 """One person's leave, in words for HR."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from fractions import Fraction
 
 from bot.cli.terminal import table
 from hrms.leave.account import Account
 from hrms.leave.balances import balance_on
 from hrms.leave.quotes import when
 from hrms.leave.requests import Request
+from hrms.leave.statement import excess_charges
 from hrms.wording import figure, measured, spoken_day
 
 
@@ -37,6 +40,25 @@ def changed_requests(before: Account, after: Account) -> Iterator[str]:
     for waiting in (one for one in before.cancellations if one.status == "pending"):
         if (ended := after.request(waiting.id)) and ended.status != "pending":
             yield f"The request to cancel, {waiting.reference}, is now {ended.status}."
+
+
+def sickness_passed_on(before: Account, after: Account) -> Iterator[str]:
+    """Of all their sickness: an act on one absence can leave a later one without its balance."""
+    policy, was = after.policy, _excess_by_type(before)
+    for target, total in _excess_by_type(after).items():
+        if (more := total - was[target]) > 0:
+            amount, label = measured(more, policy.unit(target)), policy.label(target)
+            rules = after.rules.on(target, after.today)
+            unpaid = ", and not paid" if rules and not rules.paid else ""
+            yield f"Sickness beyond its balance: {amount} charged to {label}{unpaid}."
+
+
+def _excess_by_type(account: Account) -> dict[str, Fraction]:
+    totals: dict[str, Fraction] = defaultdict(Fraction)
+    days = [charge.day for charge in account.charges]
+    for target, charge in excess_charges(account, min(days), max(days)) if days else ():
+        totals[target] += charge.time.counted_in(account.policy.unit(target))
+    return totals
 
 
 def balance_line(account: Account, leave_type: str, day: date) -> str:

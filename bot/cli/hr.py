@@ -8,7 +8,7 @@ from typing import TypedDict, Unpack
 
 import click
 
-from bot.cli.accounts import balance_line, changed_requests, request_table
+from bot.cli.accounts import balance_line, changed_requests, request_table, sickness_passed_on
 from bot.cli.naming import account_named, amount_named, days_named, part_named, person_named, type_named
 from bot.cli.opening import open_record
 from bot.cli.options import DRY_RUN, iso_day
@@ -16,7 +16,7 @@ from bot.cli.terminal import say, typed
 from bot.settings import load_settings
 from hrms.batches import Batch
 from hrms.calendars.days import Days, Half, dates_between
-from hrms.leave import interventions
+from hrms.leave import interventions, sickness
 from hrms.leave.account import Account, load_account
 from hrms.leave.writes import locked_in
 from hrms.wording import measured, spoken_day
@@ -95,8 +95,11 @@ def book_command(
     days = days_named(first, last or first, part_named(half, hours))
     with _acting("book", terms, email=email) as act:
         key = type_named(act.before.policy, leave_type)
-        _, broken = interventions.book_for(act.batch, act.before.person.id, key, days, open_ended=open_ended)
+        account = act.before
+        leave, broken = interventions.book_for(act.batch, account.person.id, key, days, open_ended=open_ended)
         act.notes += [f"Against the policy: {text}" for text in broken]
+        if short := sickness.uncovered(account, leave):
+            act.notes.append(f"This overdraws the balance by {measured(short, account.policy.unit(key))}.")
 
 
 @hr_command.command("cancel")
@@ -204,6 +207,7 @@ def _outcome(act: _Act, after: Account) -> Iterator[str]:
     before, today = act.before, after.today
     yield f"For {after.person.name} <{after.person.email}>:"
     yield from changed_requests(before, after)
+    yield from sickness_passed_on(before, after)
     yield from act.notes
     shown = act.shown | {
         (leave_type, today)

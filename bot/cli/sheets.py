@@ -50,7 +50,7 @@ def import_command(
         if dry_run:
             sitting.db.rollback()
     say(summary.notes, err=True)
-    say([*(summary.changes if dry_run else ()), *summary.repairs])
+    say([*(summary.changes if dry_run else ()), *summary.repairs, *summary.balances])
     counts = f"{summary.added:,} added, {summary.changed:,} changed, {summary.unchanged:,} unchanged"
     stored = f" Stored as batch {summary.batch}." if summary.batch else ""
     click.echo(f"{kind.capitalize()}: {counts}." + (" Dry run: nothing was stored." if dry_run else stored))

@@ -9,6 +9,7 @@ from bot.cli.terminal import say, table, typed
 from bot.settings import load_settings
 from hrms.batches import StoredBatch, every_batch
 from hrms.leave.interventions import act_of_hr
+from hrms.undoing.contents import whose
 from hrms.undoing.undo import undo_batch
 
 _MOST_LISTED = 20
@@ -46,13 +47,14 @@ def _undo(number: int, reason: str, by: str | None, dry_run: bool) -> None:
 def _list_batches() -> None:
     with open_record(load_settings()) as record, record.open() as sitting:
         every = every_batch(sitting)
-    rows = [("Batch", "When (UTC)", "Kind", "What"), *map(_row, every[-_MOST_LISTED:])]
+        owners = whose(sitting, latest := every[-_MOST_LISTED:])
+    rows = [("Batch", "When (UTC)", "Kind", "Whose", "What"), *(_row(one, owners[one.id]) for one in latest)]
     say(table(rows, right_aligned=[0]) if every else ["Nothing has been imported yet."])
     if len(every) > _MOST_LISTED:
         say([f"`hrdesk export batches` lists all {len(every):,}."])
 
 
-def _row(batch: StoredBatch) -> tuple[str, str, str, str]:
+def _row(batch: StoredBatch, owners: str) -> tuple[str, ...]:
     what = batch.reason or "" if batch.added is None else f"{batch.added:,} added, {batch.changed:,} changed"
     undone = f" (undone by batch {batch.undone_in})" if batch.undone_in else ""
-    return str(batch.id), f"{batch.recorded_at:%Y-%m-%d %H:%M}", batch.kind, what + undone
+    return str(batch.id), f"{batch.recorded_at:%Y-%m-%d %H:%M}", batch.kind, owners, what + undone

@@ -27,6 +27,9 @@ from hrms.wording import figure, spoken_day
 
 MOST_REASON_CHARACTERS = 500
 
+_CUTS = ("shortened", "cancelled")
+_MAKINGS = ("submitted", "reversed", "restored")  # the receipts with which a change begins to take effect
+
 
 def act_of_hr(sitting: Sitting, kind: str, actor: Person | None, reason: str) -> Batch:
     """`actor` is None on the command line, whose operator has the whole record anyway."""
@@ -137,6 +140,7 @@ def reverse(batch: Batch, reference: str) -> Request:
     elif request.status == "approved":
         writer.end(request, "hr")
         if original and original.status == "cancelled":
+            original = replace(original, open_ended=_reopens(writer, original, request))
             _restore(replace(writer, account=writer.account.without(request.id)), original, "approved")
     elif request.kept is not None:
         _carry_out_cancellation(writer, request, request.kept)
@@ -152,12 +156,27 @@ def take_back_cancellation(writer: Writer, cancellation: Request) -> None:
             f"The leave that {cancellation.reference} cancelled has changed again since. "
             "Reverse the later change first."
         )
+    as_it_was = replace(original, days=cancellation.days, open_ended=_reopens(writer, original, cancellation))
     writer.issue(
         cancellation, "reversed", quiet=cancellation.batch is not None
     )  # those have no card to redraw
     writer.change(cancellation, status="cancelled")
     was_waiting = original.status in ("withdrawn", "pending")
-    _restore(writer, replace(original, days=cancellation.days), "pending" if was_waiting else "approved")
+    _restore(writer, as_it_was, "pending" if was_waiting else "approved")
+
+
+def _reopens(writer: Writer, leave: Request, change: Request) -> bool:
+    """Whether that change closed open sickness, and no other sickness has followed it."""
+    account = writer.account
+    later = (one for one in account.requests if one.holds_days and min(one.days) > max(leave.days))
+    if any(one.leave_type in account.policy.sick_types and one.id != change.id for one in later):
+        return False
+    cuts = [one for one in receipts.receipts_of(writer.sitting, leave.id) if one.kind in _CUTS]
+    if made := [one.id for one in receipts.receipts_of(writer.sitting, change.id) if one.kind in _MAKINGS]:
+        its_own = (cut for cut in cuts if cut.id > made[-1])
+    else:
+        its_own = (cut for cut in cuts if cut.detail.get("batch") == change.batch)
+    return next((bool(cut.detail.get("was_open")) for cut in its_own), False)
 
 
 def _carry_out_cancellation(writer: Writer, cancellation: Request, kept: Days) -> None:
@@ -181,7 +200,9 @@ def _restore(writer: Writer, request: Request, status: Status) -> None:
     writer.issue(request, "restored")
     overruled = request.status in ("denied", "withdrawn") and status == "approved"
     decision = {"decided_by": writer.actor_id, "decision_note": None} if overruled else {}
-    writer.change(request, status=status, **day_columns(request.days), **decision)
+    writer.change(
+        request, status=status, open_ended=request.open_ended, **day_columns(request.days), **decision
+    )
     if status == "approved" and original and original.holds_days:
         writer.end(original, "replaced")
 

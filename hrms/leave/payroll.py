@@ -35,7 +35,8 @@ def taken_between(account: Account, first: date, last: date) -> dict[tuple[str, 
 
 
 def unused_on_leaving(account: Account, first: date, last: date) -> list[Unused]:
-    """For each employment that ends in the period. Which types are paid out is for the company to say."""
+    """For each employment that ends in the period. Sick days are no leave that is owed."""
     ends = [period.last_day for period in account.person.employments if first <= period.last_day <= last]
-    figures = [(day, balance_on(account, key, day)) for day in ends for key in account.policy.leave_types]
+    owed = [key for key in account.policy.leave_types if key not in account.policy.sick_types]
+    figures = [(day, balance_on(account, key, day)) for day in ends for key in owed]
     return [Unused(found.leave_type, day, found.balance) for day, found in figures if found.balance]

@@ -1,69 +1,77 @@
 """Importing opening balances."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+import re
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from sqlalchemy import select
-
-from hrms.batches import KEYS, Batch, Values
+from hrms.batches import Batch, Values
 from hrms.calendars.weeks import Amount, Unit
 from hrms.leave.account import Account, every_account
 from hrms.leave.balances import balance_on, has_balance
-from hrms.record import Sitting
-from hrms.sheets import cells
-from hrms.sheets.batches import Summary, correct, summarised
-from hrms.sheets.columns import EMAIL, LEAVE_TYPE, Column, Layout
-from hrms.sheets.owners import addresses, person_ids, rows_by_person
+from hrms.leave.corrections import Opening
+from hrms.sheets import balance_effects, cells
+from hrms.sheets.balance_rows import amounts_in
+from hrms.sheets.batches import MOST_LINES_SHOWN, Summary, correct, first_few
+from hrms.sheets.owners import person_ids, rows_by_person
 from hrms.sheets.sheet import Row, Sheet
 from hrms.tables import openings
-from hrms.wording import figure, measured
+from hrms.wording import figure
 
-_BALANCE_NAMES = "balance, opening balance, days left, days remaining, remaining, balance days"
-_HOURS_NAMES = "balance hours, balance in hours, balance hrs, hours left, hours remaining, hrs"
-_DATE_NAMES = "as of date, as at, as on, balance date, effective date, date"
-_UNIT = cells.one_of({"days": "days, day, d", "hours": "hours, hour, hrs, h"}, "is not days or hours")
-LAYOUT = Layout(
-    (
-        EMAIL,
-        LEAVE_TYPE,
-        Column("days", cells.quantity, _BALANCE_NAMES, needed=True, unless=("hours", "unit")),
-        Column("hours", cells.quantity, _HOURS_NAMES),
-        Column("unit", _UNIT, "units"),
-        Column("as_of", cells.day, _DATE_NAMES, needed=True, unless=("on",)),
-        Column("on", cells.day),
-        Column("carried", cells.quantity, "carried over, carry over, carried forward, carry forward"),
-    )
-)
 _MOST: dict[Unit, int] = {"days": cells.MOST_DAYS, "hours": 9_999}
+_HEADING_UNITS: dict[Unit, re.Pattern[str]] = {
+    "hours": re.compile(r"(?:\b|_)(?:hours|hrs)\b", re.IGNORECASE),
+    "days": re.compile(r"(?:\b|_|balance)day", re.IGNORECASE),
+}
+_LATER_LEAVE = (
+    "Leave that is booked from as_of on is taken off the figures in this file."
+    " If they already count it, add it back to them."
+)
 
 
 def store_balances(batch: Batch, sheet: Sheet) -> Summary:
-    facts = list(_openings(batch.sitting, sheet))
+    rows = rows_by_person(sheet, person_ids(batch.sitting))
+    facts, lines, stated = list[Values](), list[str](), 0
+    for account in every_account(batch.sitting):
+        amounts = [amount for row in rows.get(account.person.id, []) for amount in amounts_in(row)]
+        new = [(row, one) for row, one in _openings(sheet, amounts, account) if one not in account.openings]
+        _point_out_effects(sheet, new, account)
+        facts += [_fact(account, one) for _, one in new]
+        lines += [balance_effects.described(account, one) for _, one in new[: MOST_LINES_SHOWN - len(lines)]]
+        stated += len(amounts)
     sheet.raise_mistakes()
-    emails = addresses(batch.sitting)
-    changes = correct(batch, openings, facts)
-    summary = summarised(changes, len(facts), lambda fact, old: _described(emails, fact, old))
-    return replace(summary, unchanged=len(sheet.rows) - len(changes))
+    added = sum(old is None for _, old in correct(batch, openings, facts))
+    return Summary(added, len(facts) - added, stated - len(facts), first_few(lines, len(facts)))
 
 
-def _openings(sitting: Sitting, sheet: Sheet) -> Iterator[Values]:
-    key = KEYS[openings]
-    standing = select(*openings.c[*key, "carried", "unit"]).where(openings.c.voided_in.is_(None))
-    stored = {tuple(at): Amount(number, unit) for *at, number, unit in sitting.db.execute(standing)}
-    rows = rows_by_person(sheet, person_ids(sitting))
-    for account in every_account(sitting):
-        for row in rows.get(account.person.id, []):
-            at = (account.person.id, row["leave_type"], row["as_of"])
-            if (stated := _stated(sheet, row, account)) and not sheet.is_repeat(row, "email", at):
-                days, unit = stated
-                carried = _carried(sheet, row, account, stated, stored.get(at))
-                yield {**dict(zip(key, at, strict=True)), "days": days, "unit": unit, "carried": carried}
+def _openings(
+    sheet: Sheet, amounts: Sequence[tuple[Row, str]], account: Account
+) -> Iterator[tuple[Row, Opening]]:
+    stored = {(one.leave_type, one.as_of): one.carried for one in account.openings}
+    for row, column in amounts:
+        at = row["leave_type"], row["as_of"]
+        stated = _stated(sheet, row, column, account)
+        if stated and not sheet.is_repeat(row, "email", (account.person.id, *at)):
+            carried = _carried(sheet, row, account, stated, stored.get(at))
+            yield row, Opening(*at, Amount(*stated), Amount(carried, stated[1]))
 
 
-def _stated(sheet: Sheet, row: Row, account: Account) -> tuple[Fraction, Unit] | None:
+def _point_out_effects(sheet: Sheet, new: Sequence[tuple[Row, Opening]], account: Account) -> None:
+    after = balance_effects.with_openings(account, [opening for _, opening in new])
+    for row, opening in new:
+        balance_effects.point_out_size(sheet, row, account, opening)
+        if booked := balance_effects.booked_since(account, opening):
+            balance_effects.point_out_overdraft(sheet, row, after, opening, booked)
+            sheet.how_read += [] if _LATER_LEAVE in sheet.how_read else [_LATER_LEAVE]
+
+
+def _fact(account: Account, opening: Opening) -> Values:
+    key = {"person_id": account.person.id, "leave_type": opening.leave_type, "as_of": opening.as_of}
+    days, unit = opening.balance
+    return {**key, "days": days, "unit": unit, "carried": opening.carried.number}
+
+
+def _stated(sheet: Sheet, row: Row, column: str, account: Account) -> tuple[Fraction, Unit] | None:
     """None if the row is refused, or opens no balance."""
-    column = "hours" if row["hours"] or "days" not in row.values else "days"
     leave_type, day = row["leave_type"], row["as_of"] or row["on"]
     if day is None:
         sheet.refuse(row, "as_of", "needs a value. Fill it in, or delete the row")
@@ -84,7 +92,7 @@ def _stated(sheet: Sheet, row: Row, account: Account) -> tuple[Fraction, Unit] |
 
 def _unit(sheet: Sheet, row: Row, column: str, account: Account) -> Unit | None:
     """What the cell or the unit column says, else the heading. A bare "Balance" is in the type's own."""
-    heading: Unit | None = "days" if "day" in sheet.titles[column].lower() else None
+    heading = next((unit for unit, word in _HEADING_UNITS.items() if word.search(sheet.titles[column])), None)
     named: set[Unit] = {unit for unit in (row[column].unit, row["unit"]) if unit}
     named |= {"hours"} if column == "hours" else set()
     unit: Unit = next(iter(named), heading or account.policy.unit(row["leave_type"]))
@@ -119,13 +127,3 @@ def _carried(
     if (carried := week.convert(Amount(number, own_unit or unit), unit)) and not 0 <= carried <= balance:
         sheet.refuse(row, "carried", f"is a part of {unit}, so it must be between 0 and that. Correct it")
     return carried
-
-
-def _described(emails: Mapping[int | None, str], fact: Values, old: Values | None) -> str:
-    subject = f"{emails[fact['person_id']]}, {fact['leave_type']} on {fact['as_of']}"
-    return f"Change {subject}: {_amount(old)} → {_amount(fact)}" if old else f"Add {subject}: {_amount(fact)}"
-
-
-def _amount(fact: Values) -> str:
-    carried = f" ({figure(fact['carried'])} carried)" if fact["carried"] else ""
-    return measured(fact["days"], fact["unit"]) + carried

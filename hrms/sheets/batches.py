@@ -1,6 +1,6 @@
 """What an import changed, and replacing facts by their key."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,7 +8,7 @@ from sqlalchemy import Table, select
 
 from hrms.batches import KEYS, Batch, Values
 
-_MOST_LINES_SHOWN = 30
+MOST_LINES_SHOWN = 30
 
 Change = tuple[Values, Values | None]  # a fact, and the one whose place it takes
 
@@ -22,12 +22,13 @@ class Summary:
     cancelled: tuple[str, ...] = ()  # ids of requests
     notes: tuple[str, ...] = ()  # how the file was read, where that is worth a look
     repairs: tuple[str, ...] = ()  # what follows for leave that is already booked
+    balances: tuple[str, ...] = ()  # and for balances, where people's terms change
     batch: int | None = None  # None if nothing was written
 
 
 def first_few(lines: Iterable[str], count: int) -> tuple[str, ...]:
-    more = count - _MOST_LINES_SHOWN
-    return (*islice(lines, _MOST_LINES_SHOWN), *([f"… and {more:,} more."] if more > 0 else []))
+    more = count - MOST_LINES_SHOWN
+    return (*islice(lines, MOST_LINES_SHOWN), *([f"… and {more:,} more."] if more > 0 else []))
 
 
 def correct(batch: Batch, table: Table, facts: Sequence[Values]) -> list[Change]:
@@ -45,11 +46,3 @@ def correct(batch: Batch, table: Table, facts: Sequence[Values]) -> list[Change]
     batch.void(table, [old["id"] for _, old in changes if old])
     batch.record(table, [fact for fact, _ in changes])
     return changes
-
-
-def summarised(
-    changes: Sequence[Change], stated: int, describe: Callable[[Values, Values | None], str]
-) -> Summary:
-    added = sum(old is None for _, old in changes)
-    lines = first_few((describe(*change) for change in changes), len(changes))
-    return Summary(added, len(changes) - added, stated - len(changes), lines)

@@ -25,6 +25,8 @@ _EMAIL = re.compile(r"[^@\s<>,;:]+@[^@\s<>,;:]+\.[^@\s<>,;:.]+")
 _FIGURE = re.compile(rf"({FIGURE}) ?(d|days?)?")
 _SIGNED = re.compile(r"(?P<sign>[-−–+(]?) ?(?P<size>.*?)\)?(?P<unit> ?[a-z]*)")
 _THOUSANDS = re.compile(r"(?<=^\d)(?:,(?=\d{3}\.)|\.(?=\d{3},)|[ '’](?=\d{3}\b))")
+_BETWEEN_NAMES = re.compile(r"[,;/|&+]| and ")
+_EVERYWHERE = ("all", "alllocations", "alloffices", "allsites", "everywhere", "everyone", "companywide")
 _LIKE_THOUSANDS = re.compile(r"[1-9],\d{3}")
 
 
@@ -121,6 +123,19 @@ def location(cell: str, conventions: Conventions) -> str:
     if found := cell if cell in known else conventions.locations.get(folded(cell)):
         return found
     raise ValueError(f"is not a location in the policy. Write {_choices(known)}, or add it to the policy")
+
+
+def locations(cell: str, conventions: Conventions) -> list[str]:
+    """One, several or all. A location's own name comes first, whatever it looks like."""
+    if folded(cell) in conventions.locations:
+        return [location(cell, conventions)]
+    if folded(cell) in _EVERYWHERE:
+        return list(conventions.policy.locations)
+    names = [name.strip() for name in _BETWEEN_NAMES.split(text(cell)) if name.strip()] or [cell]
+    if len(names) > 1 and (unknown := [name for name in names if folded(name) not in conventions.locations]):
+        choices = _choices(list(conventions.policy.locations))
+        raise ValueError(f"names {unknown[0]}, which is not a location in the policy. Write {choices}")
+    return list(dict.fromkeys(location(name, conventions) for name in names))
 
 
 def leave_type(cell: str, conventions: Conventions) -> str:

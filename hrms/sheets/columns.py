@@ -1,8 +1,9 @@
 """Recognising a sheet's header, under the names that people give their columns."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from hrms.errors import RecordError
@@ -12,6 +13,7 @@ from hrms.sheets.grids import MOST_CELLS, MOST_COLUMNS, Grid, tidied
 from hrms.wording import listed
 
 MOST_TITLE_ROWS = 50
+FITS = MOST_COLUMNS + 1
 
 _HINT = re.compile(r"\([^()]*\)\W*$")
 _OTHER_UNIT = re.compile(r"\b(?:h|hrs?|hours?|mins?|minutes|wks|weeks|months)\b", re.IGNORECASE)
@@ -24,11 +26,17 @@ class Column:
     synonyms: str = ""  # with commas between them, the likeliest first
     needed: bool = False
     unless: tuple[str, ...] = ()  # columns that stand in for it; then the import checks each row itself
+    may_be_blank: bool = False  # even if it is needed
+    is_only_a_check: bool = False  # then a failed formula in it stops nothing
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(folded, [self.name, *self.synonyms.split(",")]))))
 
     def places_in(self, headings: Sequence[str]) -> list[int]:
         """Those under the likeliest of its names that is there."""
-        names = filter(None, map(folded, [self.name, *self.synonyms.split(",")]))
-        best = next((name for name in names if name in headings), None)
+        present = set(headings)
+        best = next((name for name in self._names if name in present), None)
         return [place for place, heading in enumerate(headings) if heading == best]
 
 
@@ -72,11 +80,19 @@ class Header:
 
 @dataclass(frozen=True)
 class Layout:
-    """What one kind of sheet may hold."""
+    """One form that a kind of sheet may have."""
 
     columns: Sequence[Column]
     widened: Callable[[Header, Grid], Header] | None = None  # by columns that only its rows can show
     is_confidential: bool = False  # then no message repeats a cell
+    suits: Callable[[Set[str]], bool] = lambda _: True  # given the names of the columns that were found
+
+    def closeness(self, grid: Grid) -> int:
+        """How many of its columns the grid has. FITS if it has all that are needed."""
+        header = find_header(grid, self.columns)
+        if not self.suits({column.name for column in header.places}):
+            return -1
+        return len(header.places) if header.missing(self.columns) else FITS
 
     def checked_header(self, grid: Grid) -> Header:
         header = find_header(grid, self.columns)

@@ -1,7 +1,7 @@
 """Importing the company's own holidays, and the public ones that it moves, halves or works on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from hrms.batches import Batch
@@ -25,7 +25,7 @@ _STATUS = cells.one_of(
 _NAMES = "holiday name, holiday, occasion, description, title"
 LAYOUT = Layout(
     (
-        LOCATION,
+        replace(LOCATION, read=cells.locations, synonyms=f"{LOCATION.synonyms}, locations, offices"),
         Column("date", cells.day, "holiday date, new date, moved to, day", needed=True),
         Column("name", cells.text, _NAMES, needed=True, unless=("status", "moved_from")),
         PART,
@@ -52,7 +52,10 @@ class _Calendars:
 
 def store_holidays(batch: Batch, sheet: Sheet) -> Summary:
     calendars = _Calendars(policy_history(batch.sitting).current, load_company_holidays(batch.sitting))
-    stated = [(row, _stated(sheet, row, calendars)) for row in sheet.rows]
+    rows = [
+        replace(row, values=row.values | {"location": at}) for row in sheet.rows for at in row["location"]
+    ]
+    stated = [(row, _stated(sheet, row, calendars)) for row in rows]
     sheet.raise_mistakes()
     facts = [
         {"location": location, "day": day, **holiday._asdict()}

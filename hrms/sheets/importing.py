@@ -1,26 +1,30 @@
 """Importing a spreadsheet: all of its rows or none."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from hrms import receipts
 from hrms.batches import Batch
 from hrms.errors import RecordError
 from hrms.leave.repairs import repairing
-from hrms.policy.schema import DateOrder
+from hrms.policy.schema import DateOrder, Policy
 from hrms.policy.versions import lock_imports, policy_history
 from hrms.record import Sitting
-from hrms.sheets import balances, holidays, leave, leave_rows, payslips, people
+from hrms.sheets import balance_rows, balances, holidays, leave, leave_rows, payslips, people, people_rows
 from hrms.sheets.batches import Summary, first_few
 from hrms.sheets.cells import Conventions
+from hrms.sheets.columns import Layout
 from hrms.sheets.money import DecimalMark
-from hrms.sheets.sheet import read_sheet
+from hrms.sheets.sheet import Sheet, read_sheet
 
-IMPORTS = {
-    "people": (people.LAYOUT, people.store_people),
-    "balances": (balances.LAYOUT, balances.store_balances),
-    "leave": (leave_rows.LAYOUT, leave.store_leave),
-    "holidays": (holidays.LAYOUT, holidays.store_holidays),
-    "payslips": (payslips.LAYOUT, payslips.store_payslips),
+_Import = tuple[Callable[[Policy], Sequence[Layout]], Callable[[Batch, Sheet], Summary]]
+
+IMPORTS: dict[str, _Import] = {
+    "people": (lambda _: people_rows.LAYOUTS, people.store_people),
+    "balances": (balance_rows.layouts, balances.store_balances),
+    "leave": (lambda _: [leave_rows.LAYOUT], leave.store_leave),
+    "holidays": (lambda _: [holidays.LAYOUT], holidays.store_holidays),
+    "payslips": (lambda _: [payslips.LAYOUT], payslips.store_payslips),
 }
 
 
@@ -32,9 +36,10 @@ def import_sheet(
     decimal_mark: DecimalMark | None = None,
 ) -> Summary:
     """Raises RecordError, with every mistake, before anything is written."""
-    layout, store = IMPORTS[kind]
+    layouts, store = IMPORTS[kind]
     version = policy_history(sitting).latest
-    sheet = read_sheet(data, kind, layout, Conventions(version.policy, date_order, decimal_mark))
+    conventions = Conventions(version.policy, date_order, decimal_mark)
+    sheet = read_sheet(data, kind, layouts(version.policy), conventions)
     lock_imports(sitting)  # only now: on SQLite, Slack's events wait while this is held
     if policy_history(sitting).latest.number != version.number:
         raise RecordError("Nothing was imported: the policy changed while the file was read. Try again.")

@@ -36,7 +36,7 @@ LAYOUT = Layout(
         EMAIL,
         replace(LEAVE_TYPE, read=cells.text),  # checked later: leave on record may be of a type since removed
         Column("start", cells.day, "start date, from, from date, date from, first day", needed=True),
-        Column("end", cells.day, _END_NAMES, needed=True, unless=("open_ended",)),
+        Column("end", cells.day, _END_NAMES, needed=True, unless=("open_ended",), may_be_blank=True),
         PART,
         Column("hours", cells.minutes, "hours taken, number of hours, total hours, hrs"),
         Column("exact_days", read_exact_days),
@@ -102,7 +102,7 @@ def leave_in(
         leave_type, days = _leave_type(sheet, row, types_on_record), _days(sheet, row)
         if row["decided_by"] and row["decided_by"] not in ids:
             sheet.refuse(row, "decided_by", NOT_ON_RECORD)
-        if leave_type and days:
+        if leave_type and days and _has_an_end(sheet, row, leave_type, accounts[owner]):
             status: Status = row["status"] or "approved"
             yield Leave(row, accounts[owner], leave_type, days, status, ids.get(row["decided_by"]))
 
@@ -118,14 +118,25 @@ def _leave_type(sheet: Sheet, row: Row, on_record: Container[str]) -> str | None
         return None
 
 
+def _has_an_end(sheet: Sheet, row: Row, leave_type: str, account: Account) -> bool:
+    """An empty end means one day, unless the row or the record says that there is more."""
+    if row["end"] or row["open_ended"]:
+        return True
+    goes_on = any(one.open_ended and one.holds_days and row["start"] in one.days for one in account.requests)
+    if goes_on or (row["days"] or 0) > 1:
+        sheet.refuse(row, "end", "needs a value. Fill it in; for sickness that goes on, set open_ended")
+        return False
+    if leave_type in account.policy.sick_types and not (row["days"] or row["hours"] or row["part"]):
+        sheet.point_out(row, "has no end, and is read as one day. For sickness that goes on, set open_ended")
+    return True
+
+
 def _days(sheet: Sheet, row: Row) -> Days:
     """Empty if the row is refused."""
     first, last = row["start"], row["end"] or row["start"]
     part: Part = row["part"] if row["part"] in ("am", "pm") else row["hours"] or "full"
     exact: Days | None = row["exact_days"]
-    if not (row["end"] or row["open_ended"]):
-        sheet.refuse(row, "end", "needs a value. Fill it in; for sickness that goes on, set open_ended")
-    elif exact and (min(exact), max(exact), "full") != (first, last, part):
+    if exact and (min(exact), max(exact), "full") != (first, last, part):
         cure = "Make them agree, or empty it"
         sheet.refuse(row, "exact_days", f"disagrees with start, end, part or hours. {cure}")
     elif exact:

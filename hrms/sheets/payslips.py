@@ -12,7 +12,7 @@ from hrms.errors import RecordError
 from hrms.payslips import stored_lines
 from hrms.record import Sitting
 from hrms.sheets import cells
-from hrms.sheets.batches import Summary, correct, summarised
+from hrms.sheets.batches import Summary, correct, first_few
 from hrms.sheets.columns import EMAIL, EMPLOYEE_ID, Column, Header, Layout
 from hrms.sheets.grids import Grid, tidied
 from hrms.sheets.money import Money, is_money, read_currency
@@ -36,8 +36,10 @@ _COLUMNS = (
 # Columns that hold numbers, but no money. A bank account must never be stored as pay.
 _NO_PAY = re.compile(
     r"#$|\b(?:id|no|nr|number|code|ref|reference|account|acct|a/c|iban|ifsc|routing|pan|uan|ssn|sin|name"
-    r"|phone|mobile|days|hours|hrs|period|month|year|grade|level|band|department|cent(?:re|er))\W*$"
-    r"|^(?:days|hours|date)\b|(?<!to )\bdate\W*$",
+    r"|phone|mobile|days|hours|hrs|period|month|year|grade|level|band|department|cent(?:re|er)"
+    r"|class|bracket|category|group|status|type|step|fte|equivalent|percent(?:age)?|tax rate|factor"
+    r"|age|children|depend[ae]nts|zip|postcode)\W*$"
+    r"|^(?:days|hours|date|fte|number of|no\.? of)\b|(?<!to )\bdate\W*$",
     re.IGNORECASE,
 )
 
@@ -72,7 +74,9 @@ def store_payslips(batch: Batch, sheet: Sheet) -> Summary:
     sheet.raise_mistakes()
     emails = addresses(batch.sitting)
     changes = correct(batch, payslips, facts)
-    return summarised(changes, len(facts), lambda fact, old: _described(emails, fact, old))
+    added = sum(old is None for _, old in changes)
+    lines = first_few((_described(emails, *change) for change in changes), len(changes))
+    return Summary(added, len(changes) - added, len(facts) - len(changes), lines)
 
 
 def _owned_rows(sitting: Sitting, sheet: Sheet) -> Iterator[tuple[int, Row]]:

@@ -11,62 +11,60 @@ from hrms.batches import Batch, Values
 from hrms.calendars.weeks import NO_HALF_DAYS
 from hrms.people.directory import everyone
 from hrms.people.person import Person
-from hrms.sheets import cells
+from hrms.policy.versions import policy_history
 from hrms.sheets.batches import Summary, first_few
 from hrms.sheets.careers import person_after
-from hrms.sheets.columns import EMAIL, EMPLOYEE_ID, LOCATION, Column, Layout
 from hrms.sheets.cycles import reporting_cycles
 from hrms.sheets.differences import described
 from hrms.sheets.owners import person_ids
+from hrms.sheets.people_effects import balance_effects, point_out_fte, point_out_rewriting
+from hrms.sheets.people_rows import completed, find_managers, join_names
 from hrms.sheets.sheet import Row, Sheet
-from hrms.sheets.weeks import read_week
 from hrms.tables import employments, people, terms
 
-_ROLE = cells.one_of(
-    {"hr": "hr", "admin": "admin, administrator", None: "employee, staff, manager, user, none"},
-    "is not a role in hrdesk. Write hr or admin, or leave it empty; rename a column of job titles",
-)
-_COLUMNS = (
-    EMAIL,
-    Column("name", cells.text, "full name, employee name, display name, employee", needed=True),
-    Column(
-        "manager_email", cells.email, "manager's email, supervisor email, manager, line manager, reports to"
-    ),
-    LOCATION,
-    Column("start_date", cells.day, "hire date, date of joining, joining date, joined, start", needed=True),
-    Column("work_days", read_week, "working days, work week, work pattern, working pattern"),
-    Column("role", _ROLE),
-    EMPLOYEE_ID,
-    Column("group", cells.text),
-    Column("end_date", cells.day, "termination date, leaving date, date of leaving, last day, end"),
-    Column("effective_from", cells.day, "effective date, effective, valid from"),
-)
-LAYOUT = Layout(_COLUMNS)
 _MOST_NAMED_IN_CYCLE = 8
 
 
 def store_people(batch: Batch, sheet: Sheet) -> Summary:
     stored = {person.id: person for person in everyone(batch.sitting)}
+    join_names(sheet)
     rows = _rows_by_person(sheet, stored)
-    ids = {person.email: person.id for person in stored.values()}
-    ids |= {theirs[0]["email"]: person_id for person_id, theirs in rows.items()}
-    _check_managers(sheet, ids)
-    wanted = {at: person_after(sheet, at, stored.get(at), theirs, ids) for at, theirs in rows.items()}
-    _check_cycles(sheet, stored | wanted, rows)
-    sheet.raise_mistakes()
+    wanted = _checked_people(sheet, stored, rows)
+    today = policy_history(batch.sitting).company_today(batch.sitting.now)
+    for person_id, person in wanted.items():
+        _point_out_doubts(sheet, rows[person_id], stored.get(person_id), person, today)
     added = [person for person in wanted.values() if person.id not in stored]
     changed = [person for person in wanted.values() if stored.get(person.id, person) != person]
-    for person in changed:
-        if (old := stored[person.id].email) != person.email:
-            doubt = f"gives the record of {old} to {person.email}. If they are two people, check employee_id"
-            sheet.point_out(rows[person.id][0], doubt)
+    balances = balance_effects(batch.sitting, [(stored[person.id], person) for person in changed])
     _write(batch, added, changed)
     if added or changed:
         batch.remember({one.id: lost for one in changed if (lost := _overwritten(stored[one.id], one))})
     emails: dict[int | None, str] = {person.id: person.email for person in (stored | wanted).values()}
     touched = [*changed, *added]
     lines = first_few((described(stored.get(one.id), one, emails) for one in touched), len(touched))
-    return Summary(len(added), len(changed), len(wanted) - len(touched), lines)
+    return Summary(len(added), len(changed), len(wanted) - len(touched), lines, balances=balances)
+
+
+def _checked_people(sheet: Sheet, stored: dict[int, Person], rows: dict[int, list[Row]]) -> dict[int, Person]:
+    """As the file would have them."""
+    ids = {person.email: person.id for person in stored.values()}
+    ids |= {theirs[0]["email"]: person_id for person_id, theirs in rows.items()}
+    find_managers(sheet, stored, rows)
+    wanted = {at: person_after(sheet, at, stored.get(at), theirs, ids) for at, theirs in rows.items()}
+    _check_cycles(sheet, stored | wanted, rows)
+    sheet.raise_mistakes()
+    return wanted
+
+
+def _point_out_doubts(sheet: Sheet, rows: list[Row], old: Person | None, new: Person, today: date) -> None:
+    if old and old.email != new.email:
+        doubt = f"gives the record of {old.email} to {new.email}. If they are two people, check employee_id"
+        sheet.point_out(rows[0], doubt)
+    if old and old.terms != new.terms:
+        point_out_rewriting(sheet, rows, old, new, today)
+    for row in rows:
+        if row["fte"] is not None:
+            point_out_fte(sheet, row, new, today)
 
 
 def _rows_by_person(sheet: Sheet, stored: Mapping[int, Person]) -> dict[int, list[Row]]:
@@ -83,19 +81,10 @@ def _rows_by_person(sheet: Sheet, stored: Mapping[int, Person]) -> dict[int, lis
         elif number and numbers.setdefault(person_id, number) != number:
             cure = "Correct it; to renumber someone, first import them with an empty employee_id"
             sheet.refuse(row, "employee_id", f"differs from this address's {numbers[person_id]}. {cure}")
-        else:
+        elif completed(sheet, row, stored.get(person_id)):
             rows[person_id].append(row)
             by_number |= {number: person_id} if number else {}
     return rows
-
-
-def _check_managers(sheet: Sheet, ids: Mapping[str, int]) -> None:
-    every_row = sheet.rows + sheet.unreadable
-    known = {None, *ids, *(row["email"] for row in every_row)}
-    for row in every_row:
-        if row["manager_email"] not in known:
-            cure = "Correct the address, or add a row for this manager"
-            sheet.refuse(row, "manager_email", f"is not in this file or in the record. {cure}")
 
 
 def _check_cycles(sheet: Sheet, company: Mapping[int, Person], rows: Mapping[int, list[Row]]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from hrms.errors import RecordError
 from hrms.sheets import cells, grids, workbooks
 from hrms.sheets.batches import first_few
-from hrms.sheets.columns import MOST_TITLE_ROWS, Column, Header, Layout, find_header
+from hrms.sheets.columns import FITS, MOST_TITLE_ROWS, Column, Header, Layout, find_header
 from hrms.sheets.dates import order_shown_by
 from hrms.sheets.decoding import decode
 from hrms.sheets.money import is_money, mark_shown_by
@@ -66,22 +66,23 @@ class Sheet:
     def raise_mistakes(self) -> None:
         if not self._mistakes:
             return
-        lines = [line for _, line in sorted(self._mistakes, key=lambda mistake: mistake[0])]
+        lines = [line for _, line in sorted(dict.fromkeys(self._mistakes), key=lambda mistake: mistake[0])]
         heading = f"Nothing was imported: the file has {counted(len(lines), 'mistake')}."
         raise RecordError("\n".join([heading, *first_few(lines, len(lines))]))
 
 
-def read_sheet(data: bytes, kind: str, layout: Layout, given: cells.Conventions) -> Sheet:
+def read_sheet(data: bytes, kind: str, layouts: Sequence[Layout], given: cells.Conventions) -> Sheet:
+    """In the first of the layouts that fits."""
     grids.check_size(data)
-    columns = layout.columns
-    grid, note = _worksheet(data, kind, columns) if workbooks.is_workbook(data) else _csv(data, columns)
+    grid, note = _worksheet(data, kind, layouts) if workbooks.is_workbook(data) else _csv(data, layouts)
+    layout = max(layouts, key=lambda one: one.closeness(grid))
     header = layout.checked_header(grid)
     unread = header.unread and f"Columns that were not read: {listed(list(header.unread.values()))}."
     titles = {column.name: header.titles[places[0]] for column, places in header.places.items()}
     sheet = Sheet([line for line in (note, unread) if line], given, titles, layout.is_confidential)
     rows = list(_rows(sheet, grid, header))
     sheet.conventions = _shown_by(rows, header, given)
-    needed = {column: header.needs(column) for column in header.places}
+    needed = {column: header.needs(column) and not column.may_be_blank for column in header.places}
     for row in rows:
         were_read = [_read_cell(sheet, row, column, is_needed) for column, is_needed in needed.items()]
         (sheet.rows if all(were_read) else sheet.unreadable).append(row)
@@ -101,23 +102,25 @@ def _shown_by(rows: Sequence[Row], header: Header, given: cells.Conventions) -> 
     )
 
 
-def _csv(data: bytes, columns: Sequence[Column]) -> tuple[grids.Grid, str | None]:
+def _csv(data: bytes, layouts: Sequence[Layout]) -> tuple[grids.Grid, str | None]:
     text, note = decode(data)
 
     def columns_found(separator: str) -> int:
-        return len(find_header(grids.csv_top(text, separator, MOST_TITLE_ROWS), columns).places)
+        top = grids.csv_top(text, separator, MOST_TITLE_ROWS)
+        return max(len(find_header(top, layout.columns).places) for layout in layouts)
 
     return grids.csv_grid(text, max(grids.SEPARATORS, key=columns_found)), note
 
 
-def _worksheet(data: bytes, kind: str, columns: Sequence[Column]) -> tuple[grids.Grid, str | None]:
+def _worksheet(data: bytes, kind: str, layouts: Sequence[Layout]) -> tuple[grids.Grid, str | None]:
     sheets = workbooks.worksheets(data)
-    headers = {title: find_header(grid, columns) for title, grid in sheets.items()}
-    fitting = [title for title, header in headers.items() if not header.missing(columns)]
-    chosen = [title for title in fitting if cells.folded(title) == kind] or fitting
+    closeness = {title: [layout.closeness(grid) for layout in layouts] for title, grid in sheets.items()}
+    fitting = {title: found.index(FITS) for title, found in closeness.items() if FITS in found}
+    chosen = [title for title in fitting if cells.folded(title) == kind]
+    chosen = chosen or [title for title, rank in fitting.items() if rank == min(fitting.values())]
     if len(chosen) > 1:
         raise RecordError(f"The worksheets {listed(chosen)} all fit. Rename the one to import to {kind}.")
-    title = chosen[0] if chosen else max(headers, key=lambda title: len(headers[title].places), default="")
+    title = chosen[0] if chosen else max(sheets, key=lambda title: max(closeness[title]), default="")
     return sheets.get(title, []), f"Only the worksheet {title} was read." if len(sheets) > 1 else None
 
 
@@ -148,7 +151,7 @@ def _is_totals(filled: list[str]) -> bool:
 def _read_cell(sheet: Sheet, row: Row, column: Column, is_needed: bool) -> bool:
     cell = row.written[column.name]
     try:
-        if _FAILED_FORMULA.fullmatch(cell):
+        if _FAILED_FORMULA.fullmatch(cell) and not column.is_only_a_check:
             raise ValueError("is a formula with no result. Replace it with its value")
         if is_needed and not cell:
             raise ValueError("needs a value. Fill it in, or delete the row")

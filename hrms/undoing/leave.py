@@ -25,7 +25,7 @@ def void_leave(undo: Batch, batch: StoredBatch) -> list[str]:
         for request in (one for one in account.requests if one.batch == batch.id):
             if request.status == "pending" or (request.holds_days and batch.kind == "book"):
                 Writer(sitting, account, undo.actor_id, undo).issue(request, "cancelled", why="hr")
-            lines.append(f"Void {_named(request, account.person.email)}")
+            lines.append(f"Remove {_named(request, account.person.email)}")
     is_its_leave = (requests.c.recorded_in == batch.id) & requests.c.kept.is_(None)
     its_leave = select(requests.c.id).where(is_its_leave).correlate(None)
     and_changes = or_(is_its_leave, requests.c.replaces.in_(its_leave))
@@ -47,8 +47,8 @@ def restore_leave(undo: Batch, batch: StoredBatch) -> Iterator[str]:
             _restore(writer, undo, original, cancellations.get(name))
         except RecordError as error:
             raise refusal(batch, f"{original.reference} can't be put back. {error}") from None
-        restored = _as_it_was(writer, batch, request_by_id(undo.sitting, name))
-        yield f"Restore {_named(restored, writer.account.person.email)}"
+        _keep_quiet_if_untold(writer, batch, name)
+        yield f"Restore {_named(request_by_id(undo.sitting, name), writer.account.person.email)}"
 
 
 def _restore(writer: Writer, undo: Batch, original: Request, cancellation: Request | None) -> None:
@@ -61,18 +61,12 @@ def _restore(writer: Writer, undo: Batch, original: Request, cancellation: Reque
         writer.change(cancellation, voided_in=undo.id)
 
 
-def _as_it_was(writer: Writer, batch: StoredBatch, request: Request) -> Request:
-    """Sickness that was open is open again, and whoever was not told of the cancellation is not told now."""
-    history = receipts_of(writer.sitting, request.id)
+def _keep_quiet_if_untold(writer: Writer, batch: StoredBatch, request_id: str) -> None:
+    """Whoever was not told of the cancellation is not told now."""
+    history = receipts_of(writer.sitting, request_id)
     cancelling = [receipt.detail for receipt in history if receipt.detail.get("batch") == batch.id]
     if all(detail.get("why") == "imported" for detail in cancelling):
         mark_announced(writer.sitting, history[-1])
-    sick_types, last = writer.account.policy.sick_types, max(request.days)
-    later = (one for one in writer.account.requests if one.holds_days and min(one.days) > last)
-    was_open = any(detail.get("was_open") for detail in cancelling)
-    if was_open and not any(one.leave_type in sick_types for one in later):
-        return writer.change(request, open_ended=True)
-    return request
 
 
 def _named(request: Request, email: str) -> str:

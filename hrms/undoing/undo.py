@@ -27,6 +27,7 @@ from hrms.tables import (
     requests,
     terms,
 )
+from hrms.undoing.contents import facts_undone, people_undone
 from hrms.undoing.leave import restore_leave, void_leave
 from hrms.undoing.obstacles import check_nothing_builds_on, refusal
 from hrms.undoing.people import put_people_back
@@ -38,14 +39,7 @@ _OTHER_WAYS_BACK = {
     "reverse": "it reversed a decision. Reverse that again, with `hrdesk hr reverse`.",
     "policy": "it follows from a policy version. Apply an earlier version instead.",
 }
-_FACTS = {
-    "Periods of employment": employments,
-    "Terms": terms,
-    "Opening balances": openings,
-    "Adjustments": adjustments,
-    "Payslips": payslips,
-    "Holidays": company_holidays,
-}
+_FACTS = (employments, terms, openings, adjustments, payslips, company_holidays)
 
 
 @dataclass(frozen=True)
@@ -62,16 +56,17 @@ def undo_batch(undo: Batch, number: int) -> Undone:
     batch = _undoable(every_batch(sitting), number)
     _lock_those_concerned(undo, batch)
     check_nothing_builds_on(sitting, batch)
-    with repairing(undo) as repairs:
+    facts = facts_undone(sitting, batch)
+    with repairing(undo) as repairs, people_undone(sitting, batch) as careers:
         lines = void_leave(undo, batch)
-        counts = list(_swap_facts(undo, batch))
+        _swap_facts(undo, batch)
         warnings = list(put_people_back(undo, batch)) if batch.kind == "people" else []
         lines += restore_leave(undo, batch)
     _check_no_leave_is_lost(undo, batch)
     sitting.db.execute(update(batches).where(batches.c.id == number).values(undone_in=undo.id))
     _issue_receipts(undo, batch, version)
     warnings += _overdrawn(sitting, batch)
-    changes = (*counts, *first_few(lines, len(lines)), *first_few(repairs.lines, len(repairs.lines)))
+    changes = (*careers, *facts, *first_few(lines, len(lines)), *first_few(repairs.lines, len(repairs.lines)))
     return Undone(batch.kind, changes, first_few(warnings, len(warnings)))
 
 
@@ -96,14 +91,12 @@ def _lock_those_concerned(undo: Batch, batch: StoredBatch) -> None:
         lock_person(undo.sitting, person_id)
 
 
-def _swap_facts(undo: Batch, batch: StoredBatch) -> Iterator[str]:
+def _swap_facts(undo: Batch, batch: StoredBatch) -> None:
     db = undo.sitting.db
-    for name, table in _FACTS.items():
+    for table in _FACTS:
         its_own = update(table).where(table.c.recorded_in == batch.id, table.c.voided_in.is_(None))
-        voided = db.execute(its_own.values(voided_in=undo.id)).rowcount
-        back = db.execute(update(table).where(table.c.voided_in == batch.id).values(voided_in=None)).rowcount
-        if voided or back:
-            yield f"{name}: {voided:,} voided, {back:,} put back."
+        db.execute(its_own.values(voided_in=undo.id))
+        db.execute(update(table).where(table.c.voided_in == batch.id).values(voided_in=None))
 
 
 def _check_no_leave_is_lost(undo: Batch, batch: StoredBatch) -> None:

@@ -41,6 +41,7 @@ def test_a_dry_run_says_the_same_and_stores_nothing(run, company):
         ("grant ELI Vacation 2", 12),
         ("grant ELI earned 4 hours", 10.5),
         ("adjust ELI vacation -1.5", 8.5),
+        ("adjust ELI vacation -1,5", 8.5),
         ("adjust ELI vacation '-4 hours'", 9.5),
         ("adjust ELI vacation +1 week", 15),
         ("book ELI vacation 2026-11-03 2026-11-04 --hours 2", 9.5),
@@ -84,6 +85,37 @@ def test_open_sickness_shows_every_balance_that_it_moves_and_can_be_closed(run, 
     assert "Sick leave on Sat 7 Nov 2026: 6 days.\nVacation on Sat 7 Nov 2026: 7 days." in opened
     assert run("hr cancel L-2 --from 2026-11-09 --reason Back").exit_code == 0
     assert "still open" not in run("hr requests ELI").stdout
+
+
+def test_sickness_past_its_balance_says_what_becomes_of_the_rest(run, company):
+    book = "hr book ELI sick 2026-10-05 2026-10-16 --reason Phoned --dry-run"
+    assert "This overdraws the balance by 2 days." in run(book).stdout
+    company.apply(POLICY.replace("past_days: 14", "excess_to: unpaid") + "  unpaid: {paid: no}\n")
+    printed = run(book).stdout
+    assert "beyond its balance: 2 days charged to Unpaid leave, and not paid." in printed
+    assert "overdraws" not in printed
+
+
+@pytest.mark.parametrize("last_day", [None, "2026-11-04", "2026-11-09"], ids=["by HR", "past", "ahead"])
+def test_reversing_a_return_opens_the_sickness_again(run, company, last_day):
+    ill = company.submit("eli", "sick", days("2026-11-02", "2026-11-07"), open_ended=True)
+    if last_day:
+        company.change("eli", ill, days("2026-11-02", last_day))
+    else:
+        run("hr cancel L-1 --from 2026-11-05 --reason Back")
+    for is_open in (True, False, True):
+        assert run("hr reverse L-2 --reason Mistake").exit_code == 0
+        assert [one.open_ended for one in company.account("eli").requests if one.holds_days] == [is_open]
+
+
+def test_sickness_stays_closed_if_it_was_closed_before_or_more_has_followed(run):
+    run("hr book ELI sick 2026-10-26 --open --reason Phoned")
+    for day in ("2026-10-30", "2026-10-28"):
+        run(f"hr cancel L-1 --from {day} --reason Back")
+    assert "still open" not in run("hr reverse L-3 --reason Mistake").stdout
+    assert "still open" in run("hr reverse L-2 --reason Mistake --dry-run").stdout
+    run("hr book ELI sick 2026-11-10 --reason Operation")
+    assert "2026, costing 10 days" in run("hr reverse L-2 --reason Mistake").stdout
 
 
 REFUSALS = {

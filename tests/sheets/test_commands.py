@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import stat
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from openpyxl import load_workbook
 
 from bot.manifest import manifest_text
 from bot.settings import load_settings
+from tests.support.servers import on_both_databases
 
 POLICY = (
     "company: Café Ltd\ntimezone: UTC\nlocations: {main: {}}\nleave_types: {vacation: {days_per_year: 20}}"
@@ -78,16 +80,47 @@ def test_payroll_has_last_months_leave_and_what_leavers_did_not_take(richer, hrd
         ("vacation", "paid", 2, 16, "2026-10-31"),
         ("vacation", "unused", 3, 24, "2026-10-31"),
     ]
+    assert [row[0] for row in payroll() if row[1] == "unused"] == ["vacation", "study", "flexi"]
     assert payroll("--from", "2026-09-29") == [("vacation", "paid", 2, 16, "2026-09-30")]
+
+
+@on_both_databases
+def test_undo_says_whom_a_batch_is_about_and_what_goes_back(office, hrdesk):
+    office.load("people", "email,work_days", "ben@example.com,Mon-Wed")
+    office.load("people", "email,name,location,start_date", "cy@example.com,Cy,pune,2024-01-08")
+    for days in (3, 4):
+        office.load("balances", "email,leave_type,days,as_of", f"ana@example.com,sick,{days},2026-11-01")
+    hrdesk("hr", "book", "ana@example.com", "sick", "2026-11-02", "--reason", "Rang")
+    hrdesk("hr", "reverse", "L-1", "--reason", "Came in")
+    whose = [re.split(r"  +", line.strip())[3] for line in hrdesk("undo").stdout.splitlines()[1:]]
+    assert whose == [
+        "ben@example.com and 1 more",
+        "ben@example.com",
+        "cy@example.com",
+        *["ana@example.com"] * 4,
+    ]
+    assert [line for batch in (2, 3, 5) for line in office.undo(batch).changes] == [
+        "Change ben@example.com: work_days Mon-Wed → Mon-Fri",
+        "Remove cy@example.com (Cy)",
+        "Remove the balance of ana@example.com, sick on 2026-11-01: 4 days",
+        "Restore the balance of ana@example.com, sick on 2026-11-01: 3 days",
+    ]
+
+
+def test_an_import_prints_the_balances_that_it_changes(office, hrdesk):
+    Path("left.csv").write_text("email,end_date\nben@example.com,2026-07-01")
+    for more in (["--dry-run"], []):
+        printed = hrdesk("import", "people", "left.csv", *more).stdout
+        assert "Balance of ben@example.com, sick on Sat 7 Nov 2026: 10 days → 4.99 days" in printed
 
 
 def test_undo_is_tried_done_and_listed(office, hrdesk):
     batch = office.summary("holidays", "location,date,name", "pune,2026-12-01,Fair").batch
     words = "undo", str(batch), "--reason", "Wrong year", "--by", "ana@example.com"
-    assert "Holidays: 1 voided" in hrdesk(*words, "--dry-run").stdout
+    assert "Remove the holiday at pune on 2026-12-01: Fair\n" in hrdesk(*words, "--dry-run").stdout
     assert "Batch 2 (holidays) is undone, by batch 3." in hrdesk(*words).stdout
     assert "already undone" in hrdesk(*words).stderr
-    assert "holidays  1 added, 0 changed (undone by batch 3)" in hrdesk("undo").stdout
+    assert "holidays 1 added, 0 changed (undone by batch 3)" in " ".join(hrdesk("undo").stdout.split())
     assert office.export("receipts", "kind actor email reason")[-1] == (
         "undone",
         "ana@example.com",

@@ -127,3 +127,9 @@ def test_no_figure_is_printed_or_put_in_a_receipt(office, hrdesk):
     assert "Add ben@example.com, 2026-10-01: Net" in output
     assert "777" not in output
     assert slips(office) == [(OCTOBER, None, {"Net": "7777"})]
+
+
+def test_figures_that_describe_the_person_are_no_pay(office):
+    header = "email,period,Tax class,FTE,Tax rate,No. of children,Tax,Class 1 NI,Hourly rate"
+    office.load("payslips", header, "ben@example.com,2026-10,1,0.5,20,2,980,120,25")
+    assert list(slips(office)[0][2]) == ["Tax", "Class 1 NI", "Hourly rate"]

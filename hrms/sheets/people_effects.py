@@ -1,0 +1,69 @@
+"""What a people sheet does to leave, where its rows don't show it."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from fractions import Fraction
+
+from hrms.calendars.weeks import Week
+from hrms.leave.account import accounts_of
+from hrms.people.person import Person
+from hrms.policy.preview import changes_with, days_to_compare
+from hrms.record import Sitting
+from hrms.sheets.batches import first_few
+from hrms.sheets.sheet import Row, Sheet
+from hrms.sheets.weeks import written_week
+from hrms.wording import figure, listed, spoken_day
+
+_MOST_COMPARED = 200  # people; the import holds its lock meanwhile
+_FTE_TOLERANCE = Fraction(1, 40)
+_BEARING_ON_LEAVE = {"location": "location", "group": "group", "work_days": "week"}
+
+
+def balance_effects(sitting: Sitting, changes: Sequence[tuple[Person, Person]]) -> tuple[str, ...]:
+    """Before the changes are written. Each pair is someone as they are, and as they will be."""
+    affected = [(old, new) for old, new in changes if old.employments != new.employments or _moves(old, new)]
+    lines = list(_balance_lines(sitting, affected[:_MOST_COMPARED]))
+    rest = f"Balances were compared for only {_MOST_COMPARED} of the {len(affected):,} people concerned."
+    return (*first_few(lines, len(lines)), *([rest] if affected[_MOST_COMPARED:] else []))
+
+
+def _balance_lines(sitting: Sitting, changes: Sequence[tuple[Person, Person]]) -> Iterator[str]:
+    accounts = accounts_of(sitting, [old for old, _ in changes])
+    for account, (_, new) in zip(accounts, changes, strict=True):
+        days = days_to_compare(account.policy, account.today, account.today)
+        for change in changes_with(account, new, account.policies, days):
+            compared = zip(days, change.was, change.would_be, strict=True)
+            day, was, now = next(figures for figures in compared if figures[1] != figures[2])
+            yield f"Balance of {change.email}, {change.leave_type} on {spoken_day(day)}: {was} → {now}"
+
+
+def _moves(old: Person, new: Person, before: date = date.max) -> list[str]:
+    """The columns that bear on leave, and differ on some day before that one."""
+    begin = old.employments[0].first_day
+    days = {max(terms.effective_from, begin) for terms in (*old.terms, *new.terms)}
+    pairs = [(old.terms_on(day), new.terms_on(day)) for day in days if day < before]
+    return [
+        column
+        for column, field in _BEARING_ON_LEAVE.items()
+        if any(getattr(was, field) != getattr(now, field) for was, now in pairs)
+    ]
+
+
+def point_out_rewriting(sheet: Sheet, rows: Sequence[Row], old: Person, new: Person, today: date) -> None:
+    undated = next((row for row in rows if not row["effective_from"]), None)
+    until = min(today, *(row["effective_from"] or today for row in rows))
+    if undated and (columns := _moves(old, new, until)):
+        doubt = f"rewrites the past {listed(columns)} of {new.email}, and with it their past leave"
+        sheet.point_out(
+            undated, f"{doubt}. If this is a change and no correction, date it under effective_from"
+        )
+
+
+def point_out_fte(sheet: Sheet, row: Row, person: Person, today: date) -> None:
+    """Companies reckon it in days or in hours, so either may agree."""
+    week: Week = row["work_days"] or person.terms_on(row["effective_from"] or today).week
+    full_time = sheet.conventions.policy.full_time
+    shares = week.length["hours"] / full_time.length("hours"), week.length["days"] / full_time.length("days")
+    if all(abs(share - row["fte"]) > _FTE_TOLERANCE for share in shares):
+        doubt = f"has an FTE of {figure(row['fte'])}, but {written_week(week)} is {figure(shares[0])}"
+        sheet.point_out(row, f"{doubt}. Leave goes by work_days alone, so give their real week there")

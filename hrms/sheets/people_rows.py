@@ -1,0 +1,117 @@
+"""The forms of a people sheet, and filling in what its rows say only indirectly."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from hrms.people.person import Person
+from hrms.sheets import cells
+from hrms.sheets.columns import EMAIL, EMPLOYEE_ID, LOCATION, Column, Layout
+from hrms.sheets.durations import FIGURE
+from hrms.sheets.sheet import Row, Sheet
+from hrms.sheets.weeks import read_week
+
+_SHARE = re.compile(rf"({FIGURE}) ?(%?)(?: ?fte)?")
+_MOST_FTE = 2  # more is a percentage
+
+
+def _manager(cell: str, _: cells.Conventions) -> str:
+    return cells.email(cell) if "@" in cell else cells.text(cell)
+
+
+def _fte(cell: str, _: cells.Conventions) -> Fraction | None:
+    """None for a word such as "Full time". It is only a check, so it refuses nothing."""
+    if not (match := _SHARE.fullmatch(cell.lower())):
+        return None
+    number = Fraction(match[1].replace(",", "."))
+    return number / 100 if match[2] or number > _MOST_FTE else number
+
+
+_ROLE = cells.one_of(
+    {"hr": "hr", "admin": "admin, administrator", None: "employee, staff, manager, user, none"},
+    "is not a role in hrdesk. Write hr or admin, or leave it empty; rename a column of job titles",
+)
+_MANAGER_NAMES = "manager's email, supervisor email, manager, line manager, reports to, manager name"
+_NAME = Column("name", cells.text, "full name, employee name, display name, employee", needed=True)
+_NAME_IN_PARTS = (
+    Column("first_name", cells.text, "given name, given names, forename", needed=True),
+    Column("last_name", cells.text, "surname, family name", needed=True, may_be_blank=True),
+)
+_OTHERS = (
+    Column("manager_email", _manager, _MANAGER_NAMES),
+    LOCATION,
+    Column("start_date", cells.day, "hire date, date of joining, joining date, joined, start", needed=True),
+    Column("work_days", read_week, "working days, work week, work pattern, working pattern"),
+    Column("role", _ROLE),
+    EMPLOYEE_ID,
+    Column("group", cells.text),
+    Column("end_date", cells.day, "termination date, leaving date, date of leaving, last day, end"),
+    Column("effective_from", cells.day, "effective date, effective, valid from"),
+    Column("fte", _fte, "full time equivalent, fte percent, fte percentage", is_only_a_check=True),
+)
+LAYOUTS = (
+    Layout((EMAIL, _NAME, *_OTHERS)),
+    Layout((EMAIL, *_NAME_IN_PARTS, *_OTHERS)),
+    # An update has no start, or a leave sheet given by mistake would rewrite everyone's employment.
+    Layout(
+        (EMAIL, *(replace(column, needed=False) for column in (_NAME, *_OTHERS))),
+        suits=lambda found: "start_date" not in found and bool(found - {"email", "effective_from"}),
+    ),
+)
+
+
+def join_names(sheet: Sheet) -> None:
+    for row in sheet.rows + sheet.unreadable:
+        if row["first_name"]:
+            row.values["name"] = " ".join(filter(None, [row["first_name"], row["last_name"]]))
+
+
+def completed(sheet: Sheet, row: Row, stored: Person | None) -> bool:
+    """An update takes the name and the latest employment from the record. False if it is refused."""
+    if "start_date" in row.values:
+        return True
+    if stored is None:
+        cure = "Correct the address; someone new needs columns for name, location and start_date"
+        sheet.refuse(row, "email", f"is nobody in the record. {cure}")
+        return False
+    blank = [column for column in ("name", "location") if row.values.get(column, "") is None]
+    for column in blank:
+        sheet.refuse(row, column, "needs a value. Fill it in, or delete the column")
+    row.values = {"name": stored.name, "start_date": stored.employments[-1].first_day} | row.values
+    return not blank
+
+
+def find_managers(sheet: Sheet, stored: Mapping[int, Person], rows: Mapping[int, Sequence[Row]]) -> None:
+    """Puts the address in place of a manager's name."""
+    every_row = sheet.rows + sheet.unreadable
+    known = {*(person.email for person in stored.values()), *(row["email"] for row in every_row)}
+    unknown = [row for row in every_row if row["manager_email"] and row["manager_email"] not in known]
+    by_name = _addresses_by_name(sheet, stored, rows) if unknown else {}
+    for row in unknown:
+        found = sorted(by_name.get(_words(row["manager_email"]), ()))
+        row.values["manager_email"] = found[0] if len(found) == 1 else None
+        if len(found) > 1:
+            namesakes = f"{len(found)} people, such as {found[0]} and {found[1]}"
+            sheet.refuse(row, "manager_email", f"is the name of {namesakes}. Write the address")
+        elif not found:
+            cure = "Correct the address or the name, or add a row for this manager"
+            sheet.refuse(row, "manager_email", f"is not in this file or in the record. {cure}")
+
+
+def _addresses_by_name(
+    sheet: Sheet, stored: Mapping[int, Person], rows: Mapping[int, Sequence[Row]]
+) -> dict[tuple[str, ...], set[str]]:
+    named = [(row["name"], row["email"]) for row in sheet.rows + sheet.unreadable]
+    named += [(one.name, rows[at][0]["email"] if at in rows else one.email) for at, one in stored.items()]
+    by_name = defaultdict(set)
+    for name, email in named:
+        if name and email:
+            by_name[_words(name)].add(email)
+    return by_name
+
+
+def _words(name: str) -> tuple[str, ...]:
+    """The same for "Ana Paul" and "PAUL, Ana"."""
+    return tuple(sorted(name.casefold().replace(",", " ").split()))
