@@ -58,9 +58,8 @@ def test_future_leave_is_cancelled_at_once_and_the_manager_is_told(company, week
 def test_any_part_of_it_can_be_given_up(company, week, given_up, balance):
     assert company.cancel("eli", week, given_up).status == "approved"
     assert left(company) == balance
-    assert [(one["why"], len(one["gone"])) for one in company.details("shortened")] == [
-        ("asked", len(given_up))
-    ]
+    gone = {str(day): part for day, part in given_up.items() if day in week.days}
+    assert company.details("shortened") == [{"why": "asked", "gone": gone}]
 
 
 def test_hours_can_be_given_up_from_a_whole_day(company):
