@@ -61,8 +61,8 @@ def test_hours_of_a_type_in_days_are_a_share_of_that_day(company):
 @pytest.mark.parametrize(
     ("smallest", "part", "problem"),
     [
-        ("day", "am", "Pto is taken in whole days."),
-        ("half_day", 60, "Pto is taken in whole or half days, not in hours."),
+        ("day", "am", "PTO is taken in whole days."),
+        ("half_day", 60, "PTO is taken in whole or half days, not in hours."),
     ],
 )
 def test_a_type_has_a_smallest_amount(company, smallest, part, problem):

@@ -103,7 +103,7 @@ def test_days_that_expire_at_the_end_of_time_break_nothing(company):
 def test_an_overdraft_is_a_limit_and_is_paid_from_the_next_year(company):
     company.offer("pto: {days_per_year: 3, overdraft: 2}")
     assert company.problems("eli", "pto", days("2026-11-16", "2026-11-23")) == [
-        "Pto: this needs 6 days, with 5 available (overdraft included)."
+        "PTO: this needs 6 days, with 5 available (overdraft included)."
     ]
     company.booked("eli", "pto", days("2026-11-16", "2026-11-20"))
     assert company.balances("eli", "pto", "2026-12-31", "2027-01-01") == [-2, 1]
