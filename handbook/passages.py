@@ -13,7 +13,7 @@ _MOST_PASSAGE_CHARACTERS = 900
 _MOST_SENTENCE_CHARACTERS = 440  # so that a lead-in and its list item fit one passage
 _MOST_HEADING_CHARACTERS = 100
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)⁰¹²³⁴⁵⁶⁷⁸⁹]))\s+(?=[\"“‘(]?[A-ZÀ-Þ])")
-_NOT_AN_END = re.compile(r"(?:\b(?:[A-Za-z]|Dr|Mr|Mrs|Ms|St|Inc|Ltd|vs|approx)|^(?:• )?[\d.]+)\.$")
+_NOT_AN_END = re.compile(r"(?:(?<![\w)'’])(?:[A-Za-z]|Dr|Mr|Mrs|Ms|St|Inc|Ltd|vs|approx)|^(?:• )?[\d.]+)\.$")
 _ANNOUNCES_LIST = re.compile(r"(?:[:…]|\.\.\.)$|^(?!•).*\b(?:[Tt]he following|as follows|listed below)\b")
 _STUB = re.compile(
     r"\W*(?:(?:this|the|more|content|details?|information|page|section|policy|is|are|still|currently)\W+)*"
@@ -22,7 +22,7 @@ _STUB = re.compile(
     r"|(?:todo:|lorem ipsum|to be updated with)[^.]*)(?:\W+(?:please )?check back[^.]*)?\W*",
     re.IGNORECASE,
 )
-_BLANK_TO_FILL = re.compile(r"(?:[^_.]{0,30}_{5,}+)+")
+_DEBRIS = re.compile(r"(?:[^_.]{0,30}_{5,}+)+|\W*(?:Back|Return|Skip) to (?:\w+ )?(?:top|home|contents?)")
 _EXPORT_ID = re.compile(r"[ _-][0-9a-f]{32}$|_\d{5,}$")  # Notion's and Confluence's
 
 Line = tuple[str, ...]  # the sentences of a paragraph, a list item or a table row
@@ -89,7 +89,7 @@ def _under_headings(blocks: list[Block]) -> Iterator[tuple[tuple[str, ...], Bloc
         if block.level:
             open_headings = {level: text for level, text in open_headings.items() if level < block.level}
             open_headings[block.level] = clip(block.text.rstrip(": "), _MOST_HEADING_CHARACTERS)
-        elif any(map(str.isalnum, block.text)) and not _BLANK_TO_FILL.fullmatch(block.text):
+        elif any(map(str.isalnum, block.text)) and not _DEBRIS.fullmatch(block.text):
             yield tuple({text.casefold(): text for text in open_headings.values() if text}.values()), block
 
 

@@ -1,53 +1,30 @@
-"""Where the documents come from: a folder, a file or a git repository."""
+"""Where the documents come from: a folder, a file, a zip or a git repository."""
 
 import os
 import re
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from handbook.archives import files_in_zip
 from handbook.errors import HandbookError, UnreadableFile
-from handbook.formats.readers import is_document
-from handbook.placing import RULES_FILES
+from handbook.files import SourceFile, check_size, is_hidden, is_wanted
 
-_MOST_FILE_MEGABYTES = 25
 _CLONE_TIMEOUT_SECONDS = 300
 _GIT_URL = re.compile(r"[a-z][a-z0-9+]*://|\w[\w.-]*@\w[\w.-]*:", re.IGNORECASE)
 _GIT_PROTOCOLS = "https:http:ssh:git:file"  # not "ext", which runs a command
 _CREDENTIALS = re.compile(r"(?<=://)(.*)@|[?#](.*)", re.DOTALL)
-_HIDDEN = (".", "~$", "__MACOSX")  # "~$" is the lock file of an open Word document
 
-
-@dataclass(frozen=True)
-class SourceFile:
-    path: str  # relative to the source, with forward slashes
-    location: Path
-    root: Path
-
-    def read(self) -> bytes:
-        try:
-            self._check()
-            return self.location.read_bytes()
-        except OSError as error:
-            raise UnreadableFile(f"it cannot be opened ({error.strerror})") from error
-
-    def _check(self) -> None:
-        target = Path(os.path.realpath(self.location, strict=True))
-        if not target.is_relative_to(self.root) or any(map(_is_hidden, target.relative_to(self.root).parts)):
-            raise UnreadableFile("it is a link to something hidden or outside the source; copy the file in")
-        if not target.is_file():
-            raise UnreadableFile("it is not an ordinary file")
-        if target.stat().st_size > _MOST_FILE_MEGABYTES * 2**20:
-            raise UnreadableFile(f"it is larger than {_MOST_FILE_MEGABYTES} MB; split or compress it")
+__all__ = ["SourceFile", "absolute", "opened", "shown"]
 
 
 def absolute(source: str) -> str:
     """The source in a form that means the same from any working directory."""
     if not source.strip():
-        raise HandbookError("The handbook's source is blank. Give a folder, a file or a git URL.")
+        raise HandbookError("The handbook's source is blank. Give a folder, a file, a zip or a git URL.")
     # Links are kept, so that a "current" link which a deploy moves is followed afresh each time.
     return source if _GIT_URL.match(source) else os.path.abspath(os.path.expanduser(source))  # noqa: PTH100, PTH111
 
@@ -63,6 +40,9 @@ def opened(source: str) -> Iterator[list[SourceFile]]:
         with TemporaryDirectory(prefix="hrdesk-handbook-") as checkout:
             _clone(source, checkout)
             yield _files_at(checkout)
+    elif source.lower().endswith(".zip") and not Path(source).is_dir():
+        with ExitStack() as closing:
+            yield files_in_zip(Path(source), closing)
     else:
         yield _files_at(source)
 
@@ -71,20 +51,22 @@ def _files_at(source: str) -> list[SourceFile]:
     try:
         root = Path(os.path.realpath(source, strict=True))
         if root.is_dir():
-            found = [SourceFile(_name(file.relative_to(root)), file, root) for file in _walk(root)]
+            found = [
+                SourceFile(_name(file.relative_to(root)), partial(_read, file, root)) for file in _walk(root)
+            ]
         else:
-            found = [SourceFile(_name(Path(root.name)), root, root.parent)]
+            found = [SourceFile(_name(Path(root.name)), partial(_read, root, root.parent))]
     except OSError as error:  # going on without a folder would drop all its pages from the index
         raise HandbookError(
             f"{error.filename} cannot be read ({error.strerror}). "
             "Give a folder or a file that hrdesk can read, or a git URL."
         ) from error
-    return [file for file in found if is_document(file.path) or file.location.name.lower() in RULES_FILES]
+    return [file for file in found if is_wanted(file.path)]
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     for entry in sorted(folder.iterdir()):
-        if _is_hidden(entry.name):
+        if is_hidden(entry.name):
             continue
         if entry.is_dir() and not entry.is_symlink():
             yield from _walk(entry)
@@ -92,8 +74,17 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield entry
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(_HIDDEN)
+def _read(location: Path, root: Path) -> bytes:
+    try:
+        target = Path(os.path.realpath(location, strict=True))
+        if not target.is_relative_to(root) or any(map(is_hidden, target.relative_to(root).parts)):
+            raise UnreadableFile("it is a link to something hidden or outside the source; copy the file in")
+        if not target.is_file():
+            raise UnreadableFile("it is not an ordinary file")
+        check_size(target.stat().st_size)
+        return target.read_bytes()
+    except OSError as error:
+        raise UnreadableFile(f"it cannot be opened ({error.strerror})") from error
 
 
 def _name(path: Path) -> str:

@@ -5,11 +5,13 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 BULLET = "• "  # starts a list item or a table row
+ITEM_MARKER = re.compile(r"(?:[-–*•◦▪●\uf0b7]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)])\s+")  # as people type one
 BOLD_LEVEL = 12  # of a bold line that serves as a heading: below every real one
 
 _LABEL_LEVEL = 20
 _MOST_BOLD_HEADING_WORDS = 12
 _INVISIBLE = re.compile(
+    "\x1b\\[[\\d;]*m|"  # a terminal's colours
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\u2060-\u2064\ufeff\ufffc\ud800-\udfff"
     "\u200e\u200f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"  # direction marks, and tag characters
     "|(?<![^\x00-\u024f])[\u200c\u200d]+"  # joiners have a meaning in emoji and in other scripts
@@ -56,7 +58,7 @@ def could_be_heading(text: str) -> bool:
     return (
         len(text.split()) <= _MOST_BOLD_HEADING_WORDS
         and any(map(str.isalpha, text))
-        and not text.rstrip('"”)').endswith((".", "!", ",", ";"))
+        and not text.rstrip('"”)').endswith((".", "!", ",", ";", "_"))
     )
 
 

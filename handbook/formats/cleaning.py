@@ -50,6 +50,7 @@ def _apply_styles(page: BeautifulSoup) -> None:
     for sheet in page.find_all("style"):
         for name, declarations in _CLASS_RULE.findall(sheet.get_text()):
             classes[name] += f"{declarations};"
+    classes.pop("to-do-children-checked", None)  # Notion strikes out what is done, not what is withdrawn
     for tag in page.select("[style], span[class], p[class]"):
         own = str(tag.get("style", "")).lower()
         style = own + "".join(classes[name] for name in tag.get_attribute_list("class") if name).lower()

@@ -148,10 +148,9 @@ def _grid(rows: Sequence[Sequence[Tag]]) -> list[list[str]]:
         for cell in row:
             while column in grid[number]:
                 column += 1
+            texts = dict.fromkeys(range(column, column + _span(cell, "colspan")), cell_text(_blocks(cell)))
             for covered in grid[number : number + _span(cell, "rowspan")]:
-                covered |= dict.fromkeys(
-                    range(column, column + _span(cell, "colspan")), cell_text(_blocks(cell))
-                )
+                covered |= texts
     return [[row[column] for column in sorted(row)] for row in grid]
 
 

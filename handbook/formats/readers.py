@@ -12,7 +12,7 @@ _READERS = {
     ".html": "html:read_html",
     ".htm": "html:read_html",
     ".txt": "text:read_text",
-    ".pdf": "pdf:read_pdf",
+    ".pdf": "pdf.reader:read_pdf",
     ".docx": "word:read_docx",
 }
 # Worth naming in the report, unlike the images and style sheets that sit beside pages.
@@ -33,6 +33,8 @@ def read_blocks(path: str, data: bytes) -> list[Block]:
         blocks: list[Block] = reader(data)
     except UnreadableFile:
         raise
+    except RecursionError as error:
+        raise UnreadableFile("its parts are nested too deeply; export it again") from error
     except Exception as error:  # a parser fails on a damaged file in any way at all
         raise UnreadableFile(f"it is damaged, or not a {_suffix(path)} file; export it again") from error
     return blocks

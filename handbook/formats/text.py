@@ -1,45 +1,75 @@
-"""Plain text, and the lines of a PDF page: structure is guessed from the layout."""
+"""Plain text: structure is guessed from the layout."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 
-from handbook.formats.blocks import BULLET, Block, tidy, titled
+from handbook.formats.blocks import BULLET, ITEM_MARKER, Block, tidy, titled, visible
 from handbook.formats.decoding import decode
 from handbook.formats.front_matter import split_front_matter
+from handbook.formats.tables import table_blocks
 
-_ITEM = re.compile(r"[-*•◦▪●\uf0b7]\s+")  # the last is the bullet of Word's Symbol font
-_NUMBERED = re.compile(r"\d{1,2}[.)]\s")
-_RULE = re.compile(r"[-=_*~]{3,}")
+_RULE = re.compile(r"[-=_*~ ]{3,}")
+_COLUMN_RULE = re.compile(r"[ |+:]*+(?:[-=]{2,}+[ |+:]++)+[-=]{2,}+[ |+:]*")  # under a table's header
+_CELL_BREAK = re.compile(r"(?<=\S) *(?:\t+| \| | {3}) *(?=\S)")
 _MOST_HEADING_WORDS = 7
 
 
 def read_text(data: bytes) -> list[Block]:
-    title, text = split_front_matter(decode(data))
-    return titled(title, blocks_of_lines(text))
+    title, text = split_front_matter(visible(decode(data)))
+    lines = [line for line in text.splitlines() if not _COLUMN_RULE.fullmatch(line)]
+    return titled(title, with_guessed_headings(list(_blocks(lines))))
 
 
-def blocks_of_lines(text: str, page: int | None = None) -> list[Block]:
-    paragraphs = list(_paragraphs([tidy(line) for line in text.splitlines()]))
-    blocks = []
-    for paragraph, following in zip(paragraphs, [*paragraphs[1:], ""], strict=False):
-        if _ITEM.match(paragraph):
-            blocks.append(Block(_ITEM.sub(BULLET, paragraph, count=1), page=page))
-        else:
-            blocks.append(Block(paragraph, _level(paragraph, following), page))
-    if page in (None, 1) and len(blocks) > 1 and _looks_like_heading(blocks[0].text):
-        blocks[0] = Block(blocks[0].text, level=1, page=page)
-    return blocks
-
-
-def _level(paragraph: str, following: str) -> int:
+def with_guessed_headings(blocks: list[Block]) -> list[Block]:
     """Several short lines in a row are more likely a list than headings."""
-    return 2 if following and _looks_like_heading(paragraph) and not _looks_like_heading(following) else 0
+    guessed = [
+        replace(block, level=2)
+        if following
+        and not block.level
+        and _looks_like_heading(block.text)
+        and not _looks_like_heading(following)
+        else block
+        for block, following in zip(blocks, [*(block.text for block in blocks[1:]), ""], strict=False)
+    ]
+    if len(blocks) > 1 and (blocks[0].level or _looks_like_heading(blocks[0].text)):
+        guessed[0] = replace(blocks[0], level=1)
+    return guessed
+
+
+def _blocks(lines: list[str]) -> Iterator[Block]:
+    prose: list[str] = []
+    for columns, group in groupby(lines, key=lambda line: len(_cells(line))):
+        run = list(group)
+        if columns > 1 and len(run) > 1:
+            yield from _prose(prose)
+            yield from table_blocks([_cells(line) for line in run], header_rows=0)
+            prose = []
+        else:
+            prose += run
+    yield from _prose(prose)
+
+
+def _cells(line: str) -> list[str]:
+    return [line] if ITEM_MARKER.match(tidy(line)) else _CELL_BREAK.split(line.strip().strip("|").strip())
+
+
+def _prose(lines: list[str]) -> Iterator[Block]:
+    paragraphs = ["", *_paragraphs(lines), ""]
+    for before, paragraph, after in zip(paragraphs, paragraphs[1:], paragraphs[2:], strict=False):
+        marker = ITEM_MARKER.match(paragraph)
+        in_list = before.endswith(":") or any(
+            ITEM_MARKER.match(one) for one in (before, after) if one[:1].isdigit()
+        )
+        is_heading = paragraph[0].isdigit() and not in_list and _looks_like_heading(paragraph)
+        yield Block(BULLET + paragraph[marker.end() :] if marker and not is_heading else paragraph)
 
 
 def _paragraphs(lines: list[str]) -> Iterator[str]:
     """Joins the lines that were only wrapped."""
     paragraph = ""
-    for line in lines:
+    for line in map(tidy, lines):
         line = "" if _RULE.fullmatch(line) else line
         if paragraph and not _continues(paragraph, line):
             yield paragraph
@@ -50,11 +80,15 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
 
 
 def _continues(paragraph: str, line: str) -> bool:
-    if not line or _ITEM.match(line) or _NUMBERED.match(line):
+    if not line:
         return False
+    is_complete = paragraph.endswith((".", "!", "?", ":")) or ITEM_MARKER.match(paragraph) is not None
+    if ITEM_MARKER.match(line):  # or a sentence that wrapped before "31. "
+        return line[0].isdigit() and not (
+            is_complete or line.startswith(("1.", "1)")) or _looks_like_heading(line)
+        )
     if not line[0].isupper() and not _looks_like_heading(line):
         return True
-    is_complete = paragraph.endswith((".", "!", "?", ":")) or paragraph.startswith(tuple("-*•"))
     return not (_looks_like_heading(paragraph) or (is_complete and _looks_like_heading(line)))
 
 

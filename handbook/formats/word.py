@@ -1,32 +1,46 @@
-"""Word documents, with their headings, lists and tables."""
+"""Word documents, with their headings, lists, tables, text boxes and footnotes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BytesIO
+from typing import Any
 from zipfile import ZipFile
 
 import docx
 from docx.document import Document
-from docx.table import Table, _Cell
-from docx.text.paragraph import Paragraph
-from docx.text.run import Run
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsmap, qn
 
 from handbook.errors import UnreadableFile
-from handbook.formats.blocks import BULLET, Block, raised, tidy
-from handbook.formats.tables import table_blocks
+from handbook.formats.blocks import (
+    BOLD_LEVEL,
+    BULLET,
+    ITEM_MARKER,
+    Block,
+    could_be_heading,
+    raised,
+    settled,
+    tidy,
+)
+from handbook.formats.tables import cell_text, table_blocks
 
 _MOST_UNPACKED_MEGABYTES = 200
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"  # what Word wraps a document in when it has a password
-_HEADING_STYLE = re.compile(r"Heading (\d)")
-_BOLD_LINE_LEVEL = 11  # below the title and Word's nine heading styles
-_MOST_BOLD_HEADING_WORDS = 8
+_HEADING_STYLE = re.compile(r"heading (\d)")
+_LIST_STYLE = re.compile(r"list(?: bullet| number)?(?: (\d))?")
+_CONTENTS_STYLE = re.compile(r"toc (?:\d|heading)")
+_LARGE_HALF_POINTS = 28
+_MOST_STYLE_ANCESTORS = 20
+_MOST_SPAN = 50
+_OFF = ("0", "false", "off")
+
+Element = Any  # of lxml, which has no types
 
 
 def read_docx(data: bytes) -> list[Block]:
     _check_container(data)
     document = docx.Document(BytesIO(data))
-    _unwrap_content_controls(document)
-    return list(_blocks(document))
+    return settled(list(_Reader(document).blocks(document.element.body)))
 
 
 def _check_container(data: bytes) -> None:
@@ -37,56 +51,137 @@ def _check_container(data: bytes) -> None:
             raise UnreadableFile(f"it unpacks to more than {_MOST_UNPACKED_MEGABYTES} MB; split it")
 
 
-def _unwrap_content_controls(document: Document) -> None:
-    """python-docx skips the paragraphs, rows and cells in one. A table of contents is better skipped."""
-    for control in document.element.body.xpath(".//w:sdt[not(w:sdtPr/w:docPartObj)]"):
-        for child in control.findall("{*}sdtContent/*"):
-            control.addprevious(child)
+class _Reader:
+    """Walks the XML: python-docx passes over tracked insertions, which turns "is not paid" into "is paid"."""
+
+    def __init__(self, document: Document) -> None:
+        self._styles = {style.get(qn("w:styleId")): style for style in document.styles.element}
+        self._footnotes = {
+            note.get(qn("w:id")): note
+            for relation in document.part.rels.values()
+            if relation.reltype.endswith("/footnotes")
+            for note in parse_xml(relation.target_part.blob)
+        }
+        self._footnote_numbers = {
+            mark: raised(str(number))
+            for number, mark in enumerate(document.element.body.iter(qn("w:footnoteReference")), 1)
+        }
+
+    def blocks(self, parent: Element) -> Iterator[Block]:
+        for part in _children(parent, "w:p", "w:tbl"):
+            if part.tag == qn("w:tbl"):
+                yield from self._table(part)
+            else:
+                yield from self._paragraph(part)
+                yield from self._asides(part)
+
+    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
+        text = tidy("".join(self._as_seen(run) for run in _children(paragraph, "w:r")))
+        names = [
+            (_value(style, "w:name") or "").lower() for style in self._lineage(paragraph, "w:pPr/w:pStyle")
+        ]
+        if not text or any(map(_CONTENTS_STYLE.fullmatch, names)):
+            return
+        depth = self._list_depth(paragraph, names)
+        if level := self._level(paragraph, names):
+            yield Block(text, level)
+        elif depth is None and could_be_heading(text) and self._is_all(paragraph, self._stands_out):
+            yield Block(text, BOLD_LEVEL)
+        elif depth is not None or ITEM_MARKER.match(text):
+            marker = ITEM_MARKER.match(text) if depth is None else None
+            yield Block(BULLET + text[marker.end() if marker else 0 :], depth=depth or 0)
+        else:
+            yield Block(text)
+
+    def _asides(self, paragraph: Element) -> Iterator[Block]:
+        for run in _children(paragraph, "w:r"):
+            if (
+                box := run.find(f".//{qn('w:txbxContent')}")
+            ) is not None:  # a second is a copy for old readers
+                yield from (Block(block.text) for block in self.blocks(box))
+            for mark in run.findall(qn("w:footnoteReference")):
+                note = self._footnotes.pop(mark.get(qn("w:id")), ())
+                yield Block(f"{self._footnote_numbers.get(mark, '')} {cell_text(self.blocks(note))}", depth=1)
+
+    def _level(self, paragraph: Element, names: list[str]) -> int:
+        if names[:1] == ["title"]:
+            return 1
+        outline = self._setting(paragraph, "w:pPr/w:outlineLvl")
+        if outline is not None:
+            return int(outline) + 2 if int(outline) < 9 else 0
+        return next((int(found[1]) + 1 for found in map(_HEADING_STYLE.fullmatch, names) if found), 0)
+
+    def _list_depth(self, paragraph: Element, names: list[str]) -> int | None:
+        styled = next(filter(None, map(_LIST_STYLE.fullmatch, names)), None)
+        if self._setting(paragraph, "w:pPr/w:numPr/w:numId") in (None, "0") and not styled:
+            return None
+        by_style = int(styled[1] or 1) - 1 if styled else 0
+        return max(by_style, int(self._setting(paragraph, "w:pPr/w:numPr/w:ilvl") or 0))
+
+    def _table(self, table: Element) -> Iterator[Block]:
+        rows = list(_children(table, "w:tr"))
+        grid: list[list[str]] = []
+        for row in rows:
+            grid.append(self._row(row, above=grid[-1] if grid else []))
+        header_rows = next((number for number, row in enumerate(rows) if not self._is_header(row)), 1)
+        yield from table_blocks(grid, header_rows=header_rows)
+
+    def _row(self, row: Element, above: list[str]) -> list[str]:
+        """A merged cell is repeated in each row and column that it covers."""
+        texts = [""] * min(int(_value(row, "w:trPr/w:gridBefore") or 0), _MOST_SPAN)
+        for cell in _children(row, "w:tc"):
+            is_merged = _value(cell, "w:tcPr/w:vMerge") in ("", "continue") and len(texts) < len(above)
+            text = above[len(texts)] if is_merged else cell_text(self.blocks(cell))
+            texts += [text] * min(int(_value(cell, "w:tcPr/w:gridSpan") or 1), _MOST_SPAN)
+        return texts
+
+    def _is_header(self, row: Element) -> bool:
+        return _value(row, "w:trPr/w:tblHeader") not in (None, *_OFF) or self._is_all(row, self._stands_out)
+
+    def _as_seen(self, run: Element) -> str:
+        if any(self._is_on(run, name) for name in ("w:vanish", "w:strike", "w:dstrike")):
+            return ""
+        marks = "".join(self._footnote_numbers.get(child, "") for child in run)
+        is_raised = self._setting(run, "w:rPr/w:vertAlign") == "superscript"
+        return (raised(run.text) if is_raised else str(run.text)) + marks
+
+    def _is_all(self, parent: Element, test: Callable[[Element], bool]) -> bool:
+        return all(test(run) for run in _children(parent, "w:r") if any(map(str.isalnum, self._as_seen(run))))
+
+    def _stands_out(self, run: Element) -> bool:
+        return self._is_on(run, "w:b") or float(self._setting(run, "w:rPr/w:sz") or 0) >= _LARGE_HALF_POINTS
+
+    def _is_on(self, run: Element, name: str) -> bool:
+        return self._setting(run, f"w:rPr/{name}") not in (None, *_OFF)
+
+    def _setting(self, element: Element, path: str) -> str | None:
+        """Of a run or a paragraph: its own, or else what its styles say."""
+        paragraph = element if element.tag == qn("w:p") else next(element.iterancestors(qn("w:p")))
+        styles = [*self._lineage(element, "w:rPr/w:rStyle"), *self._lineage(paragraph, "w:pPr/w:pStyle")]
+        return next((value for one in (element, *styles) if (value := _value(one, path)) is not None), None)
+
+    def _lineage(self, element: Element, path: str) -> list[Element]:
+        styles: list[Element] = []
+        name = _value(element, path)
+        while name and name in self._styles and len(styles) < _MOST_STYLE_ANCESTORS:
+            styles.append(self._styles[name])
+            name = _value(styles[-1], "w:basedOn")
+        return styles
 
 
-def _blocks(parent: Document | _Cell) -> Iterator[Block]:
-    for part in parent.iter_inner_content():
-        if isinstance(part, Table):
-            yield from _table(part)
-        elif text := _text(part):
-            yield _block(part, text)
+def _children(parent: Element, *names: str) -> Iterator[Element]:
+    """Also those in links, content controls and tracked insertions, but not in tracked deletions."""
+    for child in parent:
+        if child.tag in map(qn, names):
+            yield child
+        elif child.tag not in (qn("w:del"), qn("w:moveFrom")) and not _is_contents(child):
+            yield from _children(child, *names)
 
 
-def _table(table: Table) -> list[Block]:
-    """Word seldom marks a header. A first row with figures is more likely data, such as "Vacation, 25"."""
-    rows = [[_cell_text(cell) for cell in row.cells] for row in table.rows]
-    is_marked = bool(table._tbl.xpath("./w:tr[1]/w:trPr/w:tblHeader"))
-    has_figures = any(re.search(r"\d", cell) for row in rows[:1] for cell in row)
-    return table_blocks(rows, header_rows=int(is_marked or not has_figures))
+def _is_contents(element: Element) -> bool:
+    return _value(element, "w:sdtPr/w:docPartObj/w:docPartGallery") == "Table of Contents"
 
 
-def _cell_text(cell: _Cell) -> str:
-    return " ".join(block.text.removeprefix(BULLET) for block in _blocks(cell))
-
-
-def _text(paragraph: Paragraph) -> str:
-    # `paragraph.text` leaves out tracked insertions, which would turn "is not paid" into "is paid".
-    runs = paragraph._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:r)]")
-    return tidy("".join(_as_seen(Run(run, paragraph)) for run in runs))
-
-
-def _as_seen(run: Run) -> str:
-    if run.font.hidden or run.font.strike or run.font.double_strike:
-        return ""
-    return raised(run.text) if run.font.superscript else run.text
-
-
-def _block(paragraph: Paragraph, text: str) -> Block:
-    style = (paragraph.style.name if paragraph.style else None) or ""
-    if style == "Title":
-        return Block(text, level=1)
-    if heading := _HEADING_STYLE.fullmatch(style):
-        return Block(text, level=int(heading[1]) + 1)
-    if style.startswith("List") or paragraph._p.xpath("./w:pPr/w:numPr"):
-        return Block(BULLET + text)
-    return Block(text, level=_BOLD_LINE_LEVEL if _is_bold_heading(paragraph, text) else 0)
-
-
-def _is_bold_heading(paragraph: Paragraph, text: str) -> bool:
-    bold = tidy("".join(run.text for run in paragraph.runs if run.bold))
-    return bold == text and len(text.split()) <= _MOST_BOLD_HEADING_WORDS and not text.endswith((".", "!"))
+def _value(element: Element, path: str) -> str | None:
+    found = element.find(path, {"w": nsmap["w"]})
+    return None if found is None else str(found.get(qn("w:val"), ""))

@@ -1,32 +1,17 @@
-from io import BytesIO
-
 import docx
 import pytest
-from docx.oxml import OxmlElement
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls
 
-from handbook.formats.readers import read_blocks
-from handbook.passages import split_into_passages
+from tests.handbook.printing import passages, read, saved
 from tests.handbook.shelf import pdf
 
 TRAVEL = [
     ("Travel › Fares", "We pay for:\n• trains\n• buses"),
     ("Travel › Hotels", "Book early, not late.\n• City: Oslo; Limit: €180"),
 ]
-
-
-def passages(name, content):
-    return split_into_passages(
-        name, read_blocks(name, content.encode() if isinstance(content, str) else content)
-    )
-
-
-def read(name, content):
-    return [(passage.heading, passage.text) for passage in passages(name, content)]
-
-
-def saved(document):
-    document.save(file := BytesIO())
-    return file.getvalue()
 
 
 def test_markdown_keeps_headings_lists_and_column_names():
@@ -159,3 +144,118 @@ def test_markup_is_read_as_it_is_seen(name):
         '<span style="DISPLAY:none">40</span> 25<sup>1</sup> days from the 1<sup>st</sup>.'
     )
     assert read(name, page)[0][1] == "You get 25¹ days from the 1st."
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.html", "a.txt"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "\ufeff---\r\nroles: [hr]\r\ntitle: Bonuses\r\n---\r\n",
+        "\n--- \n# private\n\n'Effective date' : 2027-01-01\ntitle: 'Bonuses'\n...\n",
+        "---\ntitle: Bonuses\nroles:\n  - hr\n\n",
+        '+++\ntitle = "Bonuses"\n+++\n',
+    ],
+)
+def test_front_matter_gives_the_title_and_is_never_text(name, settings):
+    assert read(name, f"{settings}They are paid in May.") == [("Bonuses", "They are paid in May.")]
+
+
+def test_text_between_two_rules_is_not_front_matter():
+    assert read("a.md", "---\n\nPay day is the 25th.\n\n---\n") == [("A", "Pay day is the 25th.")]
+
+
+@pytest.mark.parametrize(
+    "stub", ["TBD", "*Coming soon!*", "This page is under construction.", "TODO: ask Legal"]
+)
+def test_a_stub_is_no_answer(stub):
+    page = f"# Leave\n## Sabbaticals\n{stub}\n## Moving\nThe date is TBD, but you get a day."
+    assert read("a.md", page) == [("Leave › Moving", "The date is TBD, but you get a day.")]
+
+
+def test_a_page_of_links_has_no_passages():
+    cards = "".join(f"## [{name}]({name}.md)\nAll about {name}.\n" for name in ("pay", "leave", "cars"))
+    assert read("a.md", f"Contents:\n- [Pay](#pay)\n- [Leave](https://wiki.example/1)\n\n{cards}") == []
+
+
+def test_links_that_are_the_answer_stay():
+    page = "We offer:\n- [Gold](gold.pdf)\n- [Silver](silver.pdf)\n\nOr write.\n\n<hr@example.com>"
+    assert read("a.md", page)[0][1] == "We offer:\n• Gold\n• Silver\nOr write.\nhr@example.com"
+
+
+def test_invisible_characters_hide_no_heading_and_split_no_word():
+    page = "\u200b#\xa0Pay\n\n\u202a\x1b[32mOver\u200dtime is\u2060 pa\xadid\U000e0041.\u202c"
+    assert read("a.md", page) == [("Pay", "Overtime is paid.")]
+
+
+def test_a_bold_line_is_a_heading_only_if_text_follows():
+    page = "**Canada**\n\nTen days.\n\n**Bring:**\n- a note\n\n**No exceptions**\n\n## Ask first."
+    assert read("a.md", page) == [("Canada", "Ten days.\nBring:\n• a note\nNo exceptions\nAsk first.")]
+
+
+def test_a_list_moves_whole_to_the_next_passage_with_its_lead_in():
+    page = "Some words here. " * 48 + "\n\nWe never pay for:\n" + "- a thing that is dear\n" * 5
+    first, second = (text for _, text in read("a.md", page))
+    assert "never" not in first
+    assert second == "We never pay for:" + "\n• a thing that is dear" * 5
+
+
+def test_a_long_inner_list_keeps_its_outer_item():
+    page = (
+        "The following are banned.\n- At home\n  - Nothing\n- On site\n" + "  - A thing of some kind\n" * 60
+    )
+    assert read("a.md", page)[-1][1].startswith("The following are banned.\n• On site\n• A thing")
+
+
+def test_merged_cells_stay_under_their_names_in_html_and_docx():
+    expected = [
+        (
+            "A",
+            "• Grade: Junior; UK: 25; US: 15\n• Grade: Senior; UK: 25; US: 20\n• Grade: Intern; UK: 5; US: 5",
+        )
+    ]
+    rows = "<tr><td>Junior<td rowspan=2>25<td>15<tr><td>Senior<td>20<tr><td>Intern<td colspan=2>5"
+    assert read("a.html", f"<table><tr><th>Grade<th>UK<th>US{rows}</table>") == expected
+    document = docx.Document()
+    table = document.add_table(4, 3)
+    table.cell(1, 1).merge(table.cell(2, 1))
+    table.cell(3, 1).merge(table.cell(3, 2))
+    for position, text in enumerate(
+        ["Grade", "UK", "US", "Junior", "25", "15", "Senior", "25", "20", "Intern", "5"]
+    ):
+        table.cell(*divmod(position, 3)).text = text
+    assert read("a.docx", saved(document)) == expected
+
+
+def test_docx_follows_a_company_s_own_styles_and_skips_the_contents():
+    document = docx.Document()
+    document.styles.add_style("Policy", 1).base_style = document.styles["Heading 1"]
+    document.add_paragraph("Cars\t3", document.styles.add_style("toc 1", 1))
+    document.add_paragraph("Cars", "Policy")
+    document.add_paragraph().add_run("Fuel", "Strong")
+    document.add_paragraph("a) Keep the receipt.")
+    assert read("a.docx", saved(document)) == [("Cars › Fuel", "• Keep the receipt.")]
+
+
+def test_docx_footnotes_and_text_boxes_follow_their_paragraph():
+    document = docx.Document()
+    words, namespace = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>".format, nsdecls("w")
+    notes = (
+        f'<w:footnotes {namespace}><w:footnote w:id="7">{words("Not interns.")}</w:footnote></w:footnotes>'
+    )
+    part = Part(PackURI("/word/footnotes.xml"), "application/xml", notes.encode(), document.part.package)
+    document.part.relate_to(part, docx.opc.constants.RELATIONSHIP_TYPE.FOOTNOTES)
+    run = document.add_paragraph().add_run("All get a bike.")._r
+    run.append(parse_xml(f'<w:footnoteReference {namespace} w:id="7"/>'))
+    run.append(
+        parse_xml(f"<w:pict {namespace}><w:txbxContent>{words('Wear a helmet.')}</w:txbxContent></w:pict>")
+    )
+    assert read("a.docx", saved(document))[0][1] == "All get a bike.¹\nWear a helmet.\n¹ Not interns."
+
+
+def test_plain_text_has_numbered_lists_and_tables():
+    text = "Ask by March\n31. Then do this:\n1. Fill in the form.\n2. Sign it\n\n"
+    text += "Years   Days\n-----   ----\n0-2     20\n"
+    assert (
+        read("a.txt", text)[0][1]
+        == "Ask by March 31. Then do this:\n• Fill in the form.\n• Sign it\n• Years: 0-2; Days: 20"
+    )

@@ -1,0 +1,126 @@
+"""A zip as a source. Its files are read from it in place, so no name in it ever becomes a path on disk."""
+
+import re
+import shutil
+import stat
+import unicodedata
+import zlib
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from handbook.errors import HandbookError, UnreadableFile
+from handbook.files import MOST_FILE_BYTES, SourceFile, check_size, is_hidden, is_wanted
+from handbook.formats.readers import is_document
+
+_MOST_ENTRIES = 20_000
+_MOST_UNPACKED_MEGABYTES = 1000
+_MOST_PATH_CHARACTERS = 1000
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flag bits
+_ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+
+Entry = tuple[str, ZipFile, ZipInfo]
+
+
+def files_in_zip(location: Path, closing: ExitStack) -> list[SourceFile]:
+    try:
+        entries = _entries(closing.enter_context(location.open("rb")), closing)
+        _check_totals(entries)
+        if not any(is_document(path) and not _is_zip(path) for path, _, _ in entries):
+            entries = _with_inner_zips(entries, closing)  # as Notion exports
+    except UnreadableFile as error:
+        raise HandbookError(f"{location} cannot be read: {error}. The index is unchanged.") from None
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or not a zip; download it again"
+        raise HandbookError(f"{location} cannot be read: {cause}. The index is unchanged.") from error
+    files = {
+        entry[0]: SourceFile(entry[0], partial(_read, *entry)) for entry in entries if is_wanted(entry[0])
+    }
+    return [files[path] for path in sorted(files)]
+
+
+def _entries(file: IO[bytes], closing: ExitStack) -> list[Entry]:
+    archive = closing.enter_context(ZipFile(file))
+    _check_count(len(archive.infolist()))
+    named = [(_name(member), member) for member in archive.infolist()]
+    named = [(path, member) for path, member in named if path and not path.endswith("/") and _is_listed(path)]
+    tops = {path[: path.find("/") + 1] for path, _ in named if not _ESCAPES.search(path)}
+    wrapper = tops.pop() if len(tops) == 1 else ""
+    return [(path.removeprefix(wrapper), archive, member) for path, member in named]
+
+
+def _with_inner_zips(entries: list[Entry], closing: ExitStack) -> list[Entry]:
+    result = [entry for entry in entries if not _is_zip(entry[0])]
+    for path, archive, member in (entry for entry in entries if _is_zip(entry[0])):
+        _check_member(path, member)
+        copy = closing.enter_context(TemporaryFile(prefix="hrdesk-handbook-"))  # noqa: SIM115
+        with archive.open(member) as inner:
+            shutil.copyfileobj(inner, copy)
+        result += _entries(copy, closing)
+        _check_totals(result)
+    return result
+
+
+def _check_count(entries: int) -> None:
+    if entries > _MOST_ENTRIES:
+        raise UnreadableFile(f"it holds more than {_MOST_ENTRIES:,} files; zip only the handbook")
+
+
+def _check_totals(entries: list[Entry]) -> None:
+    """By the sizes that the zip declares, which is all that is ever unpacked."""
+    _check_count(len(entries))
+    unpacked = sum(
+        member.file_size
+        for path, _, member in entries
+        if _is_zip(path) or (is_wanted(path) and member.file_size <= MOST_FILE_BYTES)
+    )
+    if unpacked > _MOST_UNPACKED_MEGABYTES * 2**20:
+        raise UnreadableFile(
+            f"it unpacks to more than {_MOST_UNPACKED_MEGABYTES:,} MB; zip only the handbook"
+        )
+
+
+def _read(path: str, archive: ZipFile, member: ZipInfo) -> bytes:
+    _check_member(path, member)
+    check_size(member.file_size)
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)  # with no size given, a lying entry is inflated whole
+    except _DAMAGE as error:
+        raise UnreadableFile("it is damaged in the zip; make the zip again") from error
+
+
+def _check_member(path: str, member: ZipInfo) -> None:
+    if _ESCAPES.search(path) or len(path) > _MOST_PATH_CHARACTERS:
+        raise UnreadableFile("its path leads out of the zip or is too long; make the zip again")
+    if stat.S_ISLNK(member.external_attr >> 16):
+        raise UnreadableFile("it is a link; put the file itself in the zip")
+    if member.flag_bits & _ENCRYPTED:
+        raise UnreadableFile("it is encrypted; make the zip without a password")
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others cannot be unpacked within a bound
+        raise UnreadableFile("its compression is unusual; make the zip again with Deflate")
+
+
+def _name(member: ZipInfo) -> str:
+    name = member.filename if member.flag_bits & _UTF8_NAME else _legacy_name(member.filename)
+    return re.sub(r"^(?:\./)+", "", unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
+def _legacy_name(name: str) -> str:
+    """Python reads an unmarked name as DOS text, which Windows writes. A Mac writes UTF-8."""
+    try:
+        return name.encode("cp437").decode()
+    except UnicodeError:
+        return name
+
+
+def _is_listed(path: str) -> bool:
+    return bool(_ESCAPES.search(path)) or not any(map(is_hidden, path.split("/")))
+
+
+def _is_zip(path: str) -> bool:
+    return path.lower().endswith(".zip")

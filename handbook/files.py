@@ -1,0 +1,31 @@
+"""One file of a source, whether it is in a folder or in a zip."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from handbook.errors import UnreadableFile
+from handbook.formats.readers import is_document
+from handbook.placing import RULES_FILES
+
+MOST_FILE_BYTES = 25 * 2**20
+
+_HIDDEN = (".", "~$", "__MACOSX")  # "~$" is the lock file of an open Word document
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str  # relative to the source, with forward slashes
+    read: Callable[[], bytes]  # raises UnreadableFile
+
+
+def is_wanted(path: str) -> bool:
+    return is_document(path) or path.rpartition("/")[2].lower() in RULES_FILES
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(_HIDDEN)
+
+
+def check_size(size: int) -> None:
+    if size > MOST_FILE_BYTES:
+        raise UnreadableFile(f"it is larger than {MOST_FILE_BYTES // 2**20} MB; split or compress it")

@@ -1,0 +1,113 @@
+"""Finds tables. A PDF prints one cell after another, so a row is text that steps to the right."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from handbook.formats.blocks import BULLET, Block
+from handbook.formats.pdf.hyphens import Joiner
+from handbook.formats.pdf.spans import Span
+from handbook.formats.tables import table_blocks
+
+_MOST_LINE_GAP = 1.65  # within a cell, in font sizes
+_MOST_CELL_LINES = 25  # more make a column of the page
+
+Cell = list[Span]
+Row = list[Cell]
+
+
+def tables_and_text(spans: list[Span], joiner: Joiner) -> Iterator[Block | Span]:
+    """The rows of each table as blocks, and all other spans as they came."""
+    for rows in _runs(_rows(_cells(spans))):
+        columns = _columns(rows)
+        if _is_table(rows, columns):
+            texts = [[_text(row, column, joiner) for column in columns] for row in rows]
+            pages = [row[0][0].page for row in rows]
+            yield from table_blocks(texts, header_rows=int(_is_bold(rows[0])), pages=pages)
+        else:
+            yield from (span for row in rows for cell in row for span in cell)
+
+
+def _cells(spans: list[Span]) -> list[Cell]:
+    cells: list[Cell] = []
+    for span in spans:
+        if cells and _is_next_line(cells[-1], span):
+            cells[-1].append(span)
+        else:
+            cells.append([span])
+    return cells
+
+
+def _is_next_line(cell: Cell, span: Span) -> bool:
+    last = cell[-1]
+    is_close = last.page == span.page and 0 < span.baseline - last.baseline < _MOST_LINE_GAP * span.size
+    return is_close and span.overlaps(last) and (span.size, span.is_bold) == (last.size, last.is_bold)
+
+
+def _rows(cells: list[Cell]) -> list[Row]:
+    rows: list[Row] = []
+    for cell in cells:
+        row = rows[-1] if rows and rows[-1][0][0].page == cell[0].page else []
+        if row and _extent(cell)[0] > _extent(row[-1])[1] and _is_beside(row, cell):
+            row.append(cell)
+        elif len(row) > 1 and _extent(cell)[0] > _extent(row[-2])[1] and _is_under(row[-1], cell):
+            row[-1] += cell  # a second paragraph
+        else:
+            rows.append([cell])
+    return rows
+
+
+def _is_beside(row: Row, cell: Cell) -> bool:
+    top, bottom = min(one[0].baseline for one in row), max(one[-1].baseline for one in row)
+    return cell[0].baseline - cell[0].size < bottom and cell[-1].baseline + cell[0].size > top
+
+
+def _is_under(above: Cell, cell: Cell) -> bool:
+    return cell[0].overlaps(above[-1]) and 0 < cell[0].baseline - above[-1].baseline < 3 * cell[0].size
+
+
+def _runs(rows: list[Row]) -> list[list[Row]]:
+    """Rows of several cells that follow each other, until a new header."""
+    runs: list[list[Row]] = []
+    for row in rows:
+        run = runs[-1] if runs else []
+        goes_on = run and len(row) > 1 and len(run[-1]) > 1
+        if goes_on and (not _is_bold(row) or _words(row) == _words(run[0])):
+            run.append(row)
+        else:
+            runs.append([row])
+    return runs
+
+
+def _columns(rows: list[Row]) -> list[tuple[float, float]]:
+    """The stretches between the gutters that no cell crosses."""
+    columns: list[tuple[float, float]] = []
+    for left, right in sorted(_extent(cell) for row in rows for cell in row):
+        if columns and left <= columns[-1][1]:
+            columns[-1] = columns[-1][0], max(right, columns[-1][1])
+        else:
+            columns.append((left, right))
+    return columns
+
+
+def _is_table(rows: list[Row], columns: list[tuple[float, float]]) -> bool:
+    if len(rows) < 2 or len(columns) < 2 or any(len(cell) > _MOST_CELL_LINES for row in rows for cell in row):
+        return False
+    gaps = (_extent(second)[0] - _extent(first)[1] for row in rows for first, second in pairwise(row))
+    return max(gaps) > 0.7 * rows[0][0][0].size  # wider than a space between words
+
+
+def _text(row: Row, column: tuple[float, float], joiner: Joiner) -> str:
+    spans = [span for cell in row for span in cell if column[0] <= span.left <= column[1]]
+    return joiner.join([span.text for span in spans]).removeprefix(BULLET).replace(f" {BULLET}", ", ")
+
+
+def _extent(cell: Cell) -> tuple[float, float]:
+    return min(span.left for span in cell), max(span.right for span in cell)
+
+
+def _is_bold(row: Row) -> bool:
+    return all(span.is_bold for cell in row for span in cell)
+
+
+def _words(row: Row) -> list[str]:
+    return [span.text for cell in row for span in cell]

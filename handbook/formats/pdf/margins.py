@@ -1,0 +1,73 @@
+"""Drops running headers, footers and page numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from handbook.formats.pdf.spans import Span
+
+_MOST_LINES = 3
+_LEAST_GAP = 1.7  # between a margin's text and the body, in font sizes
+_PAGE_MARK = re.compile(
+    r"\bpage \d+(?: of \d+)?$|^page \d+ of \d+|^\d{1,2}/\d\d?/\d+, \d\d?:\d\d"  # the last is a browser's
+    r"|^(?:\S*:\S+ )?\d+ ?(?:/|of) ?\d+$|^[-–— ]*(?:\d{1,3}|[ivx]{1,5})[-–— ]*$",
+    re.IGNORECASE,
+)
+
+Line = list[Span]
+
+
+def without_margins(pages: list[list[Span]], body_size: float) -> list[Span]:
+    edges = [line for page in pages for line in _edge_lines(page) if line[0].size <= 1.1 * body_size]
+    counts = Counter(key for line in edges for key in _keys(line))
+    running = [line for line in edges if _is_running(line, counts, len(pages), body_size)]
+    # A header that names the chapter changes, but nothing else is ever printed at its height.
+    heights = Counter(_height(line) for line in running)
+    in_body = {_height([span]) for span in {one for page in pages for one in page}.difference(*edges)}
+    margins = {height for height, count in heights.items() if count > len(pages) / 2} - in_body
+    running += [line for line in edges if _height(line) in margins]
+    dropped = {span for line in running for span in line}
+    return [span for page in pages for span in page if span not in dropped]
+
+
+def _is_running(line: Line, counts: Counter[tuple[int, str]], pages: int, body_size: float) -> bool:
+    """In the body's own size, a line that two pages share may well be policy."""
+    is_sentence = _text(line).endswith((".", ":")) or line[0].is_bold
+    fewest = 2 if line[0].size < body_size or not is_sentence else max(3, pages / 2)
+    return bool(_PAGE_MARK.search(_text(line))) or any(counts[key] >= fewest for key in _keys(line))
+
+
+def _height(line: Line) -> int:
+    return round(line[0].baseline / 4)
+
+
+def _edge_lines(page: list[Span]) -> list[Line]:
+    lines: list[Line] = []
+    for span in sorted(page, key=lambda span: span.baseline):
+        if lines and span.is_level_with(lines[-1][0]):
+            lines[-1].append(span)
+        else:
+            lines.append([span])
+    top = _set_apart(lines)
+    return top + [line for line in _set_apart(lines[::-1]) if line not in top]
+
+
+def _set_apart(lines: list[Line]) -> list[Line]:
+    """The first few lines, if a gap follows them."""
+    for count, (line, following) in enumerate(pairwise(lines[: _MOST_LINES + 1]), 1):
+        if abs(following[0].baseline - line[0].baseline) > _LEAST_GAP * line[0].size:
+            return lines[:count]
+    return lines if len(lines) == 1 else []
+
+
+def _keys(line: Line) -> Iterator[tuple[int, str]]:
+    """The same on every page, but for a number that goes up with the page."""
+    text, height = _text(line), _height(line)
+    yield height, text
+    for number in re.finditer(r"\d{1,4}", text):
+        yield height, f"{text[: number.start()]}<{int(number[0]) - line[0].page}>{text[number.end() :]}"
+
+
+def _text(line: Line) -> str:
+    return " ".join(span.text for span in sorted(line, key=lambda span: span.left))

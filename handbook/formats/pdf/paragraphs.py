@@ -1,0 +1,118 @@
+"""Lines to paragraphs, list items and headings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from handbook.formats.blocks import BOLD_LEVEL, BULLET, ITEM_MARKER, Block, could_be_heading
+from handbook.formats.pdf.hyphens import Joiner
+from handbook.formats.pdf.spans import Span, lines
+
+_FINISHED = re.compile(r"[.!?:][\"”’)]?$")
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z)]{2}[.!?]) (?=[A-Z])")
+_CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){5} ?\d+$")
+_LARGER = 1.08  # than the body's font, for a heading
+_USUAL_LEADING = 1.3
+
+
+def body_size(spans: list[Span]) -> float:
+    sizes = Counter[float]()
+    for span in spans:
+        sizes[span.size] += len(span.text)
+    return max(sizes, key=sizes.__getitem__, default=0)
+
+
+class Layout:
+    """A document's habits: its font sizes, its line spacing and where its lines end."""
+
+    def __init__(self, spans: list[Span], joiner: Joiner) -> None:
+        self._joiner = joiner
+        self._body_size = body_size(spans)
+        larger = {round(span.size) for span in spans if span.size > _LARGER * self._body_size}
+        self._levels = {size: min(rank, BOLD_LEVEL - 1) for rank, size in enumerate(sorted(larger)[::-1], 1)}
+        every_line = lines(spans)
+        wrapped = [pair for pair in pairwise(every_line) if pair[1].text[0].islower() and _gap(*pair) > 0]
+        self._leading = median([_gap(*pair) for pair in wrapped] or [_USUAL_LEADING])
+        self._right_edges: dict[int, float] = {}  # by where a line starts, for a page may have columns
+        for line in every_line:
+            start = _zone(line)
+            self._right_edges[start] = max(line.right, self._right_edges.get(start, line.right))
+
+    def blocks(self, spans: list[Span]) -> Iterator[Block]:
+        indents: list[float] = []  # of the list items that are open
+        for paragraph in self._paragraphs(spans):
+            first, text = paragraph[0], self._joiner.join([line.text for line in paragraph])
+            indents = [left for left in indents if 0.8 * first.size < first.left - left < 10 * first.size]
+            if level := self._level(paragraph, text):
+                yield Block(text, level, first.page)
+            elif marker := ITEM_MARKER.match(text):
+                yield from self._by_page(paragraph, BULLET + text[marker.end() :], len(indents))
+                indents.append(first.left)
+            else:
+                yield from self._by_page(paragraph, text, len(indents))
+
+    def _paragraphs(self, spans: list[Span]) -> list[list[Span]]:
+        paragraphs: list[list[Span]] = []
+        for line in lines(spans):
+            if _CONTENTS_ENTRY.search(line.text):
+                continue
+            if paragraphs and self._continues(paragraphs[-1], line):
+                paragraphs[-1].append(line)
+            else:
+                paragraphs.append([line])
+        return paragraphs
+
+    def _continues(self, paragraph: list[Span], line: Span) -> bool:
+        first, last = paragraph[0], paragraph[-1]
+        gap, is_open = _gap(last, line), not _FINISHED.search(last.text)
+        if abs(line.size - last.size) > 0.12 * last.size or line.text.startswith(BULLET):
+            return False
+        if gap > 1.2 * self._leading or (gap <= 0 and not is_open):
+            return False
+        if ITEM_MARKER.match(line.text):  # or a sentence that wrapped before "31. "
+            is_next_item = ITEM_MARKER.match(first.text) and line.left < first.left + line.size
+            return is_open and self._is_full(last, line) and not is_next_item
+        if line.text[0].islower():
+            return True
+        if first.text.startswith(BULLET) and -10 * line.size < line.left - first.left < -0.5 * line.size:
+            return False
+        if line.is_bold != last.is_bold and (not is_open or gap <= 0):
+            return False
+        is_heading = round(line.size) in self._levels and line.size > self._body_size and is_open and gap > 0
+        return (
+            is_heading or self._is_full(last, line) or (is_open and last.right - last.left > 18 * last.size)
+        )
+
+    def _is_full(self, line: Span, following: Span) -> bool:
+        """Whether the next word would not have fitted."""
+        word = (len(following.text.split()[0]) + 3) * 0.6 * following.size
+        edge = max(self._right_edges.get(_zone(line) + step, line.right) for step in (-1, 0, 1))
+        return line.right + word > edge and line.right - line.left > 12 * line.size
+
+    def _level(self, paragraph: list[Span], text: str) -> int:
+        if text.startswith(BULLET) or not could_be_heading(text):
+            return 0
+        if paragraph[0].size > _LARGER * self._body_size:
+            return self._levels[round(paragraph[0].size)]
+        return BOLD_LEVEL if all(line.is_bold for line in paragraph) else 0
+
+    def _by_page(self, paragraph: list[Span], text: str, depth: int) -> Iterator[Block]:
+        """A sentence is cited by the page on which it starts."""
+        page, start, inner = paragraph[0].page, 0, depth + text.startswith(BULLET)
+        for following in sorted({line.page for line in paragraph} - {page}):
+            rest = self._joiner.join([line.text for line in paragraph if line.page >= following])
+            if cut := _SENTENCE_BREAK.search(text, max(start, len(text) - len(rest) - 1)):
+                yield Block(text[start : cut.start()], page=page, depth=inner if start else depth)
+                page, start = following, cut.end()
+        yield Block(text[start:], page=page, depth=inner if start else depth)
+
+
+def _gap(line: Span, following: Span) -> float:
+    """In font sizes. Not above 0 where the text goes on in another column or on another page."""
+    return (following.baseline - line.baseline) / max(line.size, 1) if line.page == following.page else 0
+
+
+def _zone(line: Span) -> int:
+    return round(line.left / 40)

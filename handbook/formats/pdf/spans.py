@@ -1,0 +1,79 @@
+"""Pieces of text, with where and how they are printed."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Self
+
+from handbook.formats.blocks import BULLET, raised, tidy
+
+# Word's bullets are in the private use area, and its second level is the letter o.
+_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃➢✓\ue000-\uf8ff]\s*|[·o]$")
+_LABEL = re.compile(r"•|[-–*]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.?")
+# Distances are in multiples of the font size.
+_SAME_LINE = 0.55
+_LETTER_GAP = 0.2
+_STRETCHED_SPACE = 0.7
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    page: int
+    left: float
+    right: float
+    baseline: float  # grows down the page
+    size: float
+    is_bold: bool
+
+    def is_level_with(self, other: Self) -> bool:
+        distance = abs(self.baseline - other.baseline)
+        return self.page == other.page and distance < _SAME_LINE * max(self.size, other.size)
+
+    def overlaps(self, other: Self) -> bool:
+        return self.left < other.right and other.left < self.right
+
+    def joined(self, other: Self, separator: str = "") -> Self:
+        """In the style of the longer, and bold only if all its words are."""
+        main = max(self, other, key=lambda span: len(span.text.strip()))
+        is_bold = all(span.is_bold for span in (self, other) if any(map(str.isalpha, span.text)))
+        text = self.text + separator + other.text
+        return replace(main, text=text, left=self.left, right=other.right, is_bold=is_bold)
+
+
+def phrases(spans: list[Span]) -> list[Span]:
+    """Joins the spans that touch, and a list's marker with its item. A table's cells stay apart."""
+    result: list[Span] = []
+    for span in spans:
+        last = result[-1] if result else None
+        if last is None or not span.is_level_with(last) or span.right < last.left:
+            result.append(replace(span, text=_with_plain_bullet(span.text)))
+        elif _LABEL.fullmatch(last.text.strip()) and not (len(result) > 1 and last.is_level_with(result[-2])):
+            result[-1] = last.joined(span, "" if _touch(last, span) else " ")
+        elif _touch(last, span):
+            is_raised = span.size < 0.85 * last.size and span.baseline < last.baseline - 0.15 * last.size
+            result[-1] = last.joined(replace(span, text=raised(span.text)) if is_raised else span)
+        else:
+            result.append(span)
+    return [
+        replace(span, text=tidy(re.sub(r"\xad\s*$", "‐", span.text))) for span in result if tidy(span.text)
+    ]
+
+
+def lines(spans: list[Span]) -> list[Span]:
+    result: list[Span] = []
+    for span in spans:
+        if result and span.is_level_with(result[-1]) and span.left > result[-1].left:
+            result[-1] = result[-1].joined(span, " ")
+        else:
+            result.append(span)
+    return result
+
+
+def _touch(first: Span, second: Span) -> bool:
+    most = _STRETCHED_SPACE if first.text.endswith(" ") else _LETTER_GAP
+    return second.left - first.right < most * first.size
+
+
+def _with_plain_bullet(text: str) -> str:
+    found = _BULLET.match(text.strip())
+    return BULLET + text.lstrip()[found.end() :] if found else text
