@@ -20,6 +20,14 @@ _CHATTER = frozenset(
         things up usually whos wondering yet"""
     )
 )
+# In "is there a shower?" and "will you pay for books?", the thing asked for is a subject, whatever it is.
+_ASKED_FOR = re.compile(
+    r"""(?:^|[,.?!]) \s* (?: (?:is|are)\ there | can\ (?:i|we)\ get
+        | (?:do|does|will)\ (?:\w+\ ){1,2}?
+          (?:get|have(?!\ to)|offer|provide|cover|reimburse|pay\ for|help\ with)
+    )\b (.*?) (?= [,.?!(] | \b(?:and|or|but|if|when|while)\b | $)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class Term:
 @dataclass(frozen=True)
 class Query:
     text: str  # to embed
+    length: int  # of the question, in words
     word_scores: Counts  # BM25+ for each passage, as a share of the most that the question could score
     subjects: list[Counts]  # how often each passage names each subject of the question
 
@@ -49,16 +58,20 @@ class QueryMaker:
     def query(self, question: str) -> Query:
         question = re.sub(r"\w+", lambda match: self._spelt_out(match[0]), question)
         wordings = list(dict.fromkeys(self._wordings(question)))[:_MOST_TERMS]
-        terms = [self._term(wording) for wording in wordings]
+        asked_for = {wording for text in _ASKED_FOR.findall(question) for wording in self._wordings(text)}
+        terms = [self._term(wording, wording in asked_for) for wording in wordings]
         names = dict.fromkeys(name for term in terms for name in term.usual_names)
-        counts = np.array([term.counts for term in terms]).reshape(len(terms), len(self._allowed))
-        weights = np.array([rarity(term.counts, self._allowed.sum()) for term in terms])
-        weights /= weights.sum()
         return Query(
             text=" ".join([question, *(f"({name})" for name in names)]),
-            word_scores=weights @ self._keywords.strengths(counts),
+            length=len(words(question)),
+            word_scores=self._word_scores(terms),
             subjects=[term.counts for term in terms if term.is_subject],
         )
+
+    def _word_scores(self, terms: list[Term]) -> Counts:
+        counts = np.array([term.counts for term in terms]).reshape(len(terms), len(self._allowed))
+        weights = np.array([rarity(term.counts, self._allowed.sum()) for term in terms])
+        return np.asarray(weights / weights.sum() @ self._keywords.strengths(counts))
 
     def _spelt_out(self, typed: str) -> str:
         word = typed.casefold()
@@ -82,14 +95,14 @@ class QueryMaker:
                 yield stems[start : start + length]
             start += length
 
-    def _term(self, wording: Phrase) -> Term:
+    def _term(self, wording: Phrase, asked_for: bool) -> Term:
         senses = self._vocabulary.senses.get(wording, [])
         synonyms = {phrase(name) for sense in senses for name in sense.names}
         usual = [max(sense.names, key=self._uses) for sense in senses]
         return Term(
             counts=np.sum([self._counts(one) for one in {wording, *synonyms}], axis=0),
             usual_names=tuple(name for name in usual if self._uses(name) and phrase(name) != wording),
-            is_subject=any(sense.is_subject for sense in senses),
+            is_subject=asked_for or any(sense.is_subject for sense in senses),
         )
 
     def _uses(self, name: str) -> int:

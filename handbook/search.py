@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from handbook.declining import least_score
 from handbook.embedding import Embedder, Vector
 from handbook.keywords import Keywords
 from handbook.passages import Passage
@@ -15,9 +16,6 @@ from handbook.store import Embedded
 
 _CANDIDATES = 40  # taken from Chroma, and again by keywords, before sentences are compared
 _DOCUMENT_WEIGHT = 1 / 3  # the answer is often beside the passage that sounds most like the question
-_LEAST_SCORE = 1.1
-_SUBJECT_PASSAGES = 3  # how many of the best passages are searched for the question's subjects
-_MISSING_SUBJECT_LOSS = 0.7  # not a veto: a question may mention a subject in passing
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class Ranker:
         candidates = {*nearest(vector, _CANDIDATES), *by_words[allowed[by_words]][:_CANDIDATES].tolist()}
         hits = [self._hit(position, query, vector, self._scale) for position in sorted(candidates)]
         hits = _best_first(_lifted_by_document(hits))
-        least = _least_score(query, hits[:_SUBJECT_PASSAGES])
+        least = least_score(query, {hit.position: hit.score for hit in hits})
         return [replace(hit, answers=hit.score >= least) for hit in hits]
 
     def _hit(self, position: int, query: Query, vector: Vector, scale: Scale) -> Hit:
@@ -74,9 +72,3 @@ def _best_first(hits: list[Hit]) -> list[Hit]:
     for hit in sorted(hits, key=lambda hit: -hit.score):
         distinct.setdefault(hit.passage.text, hit)
     return list(distinct.values())
-
-
-def _least_score(query: Query, best: list[Hit]) -> float:
-    """A page on health plans sounds much like an answer about fertility treatment, though it names none."""
-    named = all(any(counts[hit.position] for hit in best) for counts in query.subjects)
-    return _LEAST_SCORE if named else _LEAST_SCORE + _MISSING_SUBJECT_LOSS

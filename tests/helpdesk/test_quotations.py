@@ -5,6 +5,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
 from graph.helpdesk.agent import Helpdesk
+from graph.helpdesk.quoting import quote_best_sentences
+from handbook.passages import Passage
+from handbook.search import Hit
 from tests.handbook.shelf import ANYONE, Shelf
 
 
@@ -33,6 +36,30 @@ def test_a_pdf_is_cited_by_page(ask):
 
 def test_a_list_item_is_never_quoted_without_its_lead_in(ask):
     assert ask("speeding tickets").quotes[0].text.startswith("We do not reimburse: …\n• speeding tickets")
+
+
+def hit(*lines, best, score=2.0, position=0):
+    """Of a passage in which only the sentence numbered `best` matches."""
+    passage = Passage("faq.md", ("FAQ",), None, lines)
+    scores = tuple(2.0 * (number == best) for number in range(len(passage.sentences)))
+    return Hit(passage, score, scores, True, None, position)
+
+
+def test_a_question_in_the_handbook_is_quoted_with_its_answer():
+    faq = hit(("• Can I opt out?", "Yes."), ("• Can I rejoin?", "No."), best=2)
+    assert quote_best_sentences([faq])[0].text.endswith("• Can I rejoin? No.")
+    faq = hit(("• Can I opt out?", "Yes.", "Tell payroll.", "It takes a month.", "It is final."), best=4)
+    assert quote_best_sentences([faq])[0].text == "• Can I opt out? Yes. … It takes a month. It is final."
+
+
+def test_a_lead_in_is_quoted_with_its_whole_list():
+    packing = hit(("Bring:",), ("• a passport",), ("• a photo",), ("Doors open at nine.",), best=0)
+    assert quote_best_sentences([packing])[0].text == "Bring:\n• a passport\n• a photo"
+
+
+def test_a_section_is_quoted_in_its_own_order():
+    hits = [hit(("Then sign.",), best=0, position=8), hit(("First read.",), best=0, score=1.9, position=7)]
+    assert [quote.text for quote in quote_best_sentences(hits)] == ["First read.\n…\nThen sign."]
 
 
 def test_a_question_need_not_use_the_handbooks_term(ask):
