@@ -47,4 +47,10 @@ def _employee(policy: Policy, today: date) -> Writer:
     """At the policy's first location."""
     calendar = next(iter(policy.locations.values())).holidays
     holidays_in = (lambda year: public_holidays(calendar, year)) if calendar else None
-    return Writer(today, policy.date_order, policy.type_names, holidays_in=holidays_in)
+    return Writer(
+        today,
+        policy.date_order,
+        policy.type_names,
+        sick_types=policy.sick_types or None,
+        holidays_in=holidays_in,
+    )

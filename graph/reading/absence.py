@@ -3,30 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import product
 
 from graph.reading.days import return_of
 from graph.reading.doubt import unclear
 from graph.reading.grammar import Mention, of_rule
 from graph.reading.setting import Setting
-from graph.reading.words import Message, phrases, word_set
+from graph.reading.words import Message, joined, phrases, word_set
 
 _NO_END = phrases("""until further notice, till further notice, til further notice, indefinitely, open ended,
     open-ended, for the time being, for now, for the foreseeable, no end date, no return date,
-    end date unknown, return date unknown, for a while, ufn""") | frozenset(
-    (*opening, *ending)
-    for openings, endings in (
-        (
-            "not sure, unsure, don't know, do not know, dunno, no idea, can't say, not certain, idk",
-            "how long, for how long, how many days, when i'll, when i will, when i'm, when i can, "
-            "until when, till when, yet how long, yet when",
-        ),
-        (
-            "until, till, til",
-            "i'm better, i am better, i feel better, i recover, i get better, i'm well, i'm fit",
-        ),
-    )
-    for opening, ending in product(phrases(openings), phrases(endings))
+    end date unknown, return date unknown, for a while, ufn""")
+_NO_END |= joined(
+    "not sure, unsure, don't know, do not know, dunno, no idea, can't say, not certain, idk",
+    """how long, for how long, how many days, when i'll, when i will, when i'm, when i can, until when,
+    till when, yet how long, yet when""",
+)
+_NO_END |= joined(
+    "until, till, til", "i'm better, i am better, i feel better, i recover, i get better, i'm well, i'm fit"
 )
 
 _RETURNING = phrases("""back, returned, returning, return to work, resumed, resuming, rejoined, rejoining,

@@ -18,15 +18,17 @@ from graph.reading.words import Message, is_digits, word_set
 _UNITS: dict[str, Meaning] = {
     **dict.fromkeys(("day", "days", "workdays", "weekdays"), ("DAYS", 1)),
     **dict.fromkeys(("week", "weeks", "wk", "wks"), ("WEEKS", 1)),
-    "fortnight": ("WEEKS", 2),
+    **dict.fromkeys(("fortnight", "fortnights"), ("WEEKS", 2)),
     **dict.fromkeys(("month", "months"), ("MONTHS", 1)),
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), ("MINUTES", 60)),
     **dict.fromkeys(("min", "mins", "minute", "minutes"), ("MINUTES", 1)),
 }
 _COUNTS = CARDINALS | {"a": 1, "an": 1, "another": 1, "forty": 40, "sixty": 60, "ninety": 90}
 _BEFORE_A_UNIT = KINDS_OF_LEAVE | word_set("""- working work business calendar full whole entire consecutive
-    straight more extra additional further single mental health""")
+    straight more extra additional further single free mental health""")
 _MOST_WORDS_BEFORE_A_UNIT = 2  # "3 paid vacation days"
+_LEAVES = word_set("leave leaves cl cls el els sl sls pl casual earned privilege")
+_BEFORE_LEAVES = word_set("apply avail take taking need want book mark deduct") | {""}
 _AND_A_HALF = ("and", "a", "half")
 _NUMBERED_WEEK = word_set("week weeks wk kw cw")
 _MOST_WEEKS_IN_A_YEAR = 53
@@ -70,23 +72,25 @@ def _is_a_day_of_month(message: Message, place: int) -> bool:
 
 
 def _week_number(message: Message, place: int) -> Symbol | None:
-    number, after = message.at(place + 1), message.at(place + 2)
+    at = place + 1 + (message.at(place + 1) in ("#", "no", "number"))
+    number, after = message.at(at), message.at(at + 1)
     if message.at(place) not in _NUMBERED_WEEK or not is_digits(number) or len(number) > 2:
         return None
     is_dated = kind_of(after) == "MONTH" or (after in ("-", "to") and message.at(place) in ("week", "wk"))
     if is_dated or after in _UNITS or not 0 < int(number) <= _MOST_WEEKS_IN_A_YEAR:
         return None
-    return Symbol("WEEK_NUMBER", int(number), range(place, place + 2))
+    return Symbol("WEEK_NUMBER", int(number), range(place, at + 1))
 
 
 def _length(message: Message, place: int) -> Symbol | None:
     count, stop = _count(message, place)
     if count is None:
         return None
+    counted = stop
     for _ in range(_MOST_WORDS_BEFORE_A_UNIT):
         stop += message.at(stop) in _BEFORE_A_UNIT
     if message.at(stop) not in _UNITS:
-        return None
+        return _leaves(message, count, range(place, counted))
     (kind, size), stop = _UNITS[message.at(stop)], stop + 1
     if message.texts[stop : stop + 3] == _AND_A_HALF:
         count, stop = count + Fraction(1, 2), stop + 3
@@ -98,11 +102,21 @@ def _length(message: Message, place: int) -> Symbol | None:
     return Symbol("HALVES" if is_in_halves else "VAGUE", count.numerator, range(place, stop))
 
 
+def _leaves(message: Message, count: Fraction, places: range) -> Symbol | None:
+    """ "Apply 2 CL" and "take three leaves" count days."""
+    is_a_count = message.at(places.start - 1) in _BEFORE_LEAVES and count.denominator == 1
+    if is_a_count and message.at(places.stop) in _LEAVES and message.at(places.start) not in ("a", "an"):
+        return Symbol("DAYS", int(count), places)
+    return None
+
+
 def _count(message: Message, place: int) -> tuple[Fraction | None, int]:
     word = message.at(place)
     whole, _, decimals = word.partition(".")
     if word == "half" and message.at(place + 1) in ("an", "hour"):
         return Fraction(1, 2), place + 1 + (message.at(place + 1) == "an")
+    if word in ("fortnight", "fortnights") and message.at(place - 1) not in ("next", "last", "every", "this"):
+        return Fraction(1), place
     if is_digits(whole) and is_digits(decimals) and len(word) <= 4:
         return Fraction(word), place + 1
     if (count := _COUNTS.get(word, count_of(word))) is None:

@@ -8,6 +8,7 @@ from graph.reading.doubt import Doubt, unclear
 from graph.reading.grammar import Mention, of_rule
 from graph.reading.joining import begins_with_a_step
 from graph.reading.links import link_between
+from graph.reading.pruning import pruned
 from graph.reading.roles import Cast, cast_of, points_at_an_event
 from graph.reading.setting import Setting
 from graph.reading.spans import ANCHORS
@@ -31,6 +32,7 @@ class Sorted:
 
 
 def sorted_out(mentions: Sequence[Mention], setting: Setting) -> Sorted:
+    mentions = pruned(mentions, setting)
     cast = cast_of(mentions, setting.message)
     if setting.is_loose:  # "I'll work on Friday after all" names the leave that is to go
         cast = Cast(

@@ -110,11 +110,16 @@ def _change_of_days(old: Passage, new: Passage) -> Change:
             partial(_if_possible, partial(_returning, new, old.words)),
         )
     step = (
-        partial(_moved_to, which if old.names_its_days else {}, new)
+        partial(_moved_to, {} if _is_of_the_whole(old, new) else which, new)
         if edit == "move"
         else partial(_edited, edit, new)
     )
     return Change(dict.fromkeys(which, "full"), which | wanted, partial(_if_possible, step))
+
+
+def _is_of_the_whole(old: Passage, new: Passage) -> bool:
+    """Only the whole of a leave has a start: "move my leave on the 8th to start on the 15th"."""
+    return not old.names_its_days or bool((old.words_after_its_days | new.words_before_its_days) & STARTING)
 
 
 def _edit(old: Passage, new: Passage) -> Edit | None:

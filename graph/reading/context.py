@@ -12,13 +12,13 @@ DATES = (*DAYS_OF_MONTH, "MONTH", "NUMERIC", "YEAR", "RELATIVE")
 _DAYS = (*DATES, "WEEKDAY", "OCCASION", "SHIFT", "COMING")
 _WORD: Meaning = ("WORD", 0)
 _VAGUE: Meaning = ("VAGUE", 0)
-_SHORT_YEARS = range(24, 100)
+_SHORT_YEARS = range(10, 100)
 
-_NOT_PLURALS = word_set("as is was pls plus thanks thx perhaps unless cheers")
+_NOT_PLURALS = word_set("as is was its pls plus minus this thanks perhaps unless cheers hols besides")
 _COUNTED = word_set("year yr month people person children")
 _AFTER_A_DAY = KINDS_OF_LEAVE | word_set("off only please pls plz too as so if but thanks i instead also")
 _LABELS = word_set("room ticket flight floor number no # covid sprint version option age aged")
-_KINDS_OF_WEEK = word_set("long busy rough tough hard bad good great nice crazy quiet per day")
+_POINTS_AT_A_WEEK = FILLERS | word_set("that same one half another first second third fourth final")
 _BECAUSE_OF = phrases("because of, account of, occasion of, due to")
 _LONGER_THAN_A_DAY = ("MONTH", "NAMED_MONTH", "NAMED_WEEK")
 _WHOLES = {"week": "NAMED_WEEK", "month": "NAMED_MONTH", "year": "NAMED_YEAR"}
@@ -53,6 +53,12 @@ class Spot:
     def beside(self, away: int) -> "Spot":
         return Spot(self.symbols, self.n + away, self.message)
 
+    def is_all(self, symbols: int) -> bool:
+        """Whether the message has no more than so many, from this one on."""
+        return (
+            self.n == 0 and len(self.symbols) <= symbols and {"off", "leave"}.isdisjoint(self.message.texts)
+        )
+
     @property
     def is_before_a_plain_word(self) -> bool:
         return self.kind(1) == "WORD" and self.after().isalpha() and self.after() not in FILLERS
@@ -71,6 +77,8 @@ def in_context(scanned: list[Symbol], message: Message) -> list[Symbol]:
 def _word(spot: Spot) -> Meaning | None:
     if spot.word == "am" and spot.kind(-1) in (*DATES, "WEEKDAY", "HALF") and not _is_before_a_verb(spot):
         return "PART", MORNING
+    if spot.word == "now" and spot.kind(1) in ("TO", "UNTIL") and spot.kind(-1) in ("FROM", "FOR", ""):
+        return "RELATIVE", 0
     if spot.word == "year":
         return _whole(spot)
     if (count := count_of(spot.word)) is None:
@@ -112,6 +120,8 @@ def _ordinal(spot: Spot) -> Meaning | None:
         return None
     if spot.after() in ("day", "time") or (spot.before() in POSSESSIVES and spot.is_before_a_plain_word):
         return _WORD
+    if (spot.kind(1), spot.kind(2)) == ("WEEKDAY", "SIDE") or spot.kind(1) in ("WEEK", "WEEK_OF"):
+        return _VAGUE  # "the third Tuesday after Easter"
     if spot.word.isalpha() and (
         _is_before_a_verb(spot) or (spot.before() != "the" and spot.kind(1) != "MONTH")
     ):
@@ -159,7 +169,8 @@ def _weekdays(spot: Spot) -> Meaning | None:
 
 def _part(spot: Spot) -> Meaning | None:
     is_a_greeting = not spot.before() and spot.after() in ("", ",", "!", ".", "-", "all", "team", "\n")
-    if (is_a_greeting and spot.word in ("morning", "afternoon")) or spot.after() == "sickness":
+    is_an_onset = spot.before() == "since" and spot.kind(1) not in _DAYS  # "unwell since morning"
+    if is_an_onset or (is_a_greeting and spot.word in ("morning", "afternoon")) or spot.after() == "sickness":
         return _WORD
     is_of_more = spot.kind(1) in _LONGER_THAN_A_DAY and spot.kind(2) not in (*DAYS_OF_MONTH, "WEEKDAY")
     return _VAGUE if is_of_more and spot.after() == "of" else None  # "the second half of June"
@@ -170,10 +181,7 @@ def _occasion(spot: Spot) -> Meaning | None:
     if spot.kind(-1) in ("OFFSET", "SIDE", "WEEK_OF", "WEEK_BESIDE", "UNTIL", "BETWEEN", "FROM", "DAYS"):
         return None
     is_a_day = spot.message.at(spot.symbol.places.stop - 1).endswith(("day", "eve", "nye"))
-    if (
-        spot.after() in ("break", "holidays", "period", "vacation", "holiday", "leave")
-        or spot.before() == "over"
-    ):
+    if spot.after() in KINDS_OF_LEAVE | {"break", "period"} or spot.before() == "over":
         return "SOME", SEASON
     if _is_before_a_verb(spot) or spot.before() in ("happy", "merry", "celebrate", "celebrating"):
         return _WORD
@@ -193,12 +201,14 @@ def _length(spot: Spot) -> Meaning | None:
         return None
     if spot.after() == "weekend" or spot.before() == "within":
         return _WORD if spot.after() == "weekend" else _VAGUE
+    is_in_weeks_only = is_in_weeks and not spot.is_all(1 + (spot.after() in ("ago", "back", "time")))
     if spot.before() == "in":
-        return ("WEEKS_AHEAD", count) if is_in_weeks else ("RELATIVE", count)
+        return ("WEEKS_AHEAD", count) if is_in_weeks_only else ("RELATIVE", days)
     if spot.after() in ("ago", "back") and spot.kind(2) not in _DAYS and spot.kind(-1) != "BLUR":
-        return ("WEEKS_AHEAD", -count) if is_in_weeks else ("RELATIVE", -count)
-    if (spot.after(), spot.after(2)) == ("from", "now") and not _is_asked_for(spot):
-        return "RELATIVE", days
+        return ("WEEKS_AHEAD", -count) if is_in_weeks_only else ("RELATIVE", -days)
+    is_ahead = (spot.after(), spot.after(2)) == ("from", "now") or spot.after() == "hence"
+    if (is_ahead and not _is_asked_for(spot)) or (spot.after() == "later" and spot.is_all(2)):
+        return ("WEEKS_AHEAD", count) if is_in_weeks and spot.kind(-1) == "WEEKDAY" else ("RELATIVE", days)
     if spot.after() in ("after", "before") and spot.kind(2) in _DAYS and spot.before() != "the":
         return None if _is_asked_for(spot) else ("OFFSET", days if spot.after() == "after" else -days)
     return _weeks_from(spot) if is_in_weeks and spot.before() != "for" else None
@@ -215,7 +225,8 @@ def _weeks_from(spot: Spot) -> Meaning | None:
         or spot.kind(3) in (*DAYS_OF_MONTH, "MONTH", "NUMERIC")
     ):
         return None
-    is_a_day = spot.after(3) == "off" or (spot.kind(2) == "RELATIVE" and spot.before() in ("", "on"))
+    is_a_day = spot.after(3) == "off" or spot.before() == "day"
+    is_a_day |= spot.kind(2) == "RELATIVE" and spot.before() in ("", "on")
     return ("OFFSET", days) if is_a_day else ("WEEKS_FROM", spot.symbol.value)
 
 
@@ -229,7 +240,17 @@ def _whole(spot: Spot) -> Meaning | None:
     is_mine = spot.before() == "my" and spot.kind(-2) == "REST"
     if spot.word in _WHOLES and (is_owned or is_mine) and spot.before(2) != "a":
         return _WHOLES[spot.word], 0
-    return _WORD if spot.before() in _KINDS_OF_WEEK else None
+    if spot.word == "weekend" and spot.before() == "the":
+        return "WEEKEND", 0
+    return _WORD if _is_a_kind_of_week(spot) else None
+
+
+def _is_a_kind_of_week(spot: Spot) -> bool:
+    """As "a rough week" and "beach week" are. In "Friday and exam week off" it is wanted."""
+    is_named = spot.kind(-1) == "WORD" and spot.before().isalpha()
+    is_wanted = spot.kind(-2) == "AND" or spot.after() == "off" or spot.before() in _ASKING | KINDS_OF_LEAVE
+    is_one = spot.word in ("week", "month", "weekend")
+    return is_one and is_named and not is_wanted and spot.before() not in _POINTS_AT_A_WEEK
 
 
 def _named_week(spot: Spot) -> Meaning | None:
@@ -238,9 +259,30 @@ def _named_week(spot: Spot) -> Meaning | None:
 
 
 def _shift(spot: Spot) -> Meaning | None:
-    if spot.before() in POSSESSIVES:
-        return _WORD
+    is_elliptical = spot.kind(1) in ("", "WORD", "AND") and (
+        spot.after() == "off" or not spot.after().isalpha()
+    )
+    if spot.word == "next" and is_elliptical and spot.before(3) in ("day", "today", "tomorrow"):
+        return "OFFSET", 1  # "that day and the next"
+    if spot.before() in POSSESSIVES or (spot.kind(1) in ("DAYS", "WEEKS") and spot.kind(2) == "FROM"):
+        return _WORD  # "the next two weeks from Monday" is a length
     return _VAGUE if spot.word == "last" and spot.before() == "the" and spot.kind(1) == "WEEKDAY" else None
+
+
+def _week_beside(spot: Spot) -> Meaning | None:
+    """ "The rest of the week after today" is not the week after."""
+    return _VAGUE if spot.kind(-1) == "REST" else None
+
+
+def _named_year(spot: Spot) -> Meaning | None:
+    is_a_dates = spot.kind(-1) == "MONTH" or (spot.kind(-2) == "MONTH" and spot.kind(-1) in DAYS_OF_MONTH)
+    return ("YEAR", spot.symbol.value) if is_a_dates else None
+
+
+def _coming(spot: Spot) -> Meaning | None:
+    if spot.word == "coming" and (spot.after() in ("on", "in", "the") or spot.before() in ("is", "are")):
+        return _WORD
+    return ("SHIFT", 1) if spot.kind(1) in ("DAYS", "WEEKS") and spot.before() in ("the", "") else None
 
 
 def _back(spot: Spot) -> Meaning | None:
@@ -261,6 +303,9 @@ _RULES: dict[str, Callable[[Spot], Meaning | None]] = {
     "WEEK": _whole,
     "VAGUE": _whole,
     "NAMED_WEEK": _named_week,
+    "NAMED_YEAR": _named_year,
+    "WEEK_BESIDE": _week_beside,
     "SHIFT": _shift,
+    "COMING": _coming,
     "BACK": _back,
 }

@@ -18,7 +18,8 @@ _NO = phrases("""no, nope, never mind, nevermind, nvm, discard, discard it, disc
     scrap it, drop it, stop, don't, don't book it, do not book it, don't bother, i changed my mind""")
 _AROUND_AN_ANSWER = COURTESIES | word_set("ok okay oh actually just you and sure sorry then")
 
-_CORRECTING = word_set("actually instead make then rather sorry meant mean no oops wait change about ok okay")
+_CORRECTING = word_set("""actually instead make then rather sorry meant mean no oops wait change about ok okay
+    scratch whoops""")
 _PADDING = word_set("""leave day days time off on the of in for from to and as a it its is that i just only
     use be should lets say how what yes inclusive both not than you but""")
 AROUND_DAYS = COURTESIES | _CORRECTING | _PADDING
@@ -26,10 +27,11 @@ AROUND_DAYS = COURTESIES | _CORRECTING | _PADDING
 _SUPPOSING = phrases("""what if, what happens, if i were, if i took, suppose, supposing, hypothetically,
     how do i, how can i, how would i, how to, how does, not yet, thinking about, thinking of, no longer,
     not taking, no need, not asking, not requesting, just wondering how, never book, am i allowed,
-    can i still, when can i, can i afford, won't be using, won't be taking, won't be needing, won't need""")
+    can i still, am i booked, am i off, am i down, am i on, have i booked, when can i, can i afford,
+    won't be using, won't be taking, won't be needing, won't need""")
 UNDOING = phrases("""cancel, delete, remove, withdraw, withdrawn, revoke, scratch, scrap, undo, unbook,
-    retract, rescind, annul, scrub, void, nix, axe, bin the, bin my, erase, disregard, get rid of, call off,
-    storno""")
+    retract, rescind, annul, scrub, void, nix, axe, bin the, bin my, erase, disregard, ignore, get rid of,
+    call off, storno, stornieren, pull my, take back, taking back, not required""")
 _WEIGHING = phrases("""if, suppose, supposing, enough, afford, cover, cost, would, stretch, taking, after a,
     i book, need to take, want to take""")
 _WHY = phrases("why, how come, explain, statement, breakdown, break down, ledger, calculated, worked out")
@@ -39,10 +41,17 @@ _ASKING = word_set("what whats who whos when where why which how is are was were
 _ASKING_NICELY = phrases("""is it ok, is it okay, is it alright, is it fine, is it possible, do you mind,
     if possible, if it's ok, if that's ok, how about, what about, do me a, do you think, when you get,
     when you have, when you can""")
+_WANTING = phrases("""please, can you, could you, can i, i need, i want, i'd like, i would like, what do i,
+    i would love, i will need""")
+_ORDERS = word_set("tell show give find get make set send text message call remind add put any")
 _SUBJECTS = word_set("i my it that this there the our he she they anyone anybody @someone")
 _ALTERING = word_set("change move shift extend shorten postpone prepone reschedule amend modify convert swap")
+_PARTS = word_set("only just half full")
 _OTHER_PEOPLE = word_set("he she they hes shes theyre @someone")
-_HARMLESS_AFTER_DONT = word_set("feel think mind worry expect")
+_DONT = phrases("don't, do not")
+_HARMLESS_AFTER_DONT = phrases(
+    "feel, think, mind, worry, expect, know when, know how long, know yet, know for"
+)
 
 _AT_WORK = phrases("""i'm back, i am back, back from, returned from, was never, never been sick, never took,
     wasn't sick, wasn't ill, wasn't off, was not sick, was not ill, was not off, i'm not sick, am not sick,
@@ -70,7 +79,7 @@ def is_bare(message: Message, understood: Collection[int]) -> bool:
     """Whether the message is nothing but the words at `understood`, which name days or a type."""
     others = {word for n, word in enumerate(message.texts) if n not in understood and word[-1].isalnum()}
     is_negated = opening(message) == "not" or message.texts[:2] in (("no", "leave"), ("no", "time"))
-    return bool(understood) and others <= AROUND_DAYS and not is_negated
+    return bool(understood) and others <= AROUND_DAYS and not is_negated and opening(message) != "see"
 
 
 def is_a_question(message: Message) -> bool:
@@ -79,6 +88,13 @@ def is_a_question(message: Message) -> bool:
         and not _only_looks_like_one(message)
         and not message.has_any(_ASKING_NICELY)
     )
+
+
+def wants_something(message: Message) -> bool:
+    """Whether it asks or orders, and doesn't just tell."""
+    is_asking = "?" in message.texts or is_a_question(message) or ends_in_a_question(message)
+    is_a_wish = any(message.at(wish.stop) not in ("help", "support") for wish in message.find_all(_WANTING))
+    return is_asking or is_a_wish or opening(message) in _ORDERS
 
 
 def asks_for_a_fact(message: Message) -> bool:
@@ -145,7 +161,7 @@ def _only_looks_like_one(message: Message) -> bool:
 
 def _alters(message: Message) -> bool:
     """ "Change it to Friday" may correct a request that is still being made."""
-    is_narrowing = opening(message) == "make" and "only" in message.texts
+    is_narrowing = opening(message) == "make" and not _PARTS.isdisjoint(message.texts)
     return (opening(message) in _ALTERING or is_narrowing) and {"it", "that"}.isdisjoint(message.texts)
 
 
@@ -157,8 +173,13 @@ def _is_at_work(message: Message) -> bool:
     return leads and not message.has_any(_STILL_A_REQUEST)
 
 
+def _is_a_slip(message: Message, undoing: range) -> bool:
+    """As in "the 9th, scratch that, the 16th"."""
+    is_between = undoing.start > 1 and any(map(str.isalnum, "".join(message.texts[undoing.stop + 2 :])))
+    return is_between and message.at(undoing.stop) == "that" and message.at(undoing.stop + 1) in ",-.:"
+
+
 def _declines(message: Message) -> bool:
-    if message.has_any(UNDOING):
+    if any(not _is_a_slip(message, places) for places in message.find_all(UNDOING)):
         return True
-    words = " ".join(message.texts).replace("do not", "dont").split()
-    return any(word == "dont" and after not in _HARMLESS_AFTER_DONT for word, after in pairwise([*words, ""]))
+    return any(not length_at(message, dont.stop, _HARMLESS_AFTER_DONT) for dont in message.find_all(_DONT))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from graph.reading.absence import day_of_return, is_only_about_returning, open_end_in, speaks_of_a_return
 from graph.reading.changes import change_in
@@ -11,17 +12,21 @@ from graph.reading.grammar import Grammar, Mention
 from graph.reading.leave_types import is_sick_leave
 from graph.reading.occasions import own_occasions
 from graph.reading.outlook import is_in_the_past, outlook_of
+from graph.reading.placing import WEEK
 from graph.reading.reading import Intent, Reading, Writer
-from graph.reading.setting import Setting
+from graph.reading.setting import Setting, whole_days
 from graph.reading.words import Message, is_digits, phrases
-from hrms.calendars.days import Days
+from hrms.calendars.days import ONE_DAY, Days, days_beyond
 
 # For any other intent a month or a number is just part of the question.
 _NEEDS_DAYS: tuple[Intent, ...] = ("book", "cancel", "change", "who_is_out")
 
-_TODAY = phrases("for the day")
+_TODAY = phrases("for the day, all day")
+_SOME_DAYS = phrases("days, part, only, just")
 _TODAY_IF_SICK = phrases("""the day off, calling in, call in sick, won't be in, can't come in, not coming in,
-    can't make it in, won't make it in, staying home, staying in bed, out sick, off sick""")
+    can't make it in, won't make it in, to make it in, gonna make it in, staying home,
+    staying in bed, out sick, off sick,
+    woke up, taking a sick, taking the day, unable to come, not able to come, can't work, up all night""")
 
 
 def with_days(reading: Reading, message: Message, mentions: Sequence[Mention], writer: Writer) -> Reading:
@@ -56,8 +61,7 @@ def _dated(reading: Reading, mentions: Sequence[Mention], setting: Setting) -> R
             change = change_in(setting)
             return replace(reading, days=change.named, which=change.which, outcome=change.outcome)
         case "cancel":
-            days = days_named(mentions, setting)
-            return replace(reading, days=days, which=days)
+            return _cancellation(reading, mentions, setting)
         case "balance":  # "by" or "before" a day is near enough to it
             mentions = [mention for mention in mentions if mention.rule != "unread"]
     return replace(reading, days=days_named(mentions, setting) or _today_if(_TODAY, setting))
@@ -72,6 +76,25 @@ def _booking(reading: Reading, mentions: Sequence[Mention], setting: Setting) ->
     is_sick_now = is_sick and setting.outlook != "past" and not mentions
     implied = _TODAY | _TODAY_IF_SICK if is_sick_now else _TODAY
     return replace(reading, days=days_named(mentions, setting) or _today_if(implied, setting))
+
+
+def _cancellation(reading: Reading, mentions: Sequence[Mention], setting: Setting) -> Reading:
+    """ "From Monday" runs to the end of the leave, and "my December trip" is all of a trip."""
+    days = days_named(mentions, setting)
+    reading, message = replace(reading, days=days, which=days), setting.message
+    match mentions:
+        case [only] if only.rule == "opening" and days:
+            first = min(days)
+            return replace(
+                reading, which=whole_days(first, first + WEEK - ONE_DAY), outcome=partial(_kept_before, days)
+            )
+        case [only] if only.rule == "period" and only.get("MONTH") and not only.get("WHOLE", "REST", "NTH"):
+            return reading if message.has_any(_SOME_DAYS) else replace(reading, outcome=lambda _: {})
+    return reading
+
+
+def _kept_before(start: Days, booked: Days) -> Days:
+    return {day: part for day, part in days_beyond(booked, start).items() if day <= min(start)}
 
 
 def _today_if(said: frozenset[tuple[str, ...]], setting: Setting) -> Days:

@@ -21,9 +21,8 @@ from hrms.calendars.days import ONE_DAY, Days
 
 _MOST_ASSUMPTIONS = 2  # each multiplies the readings
 _MOST_MENTIONS = 24  # they are compared in pairs
-_OF_TODAY = phrases(
-    "the morning off, the afternoon off, for the afternoon, for the morning, leaving, logging off"
-)
+_OF_TODAY = phrases("""the morning off, the afternoon off, for the afternoon, for the morning, leaving,
+    logging off, taking the morning, taking the afternoon, going home, heading home""")
 
 
 def days_named(mentions: Sequence[Mention], setting: Setting) -> Days:

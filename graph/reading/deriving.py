@@ -4,7 +4,7 @@ from calendar import monthrange
 from dataclasses import replace
 from datetime import date, timedelta
 
-from graph.reading.doubt import Doubt, unclear
+from graph.reading.doubt import Doubt
 from graph.reading.grammar import Mention
 from graph.reading.occasions import dates_of
 from graph.reading.placing import FORWARD, MEMORY, WEEK, monday_of
@@ -24,7 +24,7 @@ def placed(mention: Mention, setting: Setting, previous: date | None, point: Poi
         return point.on(day), day
     if not is_derived(mention):
         return point, setting.date_of(point, previous)
-    day = _derived(mention, point, setting, previous)
+    day = _derived(mention, setting, previous)
     return point.on(day), day
 
 
@@ -63,7 +63,7 @@ def occasion(mention: Mention, setting: Setting, previous: date | None) -> date:
     return coming[0]
 
 
-def _derived(mention: Mention, point: Point, setting: Setting, previous: date | None) -> date:
+def _derived(mention: Mention, setting: Setting, previous: date | None) -> date:
     if mention.get("OCCASION"):
         return occasion(mention, setting, previous)
     if mention.get("NTH"):
@@ -74,8 +74,6 @@ def _derived(mention: Mention, point: Point, setting: Setting, previous: date | 
             max(filter(setting.is_worked, days), default=days[-1]) if mention.get("NAMED_WEEK") else days[-1]
         )
     origin = _origin(mention, setting, previous)
-    if origin is None:
-        raise unclear(point.words)
     weekday, side = mention.value("WEEKDAY"), mention.value("SIDE") or 0
     if weekday is None:
         return origin + timedelta(days=mention.value("OFFSET") or 0)
@@ -84,9 +82,9 @@ def _derived(mention: Mention, point: Point, setting: Setting, previous: date | 
     return origin + timedelta(days=side * ((side * (weekday - origin.weekday()) - 1) % 7 + 1))
 
 
-def _origin(mention: Mention, setting: Setting, previous: date | None) -> date | None:
+def _origin(mention: Mention, setting: Setting, previous: date | None) -> date:
     if not mention.children:
-        return previous
+        return setting.origin(mention, previous)
     return placed(mention.children[0], replace(setting, anchor=None), None)[1]
 
 
@@ -104,6 +102,8 @@ def _nth(mention: Mention, setting: Setting, previous: date | None) -> date:
 def _named_month(mention: Mention, setting: Setting, previous: date | None) -> tuple[int, int]:
     today, month = setting.writer.today, mention.value("MONTH") or 1
     earliest = previous or (today if setting.outlook in FORWARD else today - MEMORY[setting.outlook])
+    if shift := mention.value("SHIFT"):
+        return today.year + shift * (shift * (month - today.month) <= 0), month
     return year_of(mention, today) or earliest.year + (month < earliest.month), month
 
 

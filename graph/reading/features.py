@@ -9,12 +9,16 @@ from graph.reading.words import Message, phrases, word_set
 # With these, one example of "withdraw my leave" speaks for "bin the PTO" too.
 _THEMES = {
     "leave": phrases("""leave, leaves, off, holiday, hols, vacation, vacations, pto, absence, ooo, away,
-        absent, half day, be out, i'm out, was out, out on, out next, won't be in, not in, not working"""),
+        absent, half day, a half, free day, be out, i'm out, was out, out on, out next, won't be in, not in,
+        not working, make it in, come in, coming in, be working, will work, i'll work, unavailable,
+        not be available, not there, not here"""),
     "request": phrases("""request, requests, requested, application, applied, my booking, the booking,
-        existing booking, booked, asked"""),
+        existing booking, booked, asked, submitted, put in for, already"""),
     "asking for": phrases("""book, apply, put in, put me, log, mark, need, want, take, taking, i'd like,
         would like, grant, sanction, can i have, schedule, submit, avail"""),
-    "undoing": cues.UNDOING | phrases("after all, any more, anymore, no longer, don't need, won't need"),
+    "undoing": cues.UNDOING
+    | phrases("""after all, any more, anymore, no longer, don't need, won't need, not needed,
+        obsolete, fell through, fallen through, called off, cancelled, canceled, staying put, days back"""),
     "altering": phrases("""move, change, shift, extend, shorten, postpone, prepone, reschedule, amend, modify,
         edit, swap, switch, push, delay, trim, cut, instead, revise, correct, convert, one more, longer,
         earlier, sooner, should be, meant, lengthen, prolong, rebook"""),
@@ -23,13 +27,17 @@ _THEMES = {
     "remainder": phrases("""balance, balances, left, remaining, remain, used, taken, spent, accrued, saved,
         banked, available, expire, lapse, statement"""),
     "decision": phrases("""approved, approve, approval, status, pending, accepted, denied, declined, rejected,
-        granted, confirmed, okayed, signed off, waiting, heard, news, update on, word on"""),
+        granted, confirmed, okayed, cleared, turned down, green light, go through, gone through, went through,
+        sanctioned, sign off, signed off, waiting, heard, no answer, no reply, news, update on, word on"""),
     "colleagues": phrases("who, who's, anyone, anybody, team, colleagues, teammates, he, she, @someone"),
     "closure": phrases("""public holiday, public holidays, bank holiday, company holiday, holidays, closed,
         shut, next holiday, a holiday, working day, work day, next day off"""),
-    "pay": phrases("pay, paid, payday, payslip, payslips, paycheck, salary, wages, stub, slip, tax, taxes"),
+    "pay": phrases("""pay, paid, payday, payslip, payslips, paycheck, salary, wages, stub, slip, tax, taxes,
+        income, earn, earnings, paystub, payroll, w2, w-2s, w-2, p60, form 16, gehaltsabrechnung,
+        lohnsteuerbescheinigung, lohnabrechnung"""),
     "rules": phrases("""policy, allowed, entitled, eligible, rule, rules, process, procedure, how do i,
-        how to, what happens, employees, per year, a year, do i have to, do i need, how does, steps"""),
+        how to, what happens, carry, roll over, count as, counted, employees, per year, a year, do i have to,
+        do i need, how does, steps"""),
     "everybody": phrases("we, our, us, company, staff"),
     "own": phrases("my, mine, have i, i have, i've, did i"),
     "supposing": phrases("if, suppose, supposing, would"),
@@ -37,15 +45,17 @@ _THEMES = {
     "why": phrases("why, how come, explain"),
     "somebody at work": phrases("""manager, boss, supervisor, lead, head, tl, mentor, director, colleague,
         colleagues, coworker, coworkers, teammate, senior, foreman, client, customer, he, she, they, him,
-        guy, guys, man, someone, somebody, people, everyone, nobody, management, was told, been told,
-        being told, i was taken, i was moved, i was denied"""),
+        interviewer, finance, guy, guys, man, someone, somebody, people, everyone, nobody, management,
+        was told, been told, being told, i was taken, i was moved, i was denied"""),
     "done to the writer": phrases("""at me, to me, about me, on me, against me, of me, calls me, called me,
         told me, makes me, made me, keeps, kept, won't stop, constantly, always, i'm being, i am being, i was,
         being told, because i, because i'm, because of my, ever since, i feel, behind my back"""),
     "a person": phrases("""hr, human, person, people team, people ops, agent, representative, ticket,
         escalate, confidential, confidentially, private, privately, sensitive, anonymous, anonymously,
-        complaint, complain, complained, report, reported, reporting, concern"""),
+        complaint, complain, complained, report, reported, reporting, concern, automated, canned, bot"""),
 }
+_BEFORE_ANOTHER_OFF = word_set("turn switch shut pay drop cross")
+_SERVING = word_set("tell show give let get find send remind help assist inform teach for")  # before "me"
 _LONGEST_PHRASE = max(len(phrase) for listed in _THEMES.values() for phrase in listed)
 
 # Beginnings of words that are rare in a message unless something is wrong.
@@ -92,7 +102,8 @@ def themes_of(parsed: Parsed) -> set[str]:
 
 
 def may_be_a_concern(message: Message) -> bool:
-    return "me" in message.texts or speaks_of_trouble(message) or message.has_any(_THEMES["a person"])
+    is_done_to_them = any(message.at(places.start - 1) not in _SERVING for places in message.find(["me"]))
+    return is_done_to_them or speaks_of_trouble(message) or message.has_any(_THEMES["a person"])
 
 
 def names_somebody_at_work(message: Message) -> bool:
@@ -100,13 +111,18 @@ def names_somebody_at_work(message: Message) -> bool:
 
 
 def speaks_of_leave(parsed: Parsed) -> bool:
-    return bool(parsed.namings or _references(parsed.message)) or parsed.message.has_any(
-        _THEMES["leave"] | _THEMES["request"]
-    )
+    message = parsed.message
+    found = message.find_all(_THEMES["leave"] | _THEMES["request"])
+    is_said = any(message.at(places.start - 1) not in _BEFORE_ANOTHER_OFF for places in found)
+    return is_said or bool(parsed.namings or _references(message))
 
 
 def speaks_of_trouble(message: Message) -> bool:
-    return cues.has_stem(message, _TROUBLE)
+    is_polite = any(
+        message.at(places.stop) in ("", ".", "!", "i", "i'll") for places in message.find(["afraid"])
+    )
+    is_about_leave = is_polite and message.has_any(_THEMES["leave"])  # "off sick, I'm afraid"
+    return cues.has_stem(message, _TROUBLE - {"afraid"} if is_about_leave else _TROUBLE)
 
 
 def _references(message: Message) -> list[int]:

@@ -82,11 +82,11 @@ class FollowUps:
         may_be_more = not understood or understood.doubt or message.has_any(_EDITS["move"])
         if may_be_more and (days := self._rearranged(message, understood)):
             return Reading("book", days=days, follow_up=True)
-        if understood or alone.intent == "human":
+        if understood:
             return understood
         if reason := stated_reason(message, self.grammar.mentions(message)):
             return Reading("book", reason=reason, follow_up=True)
-        return self._unsure(message, alone)
+        return None if alone.intent == "human" else self._unsure(message, alone)
 
     def _open_end(self, message: Message) -> Reading | None:
         """ "Not sure how long", of sick leave."""
@@ -120,7 +120,7 @@ class FollowUps:
         return Setting(message, self.writer, outlook_of(message, is_sick))
 
     def _half(self, message: Message) -> Reading | None:
-        namings = namings_in(message, self.writer.leave_types)
+        namings = namings_in(message, self.writer)
         words = _other_words(message, {place for naming in namings for place in naming.places})
         is_a_greeting = message.at(0) in ("morning", "afternoon") and not any(
             map(str.isalnum, message.texts[1:])
@@ -157,7 +157,7 @@ class FollowUps:
         return not self.draft.days and (edit in ("remove", "extend") or adds_to_unread_days)
 
     def _type_and_reason(self, rest: Message, edit: Edit | None, mentions: list[Mention]) -> Reading | None:
-        namings = namings_in(rest, self.writer.leave_types)
+        namings = namings_in(rest, self.writer)
         unknown = unknown_type_in(rest, namings, is_expected=bool(edit) or not self.draft.leave_type)
         leave_type = None if unknown else type_named(rest, namings)
         day_places = {place for mention in mentions for place in mention.places}

@@ -1,18 +1,20 @@
 """What the writer wants: kernel ridge regression on examples.txt, by meaning, wording and theme."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from importlib.resources import files
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from graph.reading.cache import cached
 from graph.reading.features import stem_of, themes_of, wording_of
 from graph.reading.grammar import Grammar
 from graph.reading.parsed import Parsed, parse
 from graph.reading.reading import Intent, Writer
-from graph.reading.vector_cache import vectors_of
 from graph.reading.words import Message
 from handbook.embedding import LocalEmbeddings
 
@@ -37,21 +39,30 @@ Matrix = NDArray[np.float32]
 Scores = Mapping[str, float]
 
 
+class Features(NamedTuple):
+    wording: Collection[str]
+    themes: Collection[str]
+
+
 class Classifier:
     def __init__(self, embedder: LocalEmbeddings, grammar: Grammar) -> None:
         self._embedder = embedder
-        labels, messages = zip(*examples(), strict=True)
-        writer = Writer(date.min, "DMY", _TYPES_IN_THE_EXAMPLES)
-        known = [parse(message, grammar, writer) for message in messages]
-        self._meanings = vectors_of([message.text for message in messages], embedder)
-        self._wordings, self._themes = _Overlap(wording_of, known), _Overlap(themes_of, known)
-        kernel = np.stack([self._likeness(*pair) for pair in zip(known, self._meanings, strict=True)])
-        wanted = np.array([[label in given for label in _LABELS] for given in labels], dtype=np.float32)
-        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted).astype(np.float32)
+        labels, texts = zip(*examples(), strict=True)
+        lessons = repr((embedder.name, texts)).encode()
+        vectors = cached(
+            "example-vectors", lessons, lambda: b"".join(map(bytes, map(embedder.vector, texts)))
+        )
+        self._meanings = _matrix(vectors, len(texts))
+        lessons += _source()
+        listed = json.loads(cached("example-features", lessons, lambda: _listed_features(texts, grammar)))
+        known = [Features(*features) for features in listed]
+        self._wordings = _Overlap([features.wording for features in known])
+        self._themes = _Overlap([features.themes for features in known])
+        self._weights = _matrix(cached("weights", lessons, lambda: self._fit(known, labels)), len(_LABELS))
 
     def scores(self, parsed: Parsed) -> Scores:
-        scores = _product(self._weights.T, self._likeness(parsed, self._embedder.vector(parsed.message.text)))
-        return dict(zip(_LABELS, scores.tolist(), strict=True))
+        likeness = self._likeness(_features(parsed), self._embedder.vector(parsed.message.text))
+        return dict(zip(_LABELS, _product(self._weights, likeness).tolist(), strict=True))
 
     def is_foreign(self, parsed: Parsed) -> bool:
         """Whether most of its words are in no example, as in another language."""
@@ -61,34 +72,58 @@ class Classifier:
         ]
         return 2 * len(unknown) > len(words) and (len(unknown) > 1 or not unknown[0].isascii())
 
-    def _likeness(self, parsed: Parsed, meaning: Matrix) -> Matrix:
+    def _fit(self, known: Sequence[Features], labels: Sequence[list[str]]) -> bytes:
+        kernel = np.stack([self._likeness(*pair) for pair in zip(known, self._meanings, strict=True)])
+        wanted = np.array([[label in given for label in _LABELS] for given in labels], dtype=np.float32)
+        return np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted).T.astype(np.float32).tobytes()
+
+    def _likeness(self, features: Features, meaning: Matrix) -> Matrix:
         """To each example."""
         likeness: Matrix = np.exp(_NARROWNESS * (_product(self._meanings, meaning) - 1))
-        likeness += _WEIGHT_OF_WORDING * self._wordings.of(parsed)
-        return likeness + _WEIGHT_OF_THEMES * self._themes.of(parsed)
+        likeness += _WEIGHT_OF_WORDING * self._wordings.of(features.wording)
+        return likeness + _WEIGHT_OF_THEMES * self._themes.of(features.themes)
 
 
 class _Overlap:
     """The cosine between a message's set of features and each example's."""
 
-    def __init__(self, features_of: Callable[[Parsed], set[str]], known: Sequence[Parsed]) -> None:
-        self._features_of = features_of
-        sets = [features_of(parsed) for parsed in known]
-        self._sizes = np.array([len(features) for features in sets], dtype=np.float32)
-        self._holders: dict[str, list[int]] = {}
-        for example, features in enumerate(sets):
+    def __init__(self, known: Sequence[Collection[str]]) -> None:
+        self._sizes = np.array([len(features) for features in known], dtype=np.float32)
+        holders = defaultdict(list)
+        for example, features in enumerate(known):
             for feature in features:
-                self._holders.setdefault(feature, []).append(example)
+                holders[feature].append(example)
+        self._holders = {feature: np.array(some) for feature, some in holders.items()}
 
     def __contains__(self, feature: str) -> bool:
         return feature in self._holders
 
-    def of(self, parsed: Parsed) -> Matrix:
-        features = self._features_of(parsed)
-        holders = [example for feature in features for example in self._holders.get(feature, ())]
+    def of(self, features: Collection[str]) -> Matrix:
+        """Every message has one feature that all the examples have too."""
+        holders = np.concatenate([self._holders[feature] for feature in features if feature in self])
         shared = np.bincount(holders, minlength=len(self._sizes))
         cosines: Matrix = (shared / np.sqrt(self._sizes * len(features))).astype(np.float32)
         return cosines
+
+
+def _features(parsed: Parsed) -> Features:
+    return Features(wording_of(parsed), themes_of(parsed))
+
+
+def _listed_features(texts: Sequence[str], grammar: Grammar) -> bytes:
+    writer = Writer(date.min, "DMY", _TYPES_IN_THE_EXAMPLES)
+    known = [_features(parse(Message(text), grammar, writer)) for text in texts]
+    return json.dumps(known, default=sorted).encode()
+
+
+def _source() -> bytes:
+    """Of this package, as any of it may change what is learnt."""
+    paths = sorted(files("graph.reading").iterdir(), key=str)
+    return b"".join(path.read_bytes() for path in paths if path.is_file())
+
+
+def _matrix(stored: bytes, rows: int) -> Matrix:
+    return np.frombuffer(stored, dtype=np.float32).reshape(rows, -1)
 
 
 def _product(matrix: Matrix, vector: Matrix) -> Matrix:
@@ -97,10 +132,10 @@ def _product(matrix: Matrix, vector: Matrix) -> Matrix:
     return product
 
 
-def examples() -> Iterator[tuple[list[str], Message]]:
+def examples() -> Iterator[tuple[list[str], str]]:
     labels: list[str] = []
     for line in files("graph.reading").joinpath("examples.txt").read_text("utf-8").splitlines():
         if line.startswith("["):
             labels = line.strip("[]").split()
         elif line and not line.startswith("#"):
-            yield labels, Message(line)
+            yield labels, line

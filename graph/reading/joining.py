@@ -58,9 +58,10 @@ class Joining:
         if link == "or":
             first = self._days(one)
             raise self._clash(one, other, [first, self._days(other, self.setting.near(first, "replace"))])
-        if other.get("REST") and (one.is_one_day or one.rule == "opening") and link != "unknown":
+        if _runs_on(other) and (one.is_one_day or one.rule == "opening") and link != "unknown":
             point, day = placed_points(one, self.setting)[0]
-            return period_days(other, self.setting, day) | {day: point.part}
+            period = period_days(other, self.setting, day)
+            return {some: part for some, part in period.items() if some > day} | {day: point.part}
         for frame, inner in ((one, other), (other, one)):
             is_a_frame = frame.rule == "period" and inner.rule not in ("period", "next_days", "since")
             if is_a_frame and (link == "runs_on" or is_only_a_month(frame, self.setting)):
@@ -115,12 +116,7 @@ class Joining:
         ):
             raise Doubt(f"I see “{self.setting.words(anchor)}”, but not which days.")
         if not pieces:
-            if (
-                later
-                and _lacks_a_month(anchor)
-                and later[0].rule == "listing"
-                and not _lacks_a_month(later[0])
-            ):
+            if later and _lacks_a_month(anchor) and _can_lend_a_month(later[0]):
                 return self._days(anchor, self.setting.near(self._days(later[0]), "replace"))
             return self._days(anchor, previous=self.event if begins_with_a_step(anchor) else None)
         before = pieces[-1].days
@@ -154,6 +150,16 @@ def all_days(pieces: Sequence[Piece]) -> Days:
 
 def begins_with_a_step(anchor: Mention) -> bool:
     return is_a_step(anchor.points[0] if anchor.points and anchor.rule != "period" else anchor)
+
+
+def _runs_on(period: Mention) -> bool:
+    """From the day before it, as "the rest of the month" and "the whole week" do."""
+    week = period.get("NAMED_WEEK")
+    return bool(period.get("REST") or (week and len(week.places) == 1 and period.get("WHOLE")))
+
+
+def _can_lend_a_month(mention: Mention) -> bool:
+    return mention.rule == "listing" and not _lacks_a_month(mention) and not begins_with_a_step(mention)
 
 
 def _is_only_weekdays(mention: Mention) -> bool:

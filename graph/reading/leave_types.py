@@ -15,17 +15,27 @@ _CALLED_VACATION = word_set("vacation annual")
 _ILLNESS = phrases("""sick, ill, unwell, poorly, illness, sickness, fever, flu, covid, migraine, headache,
     a cold, bad cold, of cold, cough, food poisoning, stomach bug, vomiting, throwing up, not well,
     not feeling well, don't feel well, not feeling great, not feeling good, under the weather, sl,
-    medical leave, sore throat, tummy bug, stomach ache, stomachache, upset stomach, stomach upset,
-    toothache, back pain, diarrhea, diarrhoea, nausea, nauseous, feverish, a temperature, bronchitis,
-    tonsillitis, pneumonia, infection, virus, norovirus, dengue, typhoid, malaria, chickenpox, shingles,
-    strep, concussion, down with, feel awful, feeling awful, feel terrible, feeling terrible, feel rough,
-    feeling rough, feeling rubbish, not keeping well, signed me off, sickie, high temperature, loose motions,
-    grotty, lousy, krank""")
+    medical leave, sore throat, tummy bug, stomach ache, stomachache, upset stomach, stomach upset, toothache,
+    back pain, diarrhea, diarrhoea, nausea, nauseous, feverish, a temperature, bronchitis, tonsillitis,
+    pneumonia, infection, virus, norovirus, dengue, typhoid, malaria, chickenpox, shingles, strep, concussion,
+    down with, feel awful, feeling awful, feel terrible, feeling terrible, feel rough, feeling rough,
+    feeling rubbish, not keeping well, signed me off, sickie, high temperature, loose motions, dodgy tummy,
+    dodgy stomach, bad stomach, grotty, lousy, krank, krankgeschrieben, krankmeldung, migraines, viral,
+    body pain, body ache, stomach pain, lurgy, a bug, a fit note, head cold, stinking cold, flu's, man flu,
+    gastro, puking, bedridden, bed rest, hospitalised, hospitalized, not feeling too, not feeling so""")
 _VACATION = phrases("""vacation, vacations, vacaton, vacay, holiday, hols, pto, take holidays, make holidays,
-    my holidays, on holidays, annual leave, urlaub, privilege leave, paid time off""")
+    my holidays, holidays from, want holidays, book holidays, need holidays, as holidays, on holidays,
+    annual leave, urlaub, privilege leave, paid time off, hol, a/l, vaca, vac, holibobs, resturlaub,
+    urlaubstag, urlaubstage, vaction, vacaction, holliday, anual""")
 _I_WILL = phrases("ill be, ill take, ill need, ill have, ill use, ill do, ill go")
 _NOT_ONES_OWN = word_set("public bank company national federal festival next")  # before "holiday"
+_CALLING_IT = phrases("it is, that is, this is, type is, they are, these are")
+_PERSONAL_MATTERS = word_set(
+    "work reason reasons matter matters issue issues emergency commitment commitments"
+)
 _SHORTEST_INITIALLED_NAME = 4
+_BEFORE_INITIALS = word_set("apply avail take taking need book mark as one day days my")
+_AFTER_INITIALS = word_set("on for from today tomorrow balance")
 _KINDS_ELSEWHERE = word_set("""maternity paternity parental adoption unpaid bereavement compassionate study
     exam sabbatical jury marriage wedding compensatory comp military volunteer carers menstrual garden casual
     personal earned privilege annual vacation sick medical""")
@@ -41,13 +51,11 @@ class Naming:
     plainness: int
 
 
-def namings_in(
-    message: Message, leave_types: LeaveTypes, sick_types: frozenset[str] | None = None
-) -> list[Naming]:
-    for_illness = _types_for_illness(leave_types, sick_types or frozenset())
+def namings_in(message: Message, writer: Writer) -> list[Naming]:
+    for_illness = _types_for_illness(writer.leave_types, writer.sick_types or frozenset())
     namings = [
         naming
-        for key, aliases in leave_types.items()
+        for key, aliases in writer.leave_types.items()
         for naming in _namings_of(key, _names(key, *aliases), message, key in for_illness)
         if not _is_everybodys(naming, message)
     ]
@@ -115,16 +123,32 @@ def _everyday_words(
 ) -> Iterator[range]:
     for applies, everyday in ((is_for_illness, _ILLNESS), (_is_called(_CALLED_VACATION, names), _VACATION)):
         if applies:
-            found = (places for phrase in everyday for places in message.find(phrase))
+            found = message.find_all(everyday)
             yield from (places for places in found if message.texts[places.start :][:2] not in _I_WILL)
-    initials = {name[0][0] + "l" for name in names if len(name[0]) >= _SHORTEST_INITIALLED_NAME}
-    for letters in initials - {"sl"}:  # "CL" for casual leave; "SL" is sick leave even beside study leave
-        yield from (places for places in message.find([letters]) if message.quote(places).isupper())
+    yield from (places for places in message.find_all(_initials(names)) if _is_initials(places, message))
+
+
+def _initials(names: frozenset[tuple[str, ...]]) -> set[tuple[str]]:
+    """ "CL" for casual leave. "SL" is sick leave even beside study leave, and "PL" is never personal."""
+    words = {name[0] for name in names if len(name[0]) >= _SHORTEST_INITIALLED_NAME} - {"personal"}
+    words |= {"privilege"} if _is_called(_CALLED_VACATION, names) else set()
+    return {(word[0] + ending,) for word in words if word[0] != "s" for ending in ("l", "ls")} - {("pls",)}
+
+
+def _is_initials(places: range, message: Message) -> bool:
+    """Unlike the name Al, or "pl" for please."""
+    typed, before = message.quote(places), message.at(places.start - 1)
+    is_placed = before in _BEFORE_INITIALS or before.isdigit() or message.at(places.stop) in _AFTER_INITIALS
+    return typed[:2].isupper() or (typed.islower() and is_placed)
 
 
 def _is_everybodys(naming: Naming, message: Message) -> bool:
     start = naming.places.start
-    return message.at(start).startswith("hol") and message.at(start - 1) in _NOT_ONES_OWN
+    before = message.at(start - 1 - (message.at(start - 1) in ("a", "the", "already")))
+    is_a_days = before in ("is", "are", "being") and not message.has_any(
+        _CALLING_IT
+    )  # "the 26th is a holiday"
+    return message.at(start).startswith("hol") and (message.at(start - 1) in _NOT_ONES_OWN or is_a_days)
 
 
 def _describes_something_else(places: range, message: Message) -> bool:
@@ -132,6 +156,8 @@ def _describes_something_else(places: range, message: Message) -> bool:
     is_owned = message.at(places.start - 1) in ("for", "my", "a", "an", "some", "the", "our")
     after = message.at(places.stop)
     is_in_a_reason = "for" in message.texts[max(places.start - 2, 0) : places.start]
+    if message.at(places.start) == "personal" and after in _PERSONAL_MATTERS:
+        return True
     return is_owned and is_in_a_reason and after.isalpha() and after not in ("on", "from", "next", "please")
 
 

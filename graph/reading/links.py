@@ -11,7 +11,9 @@ from graph.reading.words import Message, phrases, word_set
 Link = Literal["adds", "corrects", "or", "runs_on", "unknown"]
 
 _CORRECTING = phrases("""sorry, oops, actually, i mean, i meant, meant, correction, typo, rather, make it,
-    make that, scratch that, no, wait, change that to, change it to, instead, my bad, *""")
+    make that, scratch that, no, wait, change that to, change it to, instead, my bad, *, whoops, ugh, argh,
+    doh, nope, nah, strike that, my mistake, wrong date, wrong day, apologies, edit, hang on, lol,
+    read that as""")
 _AS_WELL = word_set("too well also")
 _HEDGES = word_set("maybe if or possibly probably might may not")
 _WISHES = word_set("need want like take taking")
@@ -31,9 +33,10 @@ def link_between(one: Mention, other: Mention, message: Message) -> Link:
     strange = {word for word in rest if word[-1].isalnum()} - PADDING - ADDING - set(before)
     if strange == {"or"} and not correcting:
         return "or" if NEGATIONS.isdisjoint(before) else "adds"  # "I can't come today or tomorrow"
-    if (correcting or after & {"instead", "*"}) and strange <= {"or"} and not after & _AS_WELL:
+    if (correcting or after & {"instead", "*"}) and strange <= _KINDS | {"or"} and not after & _AS_WELL:
         return "unknown" if rest & (ADDING - {"\n"}) else "corrects"
-    if not after & _AS_WELL and ADDING.isdisjoint(words):
+    is_itemised = "," in words and "half" in words[: words.index(",")]  # "16th half day, 17th full day"
+    if not after & _AS_WELL and ADDING.isdisjoint(words) and not is_itemised:
         return "unknown" if strange else "runs_on"
     is_added = not strange or _is_a_new_item(words)
     return "adds" if is_added and _is_one_request({*before}, {*words}, after) else "unknown"
@@ -53,6 +56,6 @@ def _is_one_request(before: set[str], between: set[str], after: set[str]) -> boo
         return False
     if "was" in before and between & _WISHES and not (after | between) & _AS_WELL:
         return False
-    return len(before - PADDING) <= _MOST_WORDS_OF_A_BARE_REQUEST or asks_for_leave(
-        before | between & {"off"}
-    )
+    is_pointed_at = {"that", "day"} <= between  # "the exam is on the 5th, I need that day and the day before"
+    is_bare = len(before - PADDING) <= _MOST_WORDS_OF_A_BARE_REQUEST
+    return is_bare or is_pointed_at or asks_for_leave(before | between & {"off"})

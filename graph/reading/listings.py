@@ -1,11 +1,12 @@
 """The days of a list of days and ranges."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 from graph.reading.deriving import Placed, placed
 from graph.reading.doubt import Doubt, choice, unclear
 from graph.reading.grammar import Mention
-from graph.reading.placing import WEEK
+from graph.reading.placing import PLANNED, WEEK
 from graph.reading.points import Point, with_shared_months, with_shared_weeks
 from graph.reading.setting import Setting, detailed, whole_days
 from hrms.calendars.days import ONE_DAY, Days
@@ -20,7 +21,9 @@ def listing_days(listing: Mention, setting: Setting, previous: date | None = Non
     for stretch in listing.children:
         ends = [next(found) for _ in stretch.children]
         point, day = ends[0]
-        if days and day not in days and point.month is None and _is_out_of_order(point, day, max(days)):
+        is_from_today = days.keys() == {setting.writer.today} and setting.outlook in PLANNED
+        may_be_a_slip = days and day not in days and point.month is None and not is_from_today
+        if may_be_a_slip and _is_out_of_order(point, day, max(days)):
             raise unclear(setting.words(listing))
         days = detailed(days, _stretch_days(stretch, ends, setting))
     return days
@@ -31,11 +34,18 @@ def placed_points(mention: Mention, setting: Setting, previous: date | None = No
     points = with_shared_weeks(with_shared_months([setting.point(written) for written in mention.points]))
     found: list[Placed] = []
     previous = previous or _week_of_the_last(mention, points, setting)
-    for written, point in zip(mention.points, points, strict=True):
+    for written, point in zip(_with_shared_origin(mention.points), points, strict=True):
         found.append(placed(written, setting, previous, point))
         if not is_a_step(written):  # "the day before and the day after" are both beside one day
             previous = found[-1][1]
     return found
+
+
+def _with_shared_origin(points: list[Mention]) -> list[Mention]:
+    """In "the Friday before and the Tuesday after Easter" both are beside Easter."""
+    if is_a_step(points[0]) and points[-1].children:
+        return [replace(some, children=points[-1].children) if is_a_step(some) else some for some in points]
+    return points
 
 
 def _week_of_the_last(mention: Mention, points: list[Point], setting: Setting) -> date | None:
@@ -74,7 +84,7 @@ def days_between(start: Placed, end: Placed) -> Days:
 def _stretch_days(stretch: Mention, ends: list[Placed], setting: Setting) -> Days:
     (point, first), last = ends[0], ends[-1][1]
     if len(ends) == 1:
-        if stretch.children[0].get("END") and not setting.is_loose:
+        if stretch.children[0].get("END") and not (setting.is_loose or setting.is_all(stretch)):
             raise unclear(point.words)
         return {first: point.part}
     if stretch.get("BETWEEN") and all(end.get("OCCASION") for end in stretch.children):
@@ -97,7 +107,10 @@ def _check_not_only_numbers(mention: Mention, setting: Setting) -> None:
     if any(symbol.kind not in ("NUMBER", "PART") for symbol in symbols):
         return
     is_led = setting.message.at(symbols[0].places.start - 1) in ("on", "the")
-    is_framed = setting.anchor is not None and setting.anchor.edit == "remove"
+    anchor = setting.anchor
+    is_framed = anchor and (
+        anchor.edit == "remove" or any(symbols[0].value == day.day for day in anchor.days)
+    )
     is_no_time = len(symbols) > 1 and (is_framed or max(symbol.value for symbol in symbols) > _LATEST_HOUR)
     if not is_led and not is_no_time:
         raise unclear(setting.words(mention))

@@ -5,9 +5,8 @@ import threading
 from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage, SystemMessage
 from pydantic import BaseModel
 
@@ -16,6 +15,9 @@ from graph.reading.reading import Intent, Writer
 from graph.reading.reasons import MOST_REASON_CHARACTERS
 from graph.reading.words import Message
 from hrms.calendars.days import Days, dates_between
+
+if TYPE_CHECKING:  # the import takes half a second
+    from langchain_core.language_models import BaseChatModel
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +82,7 @@ class Suggestion:
     days: Days  # by the model's own reckoning: real, near and few enough, or else empty
 
 
-def suggestion_for(message: Message, writer: Writer, model: BaseChatModel) -> Suggestion | None:
+def suggestion_for(message: Message, writer: Writer, model: "BaseChatModel") -> Suggestion | None:
     """None when the model fails in any way, or has not answered within MOST_SECONDS."""
     try:
         reply = _asked(message, writer, model).result(MOST_SECONDS)
@@ -99,7 +101,7 @@ def suggestion_for(message: Message, writer: Writer, model: BaseChatModel) -> Su
     )
 
 
-def _asked(message: Message, writer: Writer, model: BaseChatModel) -> Future[_Reply]:
+def _asked(message: Message, writer: Writer, model: "BaseChatModel") -> Future[_Reply]:
     """In a thread, as an HTTP client's timeout starts again with every byte that a slow server sends."""
     prompt = [SystemMessage(_instructions(writer)), HumanMessage(message.text)]
     reply: Future[_Reply] = Future()

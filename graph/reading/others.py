@@ -11,7 +11,9 @@ _COLLEAGUES = word_set("colleague coworker teammate report intern manager boss a
 _PRONOUNS = word_set("him her them @someone")
 _NOT_COLLEAGUES = word_set("""my our it that this there everyone son daughter kid child baby toddler wife
     husband partner mom mum mother dad father nanny babysitter dog cat school daycare power internet car""")
-_ADVERBS = word_set("just so sorry probably unfortunately sadly really actually likely maybe and but now")
+_ADVERBS = word_set(
+    "never just so sorry probably unfortunately sadly really actually likely maybe and but now"
+)
 _AFTER_A_SUBJECT = word_set("is was has will called")
 _AUXILIARIES = _AFTER_A_SUBJECT | word_set("been be still also feeling going to in")
 _NOT_SUBJECTS = _NOT_COLLEAGUES | _ADVERBS | _AUXILIARIES | {f"{word}s" for word in _NOT_COLLEAGUES}
@@ -81,7 +83,7 @@ def _is_booked_for_them(message: Message, understood: Collection[int], names: Co
     leads = _BOOKS if _is_needed_by_the_writer(message) else _BOOKS | {"for"}
     objects = [place + 1 for place, word in enumerate(message.texts) if word in leads]
     is_named = any(_names_somebody(message, place, understood, names) for place in objects)
-    return is_named or "behalf" in message.texts
+    return is_named or any(message.at(places.start - 1) != "my" for places in message.find(["behalf"]))
 
 
 def _is_needed_by_the_writer(message: Message) -> bool:
@@ -92,6 +94,8 @@ def _is_needed_by_the_writer(message: Message) -> bool:
 def _names_somebody(message: Message, start: int, understood: Collection[int], names: Container[str]) -> bool:
     if message.at(start) == "my":
         return message.at(start + 1) in _COLLEAGUES
+    if message.at(start) == "them" and {"days", "leaves", "dates"} & set(message.texts[:start]):
+        return False
     stop = start + (message.at(start) in _PRONOUNS)
     while (
         stop < start + _MOST_WORDS_IN_A_NAME

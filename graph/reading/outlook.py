@@ -1,9 +1,7 @@
 """Whether a message looks back or ahead, by its tense and its kind of leave."""
 
-from itertools import product
-
 from graph.reading.placing import Outlook
-from graph.reading.words import Message, phrases
+from graph.reading.words import Message, joined, phrases
 
 _PAST = phrases("""was off, was out, was away, was absent, was on, was sick, was ill, was unwell, was down,
     was not, wasn't, was suffering, was home, took, i missed, been off, been sick, been ill, backdate,
@@ -21,21 +19,17 @@ _ILL_NOW = phrases("""i'm sick, i am sick, i'm ill, i am ill, i'm unwell, i am u
     i've got, having, still, tested positive,
     signed off, signed me off, woke up, need, taking, staying, can i take, can i have""")
 _RECORDING = phrases("log, record, enter, report, mark, add, register, submit, apply, update")
-_WILL_BE_AWAY = frozenset(
-    (*future, *absence)
-    for futures, absences in (
-        (
-            "won't, will not, can't, cannot, can not, won't be able to, not be able to, unable to, "
-            "not able to, not going to, not gonna, don't think i can, don't think i'll, may not, might not",
-            "be in, be at, be there, be coming, be working, be available, come, make it, work, attend, join",
-        ),
-        (
-            "will, i'll, going to, gonna",
-            "be off, be out, be on, be away, be absent, be home, need, take, stay, miss, rest",
-        ),
-        ("not", "coming"),
+_WILL_BE_AWAY = (
+    joined(
+        """won't, will not, can't, cannot, can not, won't be able to, not be able to, unable to, not able to,
+        not going to, not gonna, don't think i can, don't think i'll, may not, might not""",
+        "be in, be at, be there, be coming, be working, be available, come, make it, work, attend, join",
     )
-    for future, absence in product(phrases(futures), phrases(absences))
+    | joined(
+        "will, i'll, going to, gonna",
+        "be off, be out, be on, be away, be absent, be home, need, take, stay, miss, rest",
+    )
+    | phrases("not coming")
 )
 _MAYBE_COMING = phrases("will, i'll, won't, can't, cannot, going to, gonna")
 

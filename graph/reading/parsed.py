@@ -29,6 +29,4 @@ class Parsed:
 
 
 def parse(message: Message, grammar: Grammar, writer: Writer) -> Parsed:
-    return Parsed(
-        message, grammar.mentions(message), namings_in(message, writer.leave_types, writer.sick_types)
-    )
+    return Parsed(message, grammar.mentions(message), namings_in(message, writer))

@@ -7,6 +7,7 @@ from graph.reading.doubt import Doubt, choice, unclear
 from graph.reading.grammar import Mention
 from graph.reading.listings import placed_points
 from graph.reading.placing import FORWARD, MEMORY, WEEK
+from graph.reading.points import year_of
 from graph.reading.setting import Setting, whole_days
 from graph.reading.words import word_set
 from hrms.calendars.days import ONE_DAY, Days
@@ -18,8 +19,10 @@ _FRIDAY = 4
 def period_days(period: Mention, setting: Setting, previous: date | None = None) -> Days:
     if period.get("NTH"):
         return _part_of_month(period, setting)
+    if (weeks := period.value("WEEKEND")) is not None:
+        return _days(week_of(setting.writer.today + WEEK * weeks)[_FRIDAY + 1 :])
     if numbers := [symbol.value for symbol in period.symbols if symbol.kind == "WEEK_NUMBER"]:
-        monday = _numbered_monday(numbers[0], setting)
+        monday = _numbered_monday(numbers[0], year_of(period, setting.writer.today), setting)
         return whole_days(monday, monday + WEEK * (numbers[-1] - numbers[0] + 1) - ONE_DAY)
     if period.get("WEEK_OF", "WEEK_BESIDE", "OCCASION"):
         return _days(week_of(_day_in_week(period, setting, previous)))
@@ -28,7 +31,8 @@ def period_days(period: Mention, setting: Setting, previous: date | None = None)
         raise _either_week(period, today, setting)
     if period.get("REST") and previous in days:
         return _days([day for day in days if previous and day >= previous])
-    if today in days and (period.get("REST") or (setting.outlook in FORWARD and not setting.is_loose)):
+    is_to_come = setting.outlook in FORWARD and not (setting.is_loose or setting.is_all(period))
+    if today in days and (period.get("REST") or is_to_come):
         return whole_days(today, days[-1])
     return whole_days(days[0], today if today in days and setting.outlook == "past" else days[-1])
 
@@ -43,9 +47,8 @@ def is_only_a_month(period: Mention, setting: Setting) -> bool:
         return False
     message, places = setting.message, period.places
     before = places.start - 1 - (message.at(places.start - 1) == "the")
-    is_bare = before < 0 and places.stop == len(message.texts) and not setting.writer.draft
     is_away = message.at(before) in _AWAY and message.at(before - 1) not in ("time", "day", "days")
-    return not (is_bare or is_away or message.at(places.stop) == "off")
+    return not (setting.is_all(period) or is_away or message.at(places.stop) == "off")
 
 
 def _day_in_week(period: Mention, setting: Setting, previous: date | None) -> date:
@@ -53,10 +56,8 @@ def _day_in_week(period: Mention, setting: Setting, previous: date | None) -> da
         day = setting.assumed.get(period.places.start) or occasion(period, setting, None)
     elif period.children:
         day = placed_points(period, setting)[0][1]
-    elif previous:
-        day = previous
     else:
-        raise unclear(setting.words(period))
+        day = setting.origin(period, previous)
     if side := period.value("WEEK_BESIDE"):
         is_already_before = side < 0 and bool(period.children) and _is_after_the_working_week(day, setting)
         return day if is_already_before else day + WEEK * side
@@ -65,9 +66,9 @@ def _day_in_week(period: Mention, setting: Setting, previous: date | None) -> da
     return day
 
 
-def _numbered_monday(number: int, setting: Setting) -> date:
+def _numbered_monday(number: int, year: int | None, setting: Setting) -> date:
     earliest = setting.writer.today - MEMORY[setting.outlook]
-    year = earliest.isocalendar().year + (number < earliest.isocalendar().week)
+    year = year or earliest.isocalendar().year + (number < earliest.isocalendar().week)
     try:
         return date.fromisocalendar(year, number, 1)
     except ValueError:
@@ -86,10 +87,16 @@ def _either_week(period: Mention, day: date, setting: Setting) -> Doubt:
 def _part_of_month(period: Mention, setting: Setting) -> Days:
     """Weeks may be counted from the one that the month only partly fills, or from its first full one."""
     month, nth = whole_of(period, setting, None), period.value("NTH") or 0
-    count, text = period.value("DAYS", "WEEKS") or 0, f"“{setting.words(period)}” can be counted in two ways."
+    count, text = (
+        period.value("DAYS", "WEEKS", "COUNT") or 0,
+        f"“{setting.words(period)}” can be counted in two ways.",
+    )
     worked = list(filter(setting.is_worked, month)) or month
-    if count == 0 or (period.get("DAYS") and abs(nth) > 1):
+    if count == 0 or (not period.get("WEEKS") and abs(nth) > 1):
         raise unclear(setting.words(period))
+    if (weekday := period.value("WEEKDAYS")) is not None:
+        fitting = [day for day in month if day.weekday() == weekday]
+        return _days(fitting[:count] if nth > 0 else fitting[-count:])
     if period.get("DAYS"):
         chosen = worked[:count] if nth > 0 else worked[-count:]
         return whole_days(chosen[0], chosen[-1])

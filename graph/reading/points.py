@@ -111,6 +111,8 @@ def year_of(mention: Mention, today: date) -> int | None:
     year = mention.value("YEAR")
     if year is None or year in YEARS:
         return year
+    if abs(year) <= 1:  # last, this or next
+        return today.year + year
     if abs(2000 + year - today.year) > 1:
         raise Doubt(f"I can't tell whether “{year}” is a day or a year.")
     return 2000 + year

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 from graph.reading.context import DATES, DAYS_OF_MONTH, Spot
 from graph.reading.vocabulary import Symbol
-from graph.reading.words import Message, phrases
+from graph.reading.words import Message, joined, phrases
 
 _JOINS = ("TO", "UNTIL", "AND")
 _IN_A_DAY = (*DATES, "WEEKDAY", "PART", "SHIFT", "OCCASION", "NAMED_WEEK")
 _MOST_SYMBOLS_IN_A_CLAUSES_DAYS = 8
-_PREDICATES = phrases("""is a, is my, is the, is our, is already, is when, being, i'm working, i am working,
-    i'll work, i will work, i'll be working, i will be working, i'll be in, i'm in, i'm back, i'll be back,
-    wfh, i'll wfh, i'm wfh, working, back in, back at, back to, i work, i'll be wfh""")
+_PREDICATES = phrases("""is a, is my, is the, is our, is already, is when, is holiday, are holidays, being,
+    wfh, working, back in, back at, back to, i have""") | joined(
+    "i, i'm, i am, i'll, i will, will, i'll be, i will be, will be",
+    "wfh, work, working, in, at, back, come, available, join",
+)
 
 
 def punctuated(symbols: list[Symbol], message: Message) -> list[Symbol]:
@@ -35,7 +37,7 @@ def _says_nothing(spot: Spot) -> bool:
             )
         case ".":
             is_dotted = before == "NUMERIC" and "." in spot.before()
-            return is_dotted or (before == "NUMBER" and after in ("MONTH", "TO"))
+            return is_dotted or (before == "NUMBER" and (after in ("MONTH", *_JOINS) or spot.after() == "/"))
         case ":":
             return before in ("FROM", "TO", "UNTIL", "BACK")
         case "\n":
@@ -50,9 +52,15 @@ def _is_an_idle_word(spot: Spot) -> bool:
     before, after = spot.kind(-1), spot.kind(1)
     match spot.word if len(spot.symbol.places) == 1 else "":
         case "from" | "after" | "before":
-            return before in ("OFFSET", "WEEKS_FROM") or (before == "RELATIVE" and spot.after() == "now")
-        case "ago" | "back":
-            return before in ("RELATIVE", "WEEKS_AHEAD") and spot.before() in ("day", "days", "week", "weeks")
+            return before in ("OFFSET", "WEEKS_FROM") or (
+                before in ("RELATIVE", "WEEKS_AHEAD") and spot.after() == "now"
+            )
+        case "ago" | "back" | "later" | "hence" | "time":
+            return before in ("RELATIVE", "WEEKS_AHEAD") and spot.before().startswith(
+                ("day", "week", "fortn")
+            )
+        case "do" | "fr" | "mo" | "di" | "mi":  # German weekdays
+            return after == "NUMERIC" and before in ("AND", "TO", "UNTIL")
         case "my":
             return before == "REST"
         case "this":
@@ -67,6 +75,7 @@ def _is_an_idle_comma(spot: Spot) -> bool:
     is_a_label = before in DATES and before != "RELATIVE" and after == "WEEKDAY"
     return (
         after in ("YEAR", "AND", "HALF", "UNTIL")
+        or (before == "YEAR" and after == "MONTH" and spot.kind(-2) not in DATES)
         or (before == "WEEKDAY" and after in (*DATES, "NAMED_WEEK") and spot.kind(-2) not in DATES)
         or (is_a_label and later not in (*DATES, *_JOINS))
     )
@@ -74,7 +83,7 @@ def _is_an_idle_comma(spot: Spot) -> bool:
 
 def _mended(spot: Spot) -> Iterator[Symbol]:
     symbol, gap = spot.symbol, range(spot.symbol.places.start, spot.symbol.places.start)
-    if _begins_the_dates_of_weekdays(spot) or _follows_a_whole_week(spot):
+    if _begins_the_dates_of_weekdays(spot) or _follows_a_whole_week(spot) or _opens_a_remark(spot):
         yield Symbol("WORD", 0, gap)
     elif _is_listed_without_a_comma(spot):
         yield Symbol("AND", 0, gap)
@@ -84,6 +93,26 @@ def _mended(spot: Spot) -> Iterator[Symbol]:
         yield replace(symbol, kind="AND")
     else:
         yield symbol
+    if _shares_a_side(spot):
+        yield replace(spot.beside(3).symbol, places=range(symbol.places.stop, symbol.places.stop))
+
+
+def _shares_a_side(spot: Spot) -> bool:
+    """As Monday does in "the Monday and Tuesday after", but not in "Monday and the Tuesday after"."""
+    kinds = [spot.kind(away) for away in range(5)]
+    if kinds[0] != "WEEKDAY" or kinds[1] not in _JOINS or kinds[2:4] != ["WEEKDAY", "SIDE"]:
+        return False
+    is_last = (
+        kinds[4] in ("", "AND") or not spot.beside(3).after().isalnum() or spot.beside(3).after() == "off"
+    )
+    return is_last and spot.beside(2).before() != "the" and spot.symbol.value < spot.beside(2).symbol.value
+
+
+def _opens_a_remark(spot: Spot) -> bool:
+    """In "2/7 and 6/7 (3/7 is a holiday)" the bracket is all that ends the list."""
+    is_bracketed = "(" in (spot.before(), spot.before(2) if spot.before() == "the" else "")
+    is_a_label = spot.kind(0) == "WEEKDAY" and not spot.is_before_a_plain_word
+    return is_bracketed and spot.kind(0) in (*DATES, "WEEKDAY") and spot.kind(-1) in DATES and not is_a_label
 
 
 def _is_listed_without_a_comma(spot: Spot) -> bool:
@@ -122,5 +151,6 @@ def _begins_a_clause(spot: Spot) -> bool:
     for away in range(1, _MOST_SYMBOLS_IN_A_CLAUSES_DAYS):
         if spot.kind(away) not in (*_IN_A_DAY, "AND", "TO") or spot.beside(away).word == ",":
             stop = spot.beside(away - 1).symbol.places.stop
+            stop += spot.message.at(stop) == "." and spot.kind(away - 1) == "NUMERIC"
             return any(spot.message.texts[stop : stop + len(words)] == words for words in _PREDICATES)
     return False

@@ -2,9 +2,7 @@
 
 import threading
 from dataclasses import dataclass, replace
-from typing import Literal
-
-from langchain_core.language_models import BaseChatModel
+from typing import TYPE_CHECKING, Literal
 
 from graph.reading import advice, cues
 from graph.reading.choosing import WRITES
@@ -18,6 +16,9 @@ from graph.reading.reading import Intent, Reading, Writer
 from graph.reading.words import Message
 from handbook.embedding import LocalEmbeddings
 
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -30,7 +31,7 @@ class Reader:
     """Loads on first use. Thread-safe."""
 
     def __init__(
-        self, embedder: LocalEmbeddings, model: BaseChatModel | None, *, always_ask: bool = False
+        self, embedder: LocalEmbeddings, model: "BaseChatModel | None", *, always_ask: bool = False
     ) -> None:
         self._embedder = embedder
         self._model = model
@@ -67,7 +68,7 @@ class Reader:
         if not writer.draft or meaning.question:
             return None
         reply = FollowUps(self._loaded().grammar, writer, writer.draft).read(message, meaning)
-        return reply if reply and (meaning.intent != "human" or reply.remark) else None
+        return None if reply and reply.reason and meaning.intent == "human" else reply
 
     def _completed(self, meaning: Reading, parsed: Parsed, writer: Writer, *, is_chosen: bool) -> Attempt:
         interpreter = self._loaded()

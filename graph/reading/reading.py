@@ -82,7 +82,7 @@ class Reading:
     # With "cancel" or "change":
     which: Days = field(default_factory=dict)  # the days by which the leave that is meant was named
     reference: str | None = None  # or its reference, such as L-12
-    outcome: Callable[[Days], Days | None] | None = None  # that leave's days, to its days as now wanted
+    outcome: Callable[[Days], Days | None] | None = None  # that leave's days, to those now wanted or left
     back_on: date | None = None  # "I'm back": the first day at work again
 
     # With "balance". Without either, `days` ends on the day that the balance is wanted for.

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import islice
 
 from graph.reading.anchoring import Anchor
-from graph.reading.doubt import Doubt, backwards
+from graph.reading.doubt import Doubt, backwards, unclear
 from graph.reading.grammar import Mention
 from graph.reading.placing import Outlook, place, place_after
 from graph.reading.points import Point, point_of
@@ -44,6 +44,17 @@ class Setting:
         if previous is not None:
             return place_after(point, previous, self.writer.today, self.outlook)
         return self.anchor.place(point) if self.anchor else place(point, self.writer.today, self.outlook)
+
+    def is_all(self, mention: Mention) -> bool:
+        """Whether it is the whole message, with nothing before it to lean on."""
+        others = {word for place, word in enumerate(self.message.texts) if place not in mention.places}
+        return others <= {"the", "."} and not self.writer.draft
+
+    def origin(self, step: Mention, previous: date | None) -> date:
+        """What "the day after" or "the following week" is counted from."""
+        if not (previous or self.is_all(step)):
+            raise unclear(self.words(step))
+        return previous or self.writer.today
 
     def is_worked(self, day: date) -> bool:
         return day.weekday() in self.writer.work_weekdays

@@ -12,12 +12,14 @@ from graph.reading.periods import period_days
 from graph.reading.placing import PLANNED, WEEK
 from graph.reading.points import month_after
 from graph.reading.setting import Setting, whole_days
-from graph.reading.words import phrases
+from graph.reading.vocabulary import KINDS_OF_LEAVE
+from graph.reading.words import phrases, word_set
 from hrms.calendars.days import ONE_DAY, Days
 
 # The rules that say where the days are. The others qualify them.
 ANCHORS = ("listing", "period", "opening", "lasting", "since", "next_days", "from_then", "beside")
 
+_COUNTS_WORKING_DAYS = KINDS_OF_LEAVE | word_set("off work working business workdays weekdays take taking")
 _ALREADY_AWAY = phrases("i'm off, i'm out, i'm away, i'm on, i am off, i am out, i am away, i am on, ooo")
 
 
@@ -100,11 +102,20 @@ def _beside(anchor: Mention, setting: Setting) -> Days:
     return days
 
 
+def _days_from_today(count: int, side: int, setting: Setting) -> Days:
+    """Those of the calendar in "out the next 7 days", and those of work in "the next 7 days off"."""
+    today = setting.writer.today
+    days = whole_days(*sorted((today + ONE_DAY * side, today + ONE_DAY * side * count)))
+    if setting.worked(days) and _COUNTS_WORKING_DAYS.isdisjoint(setting.message.texts):
+        return days
+    return whole_days(*sorted((today + ONE_DAY * side, setting.working_day(today, side * count))))
+
+
 def _next_days(anchor: Mention, setting: Setting, previous: date | None) -> Days:
-    today, count = setting.writer.today, anchor.value("DAYS", "WEEKS", "MONTHS") or 0
-    if anchor.value("SHIFT") == -1 and anchor.get("DAYS") and count:
-        return whole_days(setting.working_day(today, -count), today - ONE_DAY)
-    if anchor.value("SHIFT") != 1:
+    today, side = setting.writer.today, anchor.value("SHIFT")
+    if side and (count := anchor.value("DAYS")) and (side < 0 or not previous):
+        return _days_from_today(count, side, setting)
+    if side != 1:
         raise unclear(setting.words(anchor))
     days = lasting((previous or today) + ONE_DAY, anchor, setting)
     if anchor.get("WEEKS") and not previous and not setting.is_loose:

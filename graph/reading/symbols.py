@@ -65,6 +65,9 @@ def _nth(message: Message, place: int) -> list[Symbol]:
     kind, nth = ("ORDINAL", -1) if message.at(place) in ("last", "final") else _meaning(message.at(place))
     if kind != "ORDINAL" or nth == 0 or kind_of(message.at(place - 1)) in ("MONTH", "WEEKDAY"):
         return []
+    is_counted = count_of(message.at(place + 1)) and kind_of(message.at(place + 2)) == "WEEKDAYS"
+    if is_counted and _is_a_month_next(message, place + 3):
+        return [Symbol("NTH", nth, range(place, place + 1))]
     unit = _unit(message, place + 1)
     if not unit or (unit.kind != "DAY" and nth > _MOST_WEEKS_IN_A_MONTH):
         return []
@@ -106,7 +109,7 @@ def _figure(word: str) -> Meaning:
     if is_digits(word):
         if len(word) <= 2:
             return "NUMBER", int(word)
-        if len(word) > _MOST_DIGITS_IN_A_DATE:
+        if len(word) == 3 or len(word) > _MOST_DIGITS_IN_A_DATE:
             return _WORD
         return ("YEAR", int(word)) if int(word) in YEARS else ("VAGUE", 0)
     if is_digits(word[:-2]) and word[-2:].isalpha():

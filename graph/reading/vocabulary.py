@@ -37,7 +37,7 @@ ORDINALS = {word: number for number, word in enumerate(_ORDINALS.split(), 1)} | 
 FILLERS = word_set("the on of in off leave ( )")
 POSSESSIVES = word_set("my our his her their your")
 KINDS_OF_LEAVE = word_set("""leave leaves pto vacation vacay holiday holidays hols annual earned privilege
-    casual personal sick sickness unpaid paid study parental bereavement cl el al sl pl toil urlaub""")
+    casual personal sick sickness unpaid paid study parental bereavement cl el al sl pl toil urlaub hol""")
 
 _SHIFTS = {"this": 0, "current": 0, "next": 1, "nxt": 1, "last": -1, "previous": -1}
 _SHORT_NAMES = {
@@ -50,7 +50,7 @@ _SHORT_NAMES = {
 _MEANINGS: dict[Meaning, str] = {
     ("RELATIVE", -2): "day before yesterday",
     ("RELATIVE", -1): "yesterday, yesterdays, yday, yest, ytd",
-    ("RELATIVE", 0): "today, todays, tdy, 2day, tday",
+    ("RELATIVE", 0): "today, todays, tdy, 2day, tday, heute",
     ("RELATIVE", 1): """tomorrow, tomorrows, tmrw, tmr, tmw, tomo, tmrow, tmro, tomm, tomoz, tomoro, tmoro,
         tommorow, tomrw, 2moro, 2mrw, 2morrow""",
     ("RELATIVE", 2): "overmorrow",
@@ -82,7 +82,7 @@ _MEANINGS: dict[Meaning, str] = {
     ("SIDE", 1): "after",
     ("SIDE", -1): "before",
     ("END", 0): "end",
-    ("REST", 0): "rest, remainder, remaining, remaining days",
+    ("REST", 0): "rest, remainder, remaining, remaining days, what's left, what is left",
     ("EVERY", 1): "every, each",
     ("EVERY", 2): "every other, every second, every 2nd, alternate, alternating, every alternate",
     ("WHOLE", 0): "all, whole, entire, full, complete, month of, whole month of, entire month of",
@@ -99,14 +99,15 @@ _MEANINGS: dict[Meaning, str] = {
         thru to, through until, up to, upto, up until, up till, ending, ends, end date, to date,
         up to and including, to and including, until and including, through and including, last day off""",
     ("BETWEEN", 0): "between",
-    ("AND", 0): "and, &, +, n, nd, plus, as well as, and also, and then",
+    ("AND", 0): "and, und, &, +, n, nd, plus, as well as, and also, and then",
     ("FOR", 0): "for, for a period of, for a total of",
     ("BACK", 0): """back, back to work, back at work, back in the office, back in office, back to office,
         back to the office, back at the office, back at my desk, back online, return, returning, returned,
         return to work, returning to work, return to office, return to the office, return date, resume,
         resuming, resume work, resuming work, resume duty, resuming duty, resume duties, resume office,
         resume my duties, rejoin, joining, rejoining, rejoin office, rejoin duty, join back, joining back,
-        join office, report back, report to work, reporting back, back is, back will be, back by, see you,
+        join office, will join, will be joining, join duty, join work, report back,
+        report to work, reporting back, back is, back will be, back by, see you,
         see you all""",
     # These change the meaning of a date that they stand beside, and are ordinary words elsewhere.
     ("BLUR", 0): """around, by, than, mid, middle, start of, beginning of, prior to, ahead of,
@@ -115,7 +116,8 @@ _MEANINGS: dict[Meaning, str] = {
     # The grammar has no rule for the remaining kinds, so that they are asked about and never passed over.
     ("TIME", 0): "hour, hours, hrs, minutes, evening",
     ("SOME", UNCOUNTED): """some time, sometime, some days, few, couple, several, some point, part of,
-        most of, some of, one of the days, any day, any one day""",
+        most of, some of, one of the days, any day, any one day, exact days, exact dates, dates tbd,
+        dates tbc, not sure which, confirm dates, confirm the dates""",
     ("SOME", SOME_LEAVE): "some leave, some leaves, some pto, some vacation, some holiday, some annual leave",
     (
         "SOME",
@@ -125,7 +127,8 @@ _MEANINGS: dict[Meaning, str] = {
         days before, half of next week, half of the week, half of this week, half the week, half a week""",
     ("WORD", 0): """good morning, good afternoon, last minute, last-minute, last night, long weekend,
         other than, rather than, apart from, aside from, in late, last day before, after all, for the weekend,
-        over the weekend, all bar, all but, all except""",
+        over the weekend, todays date, through as, through for,
+        all bar, all but, all except""",
     (
         "NOTHING",
         0,
@@ -155,6 +158,8 @@ def _phrase_book() -> dict[tuple[str, ...], Meaning]:
     for word, shift in _SHIFTS.items():
         book[(word,)] = ("SHIFT", shift)
         book[word, "week"] = book[word, "wk"] = book[word, "weeks"] = ("NAMED_WEEK", shift)
+        book[word, "work", "week"] = book[word, "working", "week"] = ("NAMED_WEEK", shift)
+        book[word, "weekend"] = ("WEEKEND", shift)
         book[word, "month"] = book[word, "months"] = ("NAMED_MONTH", shift)
         book[word, "year"] = ("NAMED_YEAR", shift)
     for tens, units in product(("twenty", "thirty"), (ORDINALS, CARDINALS)):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 
 _PLAIN_MARKS = str.maketrans("‘’ʼ´`“”‐‑‒–—−→", "'''''\"\"-------")
 _EMOJI_NAME = re.compile(r":(?:[a-z][a-z0-9_+-]*|[+-]1|100):")
@@ -12,13 +14,15 @@ _WORD = re.compile(
     r"""
       [0-9]{4} [-/.] [0-9]{1,2} [-/.] [0-9]{1,2} (?![0-9])                # 2026-11-16
     | [0-9]{1,2} - (?: [0-9]{1,2}-[0-9]{4} | [a-z]{3}-[0-9]{2,4} ) \b     # 16-11-2026, 16-Nov-26
-    | [0-9]{1,2} (?= /[0-9]{1,2} (?:th)? [ ]? (?:jan|feb|mar(?:ch)?\b|apr|may\b|ju[nl]|aug|sep|oct|nov|dec) )
+    | [0-9]{1,2} - [0-9]{1,2} - (?: 1[5-9] | [23][0-9] ) \b (?! [-/.][0-9] | [ ]? MONTH )  # 16-11-26
+    | [0-9]{1,2} / [a-z]{3} / [0-9]{2,4} \b                               # 16/Nov/2026
+    | [0-9]{1,2} (?= /[0-9]{1,2} (?:th)? [ ]? MONTH )
     | [0-9]{1,2} (?: [/.:] [0-9]+ )+                                      # 16/11, 16.11.26, 10:30
     | [0-9]+ (?: (?:st|nd|rd|th) (?!u) )?                                 # 16, 16th
     | l -? [0-9]+ \b                                                      # L-12, a request's reference
     | @? [^\W0-9_]+ (?: ' [^\W0-9_]+ | (?<=s) ' )?                        # I'm, @someone
     | -+>? | [^ ]
-    """,
+    """.replace("MONTH", r"(?:jan|feb|mar(?:ch)?\b|apr|may\b|ju[nl]|aug|sep|oct|nov|dec)"),
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -59,7 +63,7 @@ class Message:
         return Message("".join(characters))
 
     def has_any(self, wanted: Iterable[Sequence[str]]) -> bool:
-        return bool(self.find_all(wanted))
+        return any(any(self.find(phrase)) for phrase in wanted if phrase and phrase[0] in self._places)
 
     def find_all(self, wanted: Iterable[Sequence[str]]) -> list[range]:
         """From left to right, and the longer first."""
@@ -83,6 +87,11 @@ def phrases(listed: str) -> frozenset[tuple[str, ...]]:
     return frozenset(Message(" ".join(phrase.split())).texts for phrase in listed.split(","))
 
 
+def joined(*parts: str) -> frozenset[tuple[str, ...]]:
+    """Every phrase that is one from each list, in turn."""
+    return frozenset(sum(choice, ()) for choice in product(*map(phrases, parts)))
+
+
 def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
@@ -91,6 +100,7 @@ def is_digits(word: str) -> bool:
     return word.isascii() and word.isdigit()
 
 
+@lru_cache(maxsize=1024)
 def _visible(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf" or character == "\N{VARIATION SELECTOR-16}":

@@ -28,6 +28,12 @@ def read_as(reader, writer):
         ("bring my leave forward by 2 days", "", "11-16..11-18", "11-12..11-16"),
         ("move next week's leave to the week after", "11-09..11-15", "11-10 11-12", "11-17 11-19"),
         ("shift my December trip to start on the 7th", "12-01..12-31", "12-16..12-22", "12-07..12-11"),
+        (
+            "move my leave on 8 Feb to start on the 15th",
+            "2027-02-08",
+            "2027-02-08..2027-02-12",
+            "2027-02-15..2027-02-19",
+        ),
         ("change the start date to the 13th", "", "11-16..11-18", "11-13..11-18"),
         ("start my leave a day earlier", "", "11-16..11-18", "11-13..11-18"),
         ("shorten it to end on Wednesday", "", "11-16..11-20", "11-16..11-18"),
@@ -122,9 +128,36 @@ def test_leave_with_its_day_of_return_is_a_booking(read, text):
         ("off sick since Monday, don't know when I'll be back", "11-02..11-04"),
     ],
 )
-def test_sickness_may_have_no_end(read_as, text, known):
-    reading = read_as("book", text)
+def test_sickness_may_have_no_end(read, text, known):
+    reading = read(text)
     assert (reading.days, reading.open_ended) == (days(known), True)
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"), [("make Friday a half day", "change"), ("cancel next Friday", "cancel")]
+)
+def test_a_day_may_stand_for_the_leave_on_it(read, text, intent):
+    assert read(text).intent == intent
+
+
+def test_a_day_that_is_not_needed_lies_ahead(read):
+    reading = read("I don't need the 20th off any more", today=date(2026, 11, 7))
+    assert (reading.intent, reading.which) == ("cancel", days("11-20"))
+
+
+@pytest.mark.parametrize(
+    ("text", "booked", "left"),
+    [
+        ("cancel my leave from Monday", "11-05..11-27", "11-05..11-08"),
+        ("cancel my leave from Monday", "11-10..11-12", ""),
+        ("cancel my leave from Monday afternoon", "11-09..11-10", "11-09am"),
+        ("cancel my December trip", "12-21..2027-01-04", ""),
+    ],
+)
+def test_a_cancellation_may_run_past_the_days_named(read, text, booked, left):
+    reading = read(text)
+    assert reading.which.keys() & days(booked).keys()
+    assert reading.outcome(days(booked)) == days(left)
 
 
 def test_other_leave_must_have_an_end(read_as):

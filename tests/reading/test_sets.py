@@ -39,7 +39,7 @@ def test_each_set_keeps_its_score_and_misses_nothing_critical(hrdesk, path):
 
 
 def test_no_line_of_a_set_is_a_training_example():
-    trained = {message.texts for _, message in examples() if len(message.texts) > 3}
+    trained = {words for _, text in examples() if len(words := Message(text).texts) > 3}
     assert [line["text"] for line in LINES if Message(line["text"]).texts in trained] == []
 
 
