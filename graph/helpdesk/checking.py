@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from graph.helpdesk.answer import Quote
-from graph.helpdesk.drafting import MOST_CITATIONS, Citation, Sentence
+from graph.helpdesk.drafting import MOST_CITATIONS, MOST_SENTENCE_CHARACTERS, Citation, Sentence
 from graph.helpdesk.excerpts import excerpt, with_lead_in
 from graph.helpdesk.fidelity import departure, plain
 from handbook.formats.blocks import BULLET, tidy
@@ -27,6 +27,8 @@ class Claim:
 
 def checked(sentence: Sentence, passages: list[Passage]) -> Claim:
     text = _presentable(sentence.text)
+    if len(sentence.text) >= MOST_SENTENCE_CHARACTERS:  # at the limit, the server may have cut it short
+        return Claim(text, fault="It is too long.")
     if not 1 <= len(sentence.citations) <= MOST_CITATIONS:
         return Claim(text, fault="It must cite one or two quotes.")
     quotes = []

@@ -1,6 +1,7 @@
 """The numbers, amounts and dates in lower-case text, written one way so that they can be compared."""
 
 import re
+from collections import defaultdict
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TEENS = "sixteen seventeen eighteen nineteen"
@@ -37,5 +38,21 @@ def in_digits(text: str) -> str:
 
 def figures(text: str) -> set[str]:
     """Each number alone, and again with its unit: "5 days or 2 weeks" must not bear out "5 weeks"."""
-    amounts = {f"{found['number']} {found['unit']}" for kind in _AMOUNTS for found in kind.finditer(text)}
-    return {*re.findall(_NUMBER, text), *amounts}
+    return {*re.findall(_NUMBER, text), *(amount for some in _amounts(text).values() for amount in some)}
+
+
+def rival_amounts(said: str, quoted: str) -> list[str]:
+    """A quote's amounts of one unit, if `said` picks among them: code can't tell whether it picked well."""
+    offered = _amounts(quoted)
+    return [
+        amount for unit, some in _amounts(said).items() if some != offered[unit] for amount in offered[unit]
+    ]
+
+
+def _amounts(text: str) -> dict[str, list[str]]:
+    """By unit, in order, and each once."""
+    amounts = defaultdict[str, list[str]](list)
+    for found in (found for kind in _AMOUNTS for found in kind.finditer(text)):
+        if (amount := f"{found['number']} {found['unit']}") not in amounts[found["unit"]]:
+            amounts[found["unit"]].append(amount)
+    return amounts

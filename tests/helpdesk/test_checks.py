@@ -65,6 +65,10 @@ def test_a_faithful_sentence_passes(text, said):
         ("Travel may be reimbursed.", "Travel is reimbursed.", "may"),
         ("Travel is reimbursed if approved.", "Travel is reimbursed.", "if"),
         ("Only managers get a car.", "You get a car.", "only"),
+        ("Full-time employees get a car.", "You get a car.", "full time"),
+        ("Flights are paid and meals are not covered.", "Flights are not paid.", "another word"),
+        ("Parents get 20 days and partners 5 days.", "Partners get 20 days.", "20 day, 5 day"),
+        ("Parents get 20 days and partners 5 days.", "Parents get 5 days, partners 20 days.", "in order"),
         ("This leave is unpaid.", "This leave is paid.", "paid"),
     ],
 )

@@ -95,6 +95,7 @@ LIES = {
     "empty quote": sentence(quote=""),
     "no quote": {"text": TRUE, "citations": []},
     "three quotes": sentence(more=GOOD["citations"] * 2),
+    "cut off by the server": sentence((f"{TRUE} " * 9)[:300]),
     "a bare yes": sentence("Yes."),
 }
 
@@ -146,13 +147,18 @@ def test_an_answer_takes_six_calls_at_most(ask, model, quotations):
     assert (answer, answer.model_calls, len(model.requests)) == (quotations, 6, 6)
 
 
+WORDY = [
+    sentence("They lapse. " * 24, LAPSE),
+    sentence(f"{TRUE} " * 5),
+    sentence(f"{TRUE} " * 5, "probation. They lapse"),
+]
 FAILURES = {
     "not JSON": ["Sure! They do."],
     "other JSON": [{"reply": "Yes"}],
     "server error": [500],
     "four sentences": [draft(*[GOOD] * 4)],
     "more faults than repairs": [draft(*[WRONG_NUMBER] * 3)],
-    "too long": [draft(sentence("They lapse. " * 100, LAPSE)), verdicts(True)],
+    "too long": [draft(*WORDY), verdicts(True, True, True)],
     "the repair fails": [draft(GOOD_TOO, WRONG_NUMBER), 500],
     "the judge fails": [draft(GOOD), 500],
     "a verdict is missing": [draft(GOOD, GOOD_TOO), verdicts(True)],
