@@ -38,7 +38,7 @@ def cleaned(markup: str) -> tuple[str, Tag]:
     for tag in page.select(_FURNITURE):
         tag.extract()
     for superscript in page.find_all("sup"):
-        superscript.replace_with(raised(superscript.get_text().strip("[]")))
+        superscript.string = raised(superscript.get_text().strip("[]"))
     _break_lines(page)
     _unify_toggles(page)
     return _take_title(page), page.select_one("main, [role=main]") or page
@@ -66,9 +66,11 @@ def _apply_styles(page: BeautifulSoup) -> None:
 def _break_lines(page: BeautifulSoup) -> None:
     """Two line breaks in a row end a paragraph."""
     for line_break in page.find_all("br"):
-        following = next((one for one in line_break.next_siblings if str(one).strip()), None)
-        is_double = isinstance(following, Tag) and following.name == "br"
-        line_break.replace_with(page.new_tag("hr") if is_double else " ")
+        following = next(
+            (one for one in line_break.next_siblings if isinstance(one, Tag) or one.text.strip()), None
+        )
+        line_break.name = "hr" if isinstance(following, Tag) and following.name == "br" else "span"
+        line_break.string = " "
 
 
 def _unify_toggles(page: BeautifulSoup) -> None:

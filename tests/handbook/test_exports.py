@@ -18,6 +18,8 @@ BY_COUNTRY = [
         '=== "Canada"\n\n    You get **15** days.\n\n=== "Spain"\n\t!!! note\n\t\tYou get 22 days.\n',
         '{% tabs %}\n{% tab title="Canada" %}\nYou get 15 days.\n{% endtab %}\n'
         '{% tab title="Spain" %}\nYou get 22 days.\n{% endtab %}\n{% endtabs %}',
+        '<Tabs>\n<TabItem value="ca" label="Canada">\nYou get 15 days.\n</TabItem>\n</Tabs>\n'
+        '{{< tab "Spain" >}}You get 22 days.{{< /tab >}}',
         '???+ info "Canada"\n    You get 15 days.\n\n'
         "<details>\n<summary>Spain</summary>\nYou get *22* days.\n</details>",
     ],
