@@ -1,6 +1,7 @@
 import pytest
 
-from bot.slack.incoming import direct_message, plain_text
+from bot.slack.incoming import direct_message
+from bot.slack.text import plain_text
 
 TYPED = {"type": "message", "channel_type": "im", "channel": "D1", "ts": "1.2", "user": "U1", "text": "hi"}
 CHANGE = {"type": "message", "channel_type": "im", "channel": "D1", "ts": "3.4", "subtype": "message_changed"}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, field_validator
 from bot.cli.opening import open_record
 from bot.database import has_database
 from bot.settings import Settings
-from bot.slack.incoming import plain_text
+from bot.slack.text import plain_text
 from graph.reading.reading import MOST_CHARACTERS, Writer
 from hrms.calendars.public import public_holidays
 from hrms.policy.schema import DateOrder, Policy

@@ -12,7 +12,8 @@ from bot.jobs.queue import Queue
 from bot.slack import controls
 from bot.slack.blocks import quotation_in
 from bot.slack.identity import Identity, Stranger
-from bot.slack.incoming import Payload, click_key, storable
+from bot.slack.incoming import Payload, click_key
+from bot.slack.text import storable
 from bot.slack.tickets import read_ticket_form, ticket_form
 from graph.reading.reading import MOST_CHARACTERS, Intent
 from hrms.record import Record

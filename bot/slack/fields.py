@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from bot.slack.blocks import Block, plain
-from bot.slack.incoming import storable
+from bot.slack.text import storable
 
 
 class FormErrors(Exception):

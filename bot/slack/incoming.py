@@ -1,30 +1,18 @@
-"""From Slack's message events to what a person typed."""
+"""From Slack's events and clicks to jobs."""
 
-import re
 from typing import Any
 
 from bot.jobs.kinds import DirectMessage, Unread
+from bot.slack.text import plain_text
 from graph.reading.reading import MOST_CHARACTERS
 
 Payload = dict[str, Any]
 
-_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")  # PostgreSQL refuses the first, and UTF-8 the rest
 _SLACKBOT = "USLACKBOT"  # the one bot that Slack doesn't mark as one
 
 
 def click_key(click: Payload) -> str:
     return f"click:{click['trigger_id']}"
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text)
-
-
-def plain_text(text: str) -> str:
-    """Undoes Slack's escaping. A mention loses its id: nobody is ever identified by what a message says."""
-    text = _TOKEN.sub(_spelled_out, text)
-    return storable(text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).strip()
 
 
 def direct_message(event: Payload) -> DirectMessage | None:
@@ -48,12 +36,3 @@ def direct_message(event: Payload) -> DirectMessage | None:
     channel = event["channel"]
     key = f"dm:{channel}:{event['ts']}" + (f":{unread}" if unread in ("edited", "deleted") else "")
     return DirectMessage(key=key, user=user, channel=channel, text="" if unread else text, unread=unread)
-
-
-def _spelled_out(token: re.Match[str]) -> str:
-    target, label = token[1], token[2]
-    if target.startswith("@"):
-        return "@someone"
-    if target.startswith("#"):
-        return f"#{label or 'channel'}"
-    return label or target.replace("!", "@", 1 if target.startswith("!") else 0).removeprefix("mailto:")

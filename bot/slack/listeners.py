@@ -16,7 +16,8 @@ from bot.slack.asking_listeners import AskingListeners
 from bot.slack.controls import Target
 from bot.slack.fields import FormErrors
 from bot.slack.identity import Identity, Stranger
-from bot.slack.incoming import Payload, click_key, direct_message, storable
+from bot.slack.incoming import Payload, click_key, direct_message
+from bot.slack.text import storable
 from graph.leave.actions import Action, Amend, Confirm, Decide, Discard, Withdraw
 from graph.leave.state import Pressed
 from graph.views import decidable_request, editable_draft

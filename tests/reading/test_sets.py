@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from bot import resources
 from bot.cli.main import main
-from bot.slack.incoming import plain_text
+from bot.slack.text import plain_text
 from graph.reading.intents import examples
 from graph.reading.words import Message
 

@@ -108,19 +108,16 @@ def test_the_readings_of_a_doubtful_date_can_be_chosen_from(desk):
 
 def test_a_follow_up_leans_on_the_writers_own_recent_question(desk, clock, monkeypatch):
     asked = []
-    monkeypatch.setattr(Helpdesk, "ask", lambda _, question, asker: asked.append(question) or question)
+    monkeypatch.setattr(
+        Helpdesk, "ask", lambda _, question, asker, earlier: asked.append(earlier) or question
+    )
     desk.say("eli", "What is the notice period?")
     desk.say("tom", "and for contractors?")
     desk.say("eli", "and for contractors?")
     desk.say("eli", "and for interns?")
     clock.now += timedelta(hours=1)
     desk.say("eli", "and for directors?")
-    assert asked[1:] == [
-        "and for contractors?",
-        "What is the notice period? and for contractors?",
-        "What is the notice period? and for interns?",
-        "and for directors?",
-    ]
+    assert asked == [None, None, "What is the notice period?", "What is the notice period?", None]
 
 
 def test_a_follow_up_to_a_balance_is_a_balance(desk):

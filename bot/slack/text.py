@@ -1,0 +1,25 @@
+"""Slack's text as what a person typed."""
+
+import re
+
+_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")  # PostgreSQL refuses the first, and UTF-8 the rest
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("", text)
+
+
+def plain_text(text: str) -> str:
+    """Undoes Slack's escaping. A mention loses its id: nobody is ever identified by what a message says."""
+    text = _TOKEN.sub(_spelled_out, text)
+    return storable(text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).strip()
+
+
+def _spelled_out(token: re.Match[str]) -> str:
+    target, label = token[1], token[2]
+    if target.startswith("@"):
+        return "@someone"
+    if target.startswith("#"):
+        return f"#{label or 'channel'}"
+    return label or target.replace("!", "@", 1 if target.startswith("!") else 0).removeprefix("mailto:")
