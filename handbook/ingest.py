@@ -10,15 +10,15 @@ from itertools import groupby, repeat
 from handbook.audience import Placement
 from handbook.embedding import Embedder
 from handbook.errors import HandbookError, UnreadableFile
+from handbook.files import SourceFile
 from handbook.formats.readers import read_blocks
 from handbook.passages import Passage, split_into_passages
 from handbook.placing import RULES_FILES, Rules, read_rules
 from handbook.report import Unreadable
-from handbook.sources import SourceFile
 from handbook.store import Embedded, Store, Version
 from handbook.vectors import embed
 
-_READER_VERSION = 3  # raise it when the same bytes would give other passages or vectors
+_READER_VERSION = 4  # raise it when the same bytes would give other passages or vectors
 _MOST_PASSAGES_PER_FILE = 5000
 _MOST_THREADS = 4
 _CONTENT_DIGITS = 48  # of a fingerprint; the other 16 are the embedder's
@@ -99,7 +99,7 @@ def _for(embedder: Embedder, fingerprint: str) -> str:
 def _passages(path: str, data: bytes) -> list[Passage]:
     passages = split_into_passages(path, read_blocks(path, data))
     if not passages:
-        raise UnreadableFile("it has no text besides headings and links")
+        raise UnreadableFile("it has no text besides headings, links and placeholders")
     if len(passages) > _MOST_PASSAGES_PER_FILE:
         raise UnreadableFile(f"it is longer than {_MOST_PASSAGES_PER_FILE:,} passages; split it")
     return passages

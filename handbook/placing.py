@@ -4,6 +4,8 @@ A mistake in either keeps pages out of the index. Passing over it would show the
 """
 
 import re
+import textwrap
+import tomllib
 from collections.abc import Hashable
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
@@ -15,12 +17,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from handbook.audience import Limit, Placement
 from handbook.errors import HandbookError, UnreadableFile
+from handbook.formats.blocks import visible
 from handbook.formats.decoding import decode
 
 RULES_FILES = ("handbook.yaml", "handbook.yml")
 
 _HAS_FRONT_MATTER = (".md", ".markdown", ".html", ".htm", ".txt")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)(?:^(?:---|\.\.\.)[ \t]*$|\Z)", re.DOTALL | re.MULTILINE)
+_TOML_FRONT_MATTER = re.compile(r"\A\s*\+\+\+[ \t]*\n(.*?)(?:^\+\+\+|\Z)", re.DOTALL | re.MULTILINE)
 # With what is indented or listed under it. Other keys are not parsed: they are often not valid YAML.
 _LIMITING = re.compile(
     r"^[\"']?(locations?|groups|roles?|effective(?:[_ -]date)?|expires)[\"']?[ \t]*:"
@@ -75,13 +79,19 @@ def read_rules(name: str, data: bytes, paths: list[str]) -> Rules:
 def _own_limit(path: str, data: bytes) -> Limit:
     if PurePosixPath(path).suffix.lower() not in _HAS_FRONT_MATTER:
         return Limit()
-    front_matter = _FRONT_MATTER.match(decode(data).replace("\xa0", " "))
-    keys = _LIMITING.findall(front_matter[1]) if front_matter else []
-    written = "\n".join(f"{re.sub('[ -]', '_', key.lower())}: {value}" for key, value in keys)
+    text = visible(decode(data)).replace("\xa0", " ")
     try:
-        return Limit.model_validate(_parsed(written) or {})
+        return Limit.model_validate(_limiting_keys(text))
     except ValueError as error:
         raise UnreadableFile(f"its front matter is not understood ({_explained(error)}); {_CURE}") from None
+
+
+def _limiting_keys(text: str) -> object:
+    if toml := _TOML_FRONT_MATTER.match(text):
+        return {key.lower(): value for key, value in tomllib.loads(toml[1]).items()}
+    front_matter = _FRONT_MATTER.match(text)
+    keys = _LIMITING.findall(textwrap.dedent(front_matter[1])) if front_matter else []
+    return _parsed("\n".join(f"{re.sub('[ -]', '_', key.lower())}: {value}" for key, value in keys)) or {}
 
 
 class _Loader(yaml.BaseLoader):

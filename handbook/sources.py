@@ -18,8 +18,6 @@ _GIT_URL = re.compile(r"[a-z][a-z0-9+]*://|\w[\w.-]*@\w[\w.-]*:", re.IGNORECASE)
 _GIT_PROTOCOLS = "https:http:ssh:git:file"  # not "ext", which runs a command
 _CREDENTIALS = re.compile(r"(?<=://)(.*)@|[?#](.*)", re.DOTALL)
 
-__all__ = ["SourceFile", "absolute", "opened", "shown"]
-
 
 def absolute(source: str) -> str:
     """The source in a form that means the same from any working directory."""

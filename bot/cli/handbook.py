@@ -33,7 +33,7 @@ def handbook_command() -> None:
 @handbook_command.command()
 @click.argument("source", required=False)
 def index(source: str | None) -> None:
-    """Index SOURCE: a folder, a file or a git URL. It is remembered for next time, and for /hr reindex."""
+    """Index SOURCE: a folder, a file, a zip or a git URL. It is remembered, also for /hr reindex."""
     with _opened(load_settings()) as handbook:
         report = handbook.reindex(source, progress=_show_progress if sys.stderr.isatty() else None)
     size = f"{counted(report.documents, 'document')} in {counted(report.passages, 'passage')}"

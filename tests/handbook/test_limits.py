@@ -100,3 +100,12 @@ def test_a_mistake_in_the_rules_leaves_the_index_as_it_was(shelf, name, rules, m
 def test_a_base_url_gives_each_page_a_link(shelf, path, more, link):
     shelf.index({path: SECRET, "handbook.yaml": f"base_url: https://wiki.example/hr/\n{more}"})
     assert shelf.handbook.search(QUESTION, ANYONE)[0].link == f"https://wiki.example/hr/{link}"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ['+++\nroles = ["hr"]\n+++', "---\n  roles: [hr]\n  title: x\n---", "\u200b---\nro\u200bles: hr"],
+)
+def test_a_limit_holds_however_the_front_matter_is_written(shelf, opening):
+    shelf.index(OPEN | {"bonus.md": f"{opening}\n\n{SECRET}"})
+    assert (sees(shelf, ANYONE), sees(shelf, Asker(TODAY, roles=frozenset({"hr"})))) == (set(), {"bonus.md"})
