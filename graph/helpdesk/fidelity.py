@@ -1,6 +1,7 @@
 """Whether a sentence keeps to its quotes. It errs towards refusing, which costs a repair or a quotation."""
 
 import re
+from itertools import permutations
 
 from graph.helpdesk.answer import Quote
 from graph.helpdesk.figures import figures, in_digits, rival_amounts
@@ -23,6 +24,9 @@ _GRAMMAR = frozenset(
 )
 # Slack makes a link of a bare domain too.
 _ADDRESS = re.compile(r"\w+://\S*[\w/]|[\w.+-]*[@#][\w.-]*\w|\b[\w.-]+\.[a-z]{2,}(?:/\S*[\w/])?")
+# Not the semicolons of a table row, which come before a column's name.
+_CLAUSE_END = re.compile(r"[.!?]\s|;(?![^;.]*:)|\b(?:and|but|while|whereas)\b")
+_PARTIES = re.compile(r"\b(?:we|company)\b"), re.compile(r"\b(?:you|employees?)\b")
 _WORD_OR_SYMBOL = re.compile(r"[^\W\d]+|[^\w\s.,;:!'\"()/-]")
 
 
@@ -41,6 +45,10 @@ def departure(sentence: str, quotes: list[Quote]) -> str | None:
         return 'It puts a "not" on another word than its quotes do.'
     if rivals := rival_amounts(said, quoted):
         return f"It must give all of these, in order: {', '.join(rivals)}."
+    if _is_recombined(said, quoted):
+        return "It reorders the words of a quote, or joins words from different clauses."
+    if _swaps_parties(said, quoted):
+        return 'It swaps "we" and "you".'
     return None
 
 
@@ -62,6 +70,37 @@ def _words(text: str) -> list[str]:
     return [word for word in _WORD_OR_SYMBOL.findall(without_qualifiers(text)) if word not in _GRAMMAR]
 
 
+def _is_recombined(said: str, quoted: str) -> bool:
+    """Who pays for what can be turned around with no new word, so each clause must shorten a quoted one."""
+    sources = _clauses(quoted)
+    known = {word for source in sources for word in source}  # any other word is from a heading
+    clauses = [[word for word in clause if word in known] for clause in _clauses(said)]
+    return not all(any(_is_within(clause, source) for source in sources) for clause in clauses)
+
+
+def _clauses(text: str) -> list[list[str]]:
+    return [[stem(word) for word in _words(clause)] for clause in _CLAUSE_END.split(text)]
+
+
+def _is_within(clause: list[str], source: list[str]) -> bool:
+    remaining = iter(source)
+    return all(word in remaining for word in clause)
+
+
+def _swaps_parties(said: str, quoted: str) -> bool:
+    return any(
+        _done_by(one, said) & (_done_by(other, quoted) - _done_by(one, quoted))
+        for one, other in permutations(_PARTIES)
+    )
+
+
+def _done_by(party: re.Pattern[str], text: str) -> set[str]:
+    return _first_words(party.split(text)[1:])
+
+
 def _denied(text: str) -> set[str]:
-    """The first word that carries meaning after each "not"."""
-    return {stem(word) for rest in after_negations(text) for word in _words(rest)[:1]}
+    return _first_words(after_negations(text))
+
+
+def _first_words(texts: list[str]) -> set[str]:
+    return {stem(word) for text in texts for word in _words(text)[:1]}

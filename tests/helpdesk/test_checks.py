@@ -31,7 +31,8 @@ GUESTS = "Guests may not park here and do not get keys."
         (NOTICE, "You have to give 25 days' notice, or two weeks in your first month."),
         (LAPSE, "They lapse on March 31st."),
         (GUESTS, "Guests cannot park here, and they can't get keys."),
-        ("Leave is no more than 2-4 weeks.", "You can get up to two to four weeks of leave."),
+        ("Leave is no more than 2-4 weeks.", "Your leave is up to two to four weeks."),
+        ("• Service: 2 years; Leave: 4 weeks", "At 2 years, your leave is 4 weeks."),
         ("Send claims to pay@acme.example.", "Send your claim to pay@acme.example."),
     ],
 )
@@ -69,6 +70,12 @@ def test_a_faithful_sentence_passes(text, said):
         ("Flights are paid and meals are not covered.", "Flights are not paid.", "another word"),
         ("Parents get 20 days and partners 5 days.", "Partners get 20 days.", "20 day, 5 day"),
         ("Parents get 20 days and partners 5 days.", "Parents get 5 days, partners 20 days.", "in order"),
+        ("Mentors approve the claims of trainees.", "Trainees approve mentors' claims.", "reorders"),
+        ("Sick days expire and vacation days roll over.", "Sick days roll over.", "joins"),
+        ("Sick days expire; vacation days roll over.", "Sick days roll over.", "joins"),
+        ("A bank runs the plan. We match savings.", "A bank will match savings.", "joins"),
+        ("You pay for meals.", "We pay for meals.", "swaps"),
+        ("The company pays for flights.", "You pay for flights.", "swaps"),
         ("This leave is unpaid.", "This leave is paid.", "paid"),
     ],
 )

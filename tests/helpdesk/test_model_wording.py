@@ -35,7 +35,7 @@ def sent(model):
 GOOD = sentence()
 GOOD_TOO = sentence("They lapse on March 31st.", LAPSE)
 WRONG_NUMBER = sentence(TRUE.replace("5", "10"))
-MUDDLED = sentence("Up to 5 days roll over into probation, unless you're unused.")  # only a reader can tell
+MUDDLED = sentence("Up to 5 days roll over, unless the next year is on probation.")  # only a reader can tell
 
 
 @pytest.fixture
