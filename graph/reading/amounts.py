@@ -13,7 +13,7 @@ from graph.reading.vocabulary import (
     Symbol,
     kind_of,
 )
-from graph.reading.words import Message, is_digits, word_set
+from graph.reading.words import Message, is_digits, joined, word_set
 
 _UNITS: dict[str, Meaning] = {
     **dict.fromkeys(("day", "days", "workdays", "weekdays"), ("DAYS", 1)),
@@ -38,6 +38,7 @@ _MIDDAY = 12 * _HOUR
 _LUNCHTIME = range(_MIDDAY, _MIDDAY + _HOUR + 1)
 _NOON_WORDS = word_set("noon midday lunchtime lunch")
 _LEAVING = word_set("leave leaving finish finishing off out home")
+_STARTING_WORK = joined("i, i'll, i will", "come, start, start work, log on")
 _DAYS = ("WEEKDAY", "RELATIVE")
 
 
@@ -162,6 +163,8 @@ def _lunchtime(message: Message, place: int) -> Symbol | None:
         return None
     if word in ("from", "after") or (word == "at" and _LEAVING & {message.at(place - n) for n in (1, 2)}):
         return Symbol("PART", AFTERNOON, range(place, clock.stop))
+    if word == "at" and any(0 <= place - some.stop <= 1 for some in message.find_all(_STARTING_WORK)):
+        return Symbol("PART", MORNING, range(place, clock.stop))
     day = message.at(clock.stop + (message.at(clock.stop) == "on"))
     ends_a_range = kind_of(day) in _DAYS or day == "the" or day[:1].isdigit()
     if kind_of(word) == "UNTIL" and not ends_a_range:

@@ -4,13 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from graph.reading.amounts import count_of
-from graph.reading.vocabulary import FILLERS, KINDS_OF_LEAVE, MORNING, POSSESSIVES, SEASON, Meaning, Symbol
+from graph.reading.vocabulary import (
+    FILLERS,
+    KINDS_OF_LEAVE,
+    MORNING,
+    MOST_WEEKS_IN_A_MONTH,
+    POSSESSIVES,
+    SEASON,
+    WORD,
+    Meaning,
+    Symbol,
+)
 from graph.reading.words import Message, phrases, word_set
 
 DAYS_OF_MONTH = ("NUMBER", "ORDINAL")
 DATES = (*DAYS_OF_MONTH, "MONTH", "NUMERIC", "YEAR", "RELATIVE")
 _DAYS = (*DATES, "WEEKDAY", "OCCASION", "SHIFT", "COMING")
-_WORD: Meaning = ("WORD", 0)
 _VAGUE: Meaning = ("VAGUE", 0)
 _SHORT_YEARS = range(10, 100)
 
@@ -22,6 +31,8 @@ _POINTS_AT_A_WEEK = FILLERS | word_set("that same one half another first second 
 _BECAUSE_OF = phrases("because of, account of, occasion of, due to")
 _LONGER_THAN_A_DAY = ("MONTH", "NAMED_MONTH", "NAMED_WEEK")
 _WHOLES = {"week": "NAMED_WEEK", "month": "NAMED_MONTH", "year": "NAMED_YEAR"}
+_AT_WORK = word_set("back office work working")
+_INITIALS = {"m": 0, "t": 1, "tu": 1, "w": 2, "th": 3, "f": 4}
 _ASKING = word_set("take taking need want like book have get for use using request")
 
 
@@ -79,6 +90,8 @@ def _word(spot: Spot) -> Meaning | None:
         return "PART", MORNING
     if spot.word == "now" and spot.kind(1) in ("TO", "UNTIL") and spot.kind(-1) in ("FROM", "FOR", ""):
         return "RELATIVE", 0
+    if _is_among_initials(spot):
+        return "WEEKDAY", _INITIALS[spot.word]
     if spot.word == "year":
         return _whole(spot)
     if (count := count_of(spot.word)) is None:
@@ -89,6 +102,14 @@ def _word(spot: Spot) -> Meaning | None:
         return "NUMBER", count
     is_continuing = spot.kind(-1) in ("TO", "UNTIL", "AND")  # "and two more"
     return _VAGUE if is_continuing and (spot.after() == "more" or not spot.after().isalpha()) else None
+
+
+def _is_among_initials(spot: Spot) -> bool:
+    """As in "M/W/F" or "M-Th"."""
+    neighbours = (spot.before(), spot.before(2)), (spot.after(), spot.after(2))
+    return spot.word in _INITIALS and any(
+        mark in ("/", "-", ",", "&", "+", "and") and other in _INITIALS for mark, other in neighbours
+    )
 
 
 def _is_before_a_verb(spot: Spot) -> bool:
@@ -108,7 +129,7 @@ def _number(spot: Spot) -> Meaning | None:
     is_counted = (spot.is_before_a_plain_word and is_plural) or spot.after() in _COUNTED
     is_an_item = spot.before() in ("", "\n") and spot.after() in (".", ")") and _is_numbered(spot.message)
     is_a_count = spot.kind(1) == "HALF" and spot.kind(-1) in ("", "WORD", "FOR") and spot.before() != "on"
-    return _WORD if is_counted or is_an_item or is_a_count or spot.before() in _LABELS else None
+    return WORD if is_counted or is_an_item or is_a_count or spot.before() in _LABELS else None
 
 
 def _is_numbered(message: Message) -> bool:
@@ -119,39 +140,36 @@ def _ordinal(spot: Spot) -> Meaning | None:
     if spot.kind(-1) in ("MONTH", "WEEKDAY"):
         return None
     if spot.after() in ("day", "time") or (spot.before() in POSSESSIVES and spot.is_before_a_plain_word):
-        return _WORD
+        return WORD
     if (spot.kind(1), spot.kind(2)) == ("WEEKDAY", "SIDE") or spot.kind(1) in ("WEEK", "WEEK_OF"):
         return _VAGUE  # "the third Tuesday after Easter"
     if spot.word.isalpha() and (
         _is_before_a_verb(spot) or (spot.before() != "the" and spot.kind(1) != "MONTH")
     ):
-        return _WORD
+        return WORD
     name = spot.message.quote(spot.symbols[spot.n + 1].places) if _is_before_a_verb(spot) else ""
-    is_nth = spot.kind(1) in ("WEEKDAY", "WEEK", "DAYS", "WEEKS") or (spot.kind(1), spot.kind(2)) == (
-        "AND",
-        "NTH",
-    )
-    return (
-        _VAGUE
-        if name.istitle() or (is_nth and spot.symbol.value <= 5 and spot.kind(-1) != "NAMED_MONTH")
-        else None
-    )
+    return _VAGUE if name.istitle() or _may_count_weeks(spot) else None
+
+
+def _may_count_weeks(spot: Spot) -> bool:
+    """As in "the second Friday", which doesn't say of what."""
+    is_listed = (spot.kind(1), spot.kind(2)) == ("AND", "NTH")
+    is_nth = is_listed or spot.kind(1) in ("WEEKDAY", "WEEK", "DAYS", "WEEKS")
+    return is_nth and spot.symbol.value <= MOST_WEEKS_IN_A_MONTH and spot.kind(-1) != "NAMED_MONTH"
 
 
 def _month(spot: Spot) -> Meaning | None:
-    is_a_verb = spot.after() in ("i", "we", "be", "have", "need", "not", "take") or spot.before() in (
-        "i",
-        "it",
-    )
+    has_a_subject = spot.before() in ("i", "it", "we", "you", "this", "that")
+    is_a_verb = has_a_subject or spot.after() in ("i", "we", "be", "have", "need", "not", "take")
     is_dated = spot.kind(-1) in DAYS_OF_MONTH and spot.after() == "i"
-    if spot.word == "may" and not is_dated and (is_a_verb or spot.before() in ("we", "you", "this", "that")):
-        return _WORD
-    return _WORD if spot.before() in ("with", "ask", "cc") and spot.kind(1) not in DAYS_OF_MONTH else None
+    if spot.word == "may" and is_a_verb and not is_dated:
+        return WORD
+    return WORD if spot.before() in ("with", "ask", "cc") and spot.kind(1) not in DAYS_OF_MONTH else None
 
 
 def _weekday(spot: Spot) -> Meaning | None:
     if spot.word in ("sun", "sat") and spot.before() in ("some", "winter", "the", "i", "of"):
-        return _WORD
+        return WORD
     is_listed = spot.kind(-1) == "AND" and spot.kind(-2) in ("WEEKDAYS", "PART") and _is_weekly(spot)
     is_weekly = spot.kind(-1) == "EVERY" or is_listed or spot.after() in ("mornings", "afternoons")
     return ("WEEKDAYS", spot.symbol.value) if is_weekly else None
@@ -171,7 +189,7 @@ def _part(spot: Spot) -> Meaning | None:
     is_a_greeting = not spot.before() and spot.after() in ("", ",", "!", ".", "-", "all", "team", "\n")
     is_an_onset = spot.before() == "since" and spot.kind(1) not in _DAYS  # "unwell since morning"
     if is_an_onset or (is_a_greeting and spot.word in ("morning", "afternoon")) or spot.after() == "sickness":
-        return _WORD
+        return WORD
     is_of_more = spot.kind(1) in _LONGER_THAN_A_DAY and spot.kind(2) not in (*DAYS_OF_MONTH, "WEEKDAY")
     return _VAGUE if is_of_more and spot.after() == "of" else None  # "the second half of June"
 
@@ -183,15 +201,38 @@ def _occasion(spot: Spot) -> Meaning | None:
     is_a_day = spot.message.at(spot.symbol.places.stop - 1).endswith(("day", "eve", "nye"))
     if spot.after() in KINDS_OF_LEAVE | {"break", "period"} or spot.before() == "over":
         return "SOME", SEASON
-    if _is_before_a_verb(spot) or spot.before() in ("happy", "merry", "celebrate", "celebrating"):
-        return _WORD
-    if (spot.before(2), spot.before()) in _BECAUSE_OF:
-        return _WORD
+    if _is_before_a_verb(spot) or spot.after() == "weekend" or _is_a_cause(spot):
+        return WORD
     if is_a_day or spot.kind(1) == "WEEK":
         return None
     if spot.before() == "-" and spot.kind(-2) in DATES:
         return _VAGUE
-    return _WORD if spot.before() in ("for", ",", "(") else None
+    return WORD if spot.before() in ("for", ",", "(") else None
+
+
+def _is_a_cause(spot: Spot) -> bool:
+    is_celebrated = spot.before() in ("happy", "merry", "celebrate", "celebrating")
+    return is_celebrated or (spot.before(2), spot.before()) in _BECAUSE_OF
+
+
+def _season(spot: Spot) -> Meaning | None:
+    is_the_reason = spot.before() in ("for", "its") or _is_a_cause(spot)
+    is_listed = "AND" in (spot.kind(-2), spot.kind(1)) and spot.after() != ","
+    return WORD if spot.symbol.value == SEASON and is_the_reason and not is_listed else None
+
+
+def _first_or_last_day(spot: Spot) -> Meaning | None:
+    """Only as a pair are they those of the leave. Either alone may be a day at work."""
+    if spot.word not in ("first", "last") or {"off", "out"} & {spot.after(-1), spot.after(0)}:
+        return None
+    is_a_pair = all(spot.message.has_any([(edge, "day")]) for edge in ("first", "last"))
+    return None if is_a_pair and _AT_WORK.isdisjoint(spot.message.texts) and spot.kind(1) in _DAYS else WORD
+
+
+def _every(spot: Spot) -> Meaning | None:
+    return (
+        WORD if (spot.word, spot.after()) == ("each", "on") else None
+    )  # "two hours each on the 3rd and 4th"
 
 
 def _length(spot: Spot) -> Meaning | None:
@@ -200,7 +241,7 @@ def _length(spot: Spot) -> Meaning | None:
     if spot.kind(-1) in ("NTH", "SHIFT"):
         return None
     if spot.after() == "weekend" or spot.before() == "within":
-        return _WORD if spot.after() == "weekend" else _VAGUE
+        return WORD if spot.after() == "weekend" else _VAGUE
     is_in_weeks_only = is_in_weeks and not spot.is_all(1 + (spot.after() in ("ago", "back", "time")))
     if spot.before() == "in":
         return ("WEEKS_AHEAD", count) if is_in_weeks_only else ("RELATIVE", days)
@@ -211,7 +252,14 @@ def _length(spot: Spot) -> Meaning | None:
         return ("WEEKS_AHEAD", count) if is_in_weeks and spot.kind(-1) == "WEEKDAY" else ("RELATIVE", days)
     if spot.after() in ("after", "before") and spot.kind(2) in _DAYS and spot.before() != "the":
         return None if _is_asked_for(spot) else ("OFFSET", days if spot.after() == "after" else -days)
+    if (spot.before(), spot.after()) == ("the", "after") and not is_in_weeks and _ends_at_its_side(spot):
+        return "DAYS_AFTER", count
     return _weeks_from(spot) if is_in_weeks and spot.before() != "for" else None
+
+
+def _ends_at_its_side(spot: Spot) -> bool:
+    """As "the two days after" does, unlike "the two days after my exam"."""
+    return not spot.after(2).isalnum() or spot.after(2) in ("that", "off", "as", "too", "please")
 
 
 def _weeks_from(spot: Spot) -> Meaning | None:
@@ -242,7 +290,7 @@ def _whole(spot: Spot) -> Meaning | None:
         return _WHOLES[spot.word], 0
     if spot.word == "weekend" and spot.before() == "the":
         return "WEEKEND", 0
-    return _WORD if _is_a_kind_of_week(spot) else None
+    return WORD if _is_a_kind_of_week(spot) else None
 
 
 def _is_a_kind_of_week(spot: Spot) -> bool:
@@ -265,7 +313,7 @@ def _shift(spot: Spot) -> Meaning | None:
     if spot.word == "next" and is_elliptical and spot.before(3) in ("day", "today", "tomorrow"):
         return "OFFSET", 1  # "that day and the next"
     if spot.before() in POSSESSIVES or (spot.kind(1) in ("DAYS", "WEEKS") and spot.kind(2) == "FROM"):
-        return _WORD  # "the next two weeks from Monday" is a length
+        return WORD  # "the next two weeks from Monday" is a length
     return _VAGUE if spot.word == "last" and spot.before() == "the" and spot.kind(1) == "WEEKDAY" else None
 
 
@@ -280,13 +328,16 @@ def _named_year(spot: Spot) -> Meaning | None:
 
 
 def _coming(spot: Spot) -> Meaning | None:
-    if spot.word == "coming" and (spot.after() in ("on", "in", "the") or spot.before() in ("is", "are")):
-        return _WORD
+    if spot.word == "coming" and (
+        spot.after() in ("on", "in", "the") or spot.before() in ("is", "are", "not")
+    ):
+        return WORD
     return ("SHIFT", 1) if spot.kind(1) in ("DAYS", "WEEKS") and spot.before() in ("the", "") else None
 
 
 def _back(spot: Spot) -> Meaning | None:
-    return _WORD if spot.before() in ("my", "bad", "sore", "tax") else None
+    is_in_something = spot.after(0) == "in" and spot.kind(1) == "WEEKDAYS"  # "should be in Monday's meeting"
+    return WORD if is_in_something or spot.before() in ("my", "bad", "sore", "tax") else None
 
 
 _RULES: dict[str, Callable[[Spot], Meaning | None]] = {
@@ -298,6 +349,10 @@ _RULES: dict[str, Callable[[Spot], Meaning | None]] = {
     "WEEKDAYS": _weekdays,
     "PART": _part,
     "OCCASION": _occasion,
+    "SOME": _season,
+    "FROM": _first_or_last_day,
+    "UNTIL": _first_or_last_day,
+    "EVERY": _every,
     "DAYS": _length,
     "WEEKS": _length,
     "WEEK": _whole,

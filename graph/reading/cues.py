@@ -4,13 +4,12 @@ from collections.abc import Collection
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from graph.reading.words import Message, phrases, word_set
-
-COURTESIES = word_set("please pls plz kindly thanks thank thx ty ta cheers hi hey hello")
-
-NODS = COURTESIES | word_set("ok okay oh so right great cool")
+from graph.reading.words import Message, joined, phrases, word_set
 
 _THANKS = word_set("thanks thank thx ty ta cheers")
+COURTESIES = _THANKS | word_set("please pls plz kindly hi hey hello")
+NODS = COURTESIES | word_set("ok okay oh so right great cool")
+
 _YES = phrases("""yes, yep, yeah, yup, y, confirm, confirmed, i confirm, confirm it, go ahead, do it,
     book it, submit, submit it, send it, go for it, that's right, that's correct, correct, proceed""")
 _NO = phrases("""no, nope, never mind, nevermind, nvm, discard, discard it, discard that, cancel,
@@ -32,12 +31,22 @@ _SUPPOSING = phrases("""what if, what happens, if i were, if i took, suppose, su
 UNDOING = phrases("""cancel, delete, remove, withdraw, withdrawn, revoke, scratch, scrap, undo, unbook,
     retract, rescind, annul, scrub, void, nix, axe, bin the, bin my, erase, disregard, ignore, get rid of,
     call off, storno, stornieren, pull my, take back, taking back, not required""")
-_WEIGHING = phrases("""if, suppose, supposing, enough, afford, cover, cost, would, stretch, taking, after a,
-    i book, need to take, want to take""")
+_CHASING = joined("any", "word, news, update, updates, movement, progress, answer, decision, reply")
+_OFF_THE_RECORD = joined("off, out of", "my, the", "calendar, request, booking, schedule, system")
+_OFF_THE_LEAVE = joined("off my, out of my", "pto, leave, vacation, holiday, annual leave, time off")
+_WORKING_AFTER_ALL = joined("working, work, be in, coming in", "it, that day, those days, then, after all")
+_WHAT_IF = joined(
+    "what if, suppose, supposing, say, let's say, what about if, how about if",
+    "i",
+    "take, took, book, booked, use, used, were to take, was off, were off, am off",
+)
+_WEIGHING = phrases("""if, suppose, supposing, say, enough, afford, cover, cost, would, stretch, taking,
+    after a, i book, need to take, want to take""")
 _WHY = phrases("why, how come, explain, statement, breakdown, break down, ledger, calculated, worked out")
 _OUTRIGHT = phrases("""book, please, pls, kindly, log, record, put me, mark me, apply, request, requesting,
     i need, can i, could i, i'd like, i would like, taking, today""")
 _ASKING = word_set("what whats who whos when where why which how is are was were does did has do if")
+_BEFORE_A_QUESTION_WORD = word_set("until till by from since for in on to")
 _ASKING_NICELY = phrases("""is it ok, is it okay, is it alright, is it fine, is it possible, do you mind,
     if possible, if it's ok, if that's ok, how about, what about, do me a, do you think, when you get,
     when you have, when you can""")
@@ -46,7 +55,7 @@ _WANTING = phrases("""please, can you, could you, can i, i need, i want, i'd lik
 _ORDERS = word_set("tell show give find get make set send text message call remind add put any")
 _SUBJECTS = word_set("i my it that this there the our he she they anyone anybody @someone")
 _ALTERING = word_set("change move shift extend shorten postpone prepone reschedule amend modify convert swap")
-_PARTS = word_set("only just half full")
+_REMAKING = word_set("only just half full hour hours")
 _OTHER_PEOPLE = word_set("he she they hes shes theyre @someone")
 _DONT = phrases("don't, do not")
 _HARMLESS_AFTER_DONT = phrases(
@@ -82,6 +91,12 @@ def is_bare(message: Message, understood: Collection[int]) -> bool:
     return bool(understood) and others <= AROUND_DAYS and not is_negated and opening(message) != "see"
 
 
+def only_supposes(message: Message, understood: Collection[int]) -> bool:
+    """ "What if I take next week off?" asks nothing in particular, so it asks what would be left."""
+    supposing = {place for places in message.find_all(_WHAT_IF) for place in places}
+    return bool(supposing) and is_bare(message, {*understood, *supposing})
+
+
 def is_a_question(message: Message) -> bool:
     return (
         opening(message) in _ASKING
@@ -111,10 +126,18 @@ def is_correcting(message: Message) -> bool:
 
 
 def forbids_booking(message: Message) -> bool:
-    """Whether the writer is supposing, declining, asking how, back at work, or speaking of another."""
+    """Whether the writer is supposing, declining, asking, back at work, or means another or booked leave."""
     is_about_another = opening(message) in _OTHER_PEOPLE and not {"i", "im", "me", "my"} & set(message.texts)
     is_unwanted = message.has_any(_SUPPOSING) or _declines(message) or _is_at_work(message)
-    return is_a_question(message) or is_about_another or is_unwanted or _alters(message)
+    is_chasing = opening(message) == "any" and message.has_any(_CHASING) and "book" not in message.texts
+    is_about_booked_leave = is_chasing or _alters(message) or takes_back(message)
+    return is_a_question(message) or is_about_another or is_unwanted or is_about_booked_leave
+
+
+def takes_back(message: Message) -> bool:
+    """Alone, "take Friday off my holiday" may only say which balance is to pay for it."""
+    is_worked = message.has_any(_OFF_THE_LEAVE) and message.has_any(_WORKING_AFTER_ALL)
+    return "take" in message.texts and (is_worked or message.has_any(_OFF_THE_RECORD))
 
 
 def asks_outright(message: Message) -> bool:
@@ -149,7 +172,10 @@ def is_made_of(words: tuple[str, ...], known: frozenset[tuple[str, ...]]) -> boo
 
 
 def opening(message: Message) -> str:
-    return next((word for word in message.texts if word[-1].isalnum() and word not in COURTESIES), "")
+    """The first word that counts: in "hi, until when can I..." it is "when"."""
+    words = (word for word in message.texts if word[-1].isalnum() and word not in COURTESIES)
+    first, second = next(words, ""), next(words, "")
+    return second if first in _BEFORE_A_QUESTION_WORD and second in ("when", "what", "how") else first
 
 
 def _only_looks_like_one(message: Message) -> bool:
@@ -161,15 +187,15 @@ def _only_looks_like_one(message: Message) -> bool:
 
 def _alters(message: Message) -> bool:
     """ "Change it to Friday" may correct a request that is still being made."""
-    is_narrowing = opening(message) == "make" and not _PARTS.isdisjoint(message.texts)
-    return (opening(message) in _ALTERING or is_narrowing) and {"it", "that"}.isdisjoint(message.texts)
+    is_remaking = opening(message) == "make" and not _REMAKING.isdisjoint(message.texts)
+    return (opening(message) in _ALTERING or is_remaking) and {"it", "that"}.isdisjoint(message.texts)
 
 
 def _is_at_work(message: Message) -> bool:
     """Only when the message leads with it: in "off Friday, I'm back Monday" it is an afterthought."""
     first_clause = takewhile(lambda word: word not in _AWAY, message.texts)
     reach = len(list(first_clause))
-    leads = any(places.start < reach for phrase in _AT_WORK for places in message.find(phrase))
+    leads = any(places.start < reach for places in message.find_all(_AT_WORK))
     return leads and not message.has_any(_STILL_A_REQUEST)
 
 

@@ -7,13 +7,14 @@ from functools import partial
 from graph.reading.absence import day_of_return, is_only_about_returning, open_end_in, speaks_of_a_return
 from graph.reading.changes import change_in
 from graph.reading.days import days_named
-from graph.reading.doubt import Doubt
+from graph.reading.doubt import Doubt, choice
 from graph.reading.grammar import Grammar, Mention
 from graph.reading.leave_types import is_sick_leave
 from graph.reading.occasions import own_occasions
-from graph.reading.outlook import is_in_the_past, outlook_of
+from graph.reading.outlook import outlook_of, outlook_on_booked_leave, will_be_away
 from graph.reading.placing import WEEK
 from graph.reading.reading import Intent, Reading, Writer
+from graph.reading.roles import PADDING, cast_of, clause_from
 from graph.reading.setting import Setting, whole_days
 from graph.reading.words import Message, is_digits, phrases
 from hrms.calendars.days import ONE_DAY, Days, days_beyond
@@ -23,10 +24,10 @@ _NEEDS_DAYS: tuple[Intent, ...] = ("book", "cancel", "change", "who_is_out")
 
 _TODAY = phrases("for the day, all day")
 _SOME_DAYS = phrases("days, part, only, just")
-_TODAY_IF_SICK = phrases("""the day off, calling in, call in sick, won't be in, can't come in, not coming in,
-    can't make it in, won't make it in, to make it in, gonna make it in, staying home,
-    staying in bed, out sick, off sick,
-    woke up, taking a sick, taking the day, unable to come, not able to come, can't work, up all night""")
+_TODAY_IF_SICK = phrases("""the day off, calling in, call in sick, won't be in, can't come in,
+    not coming in, can't make it in, won't make it in, to make it in, gonna make it in, staying home,
+    staying in bed, out sick, off sick, i'm out, i'm off, woke up, taking a sick, taking the day,
+    unable to come, not able to come, can't work, up all night""")
 
 
 def with_days(reading: Reading, message: Message, mentions: Sequence[Mention], writer: Writer) -> Reading:
@@ -43,9 +44,9 @@ def with_days(reading: Reading, message: Message, mentions: Sequence[Mention], w
 
 
 def _setting(reading: Reading, message: Message, writer: Writer) -> Setting:
-    """Leave that is to be cancelled or changed lies ahead, even for sickness."""
     if reading.intent != "book":
-        return Setting(message, writer, "past" if is_in_the_past(message) else "soon", is_loose=True)
+        outlook = outlook_on_booked_leave(message, is_a_change=reading.intent == "change")
+        return Setting(message, writer, outlook, is_loose=True)
     setting = Setting(message, writer, outlook_of(message, is_sick_leave(reading.leave_type, writer)))
     return setting.near(writer.draft.days, None) if writer.draft and writer.draft.days else setting
 
@@ -73,9 +74,21 @@ def _booking(reading: Reading, mentions: Sequence[Mention], setting: Setting) ->
         known = [some for some in mentions if no_end.isdisjoint(some.places) and not some.get("SOME")]
         days = days_named(known, replace(setting, is_open_ended=True))
         return replace(reading, days=days or {today: "full"}, open_ended=True)
-    is_sick_now = is_sick and setting.outlook != "past" and not mentions
+    is_sick_now = is_sick and setting.outlook != "past"
+    days = days_named(mentions, setting)
+    if is_sick_now and days == {today + ONE_DAY: "full"} and _is_in_passing(mentions, setting.message):
+        readings = [whole_days(today, today), whole_days(today, max(days)), days]
+        raise choice("I can't tell whether you are off sick today, tomorrow or both.", readings)
     implied = _TODAY | _TODAY_IF_SICK if is_sick_now else _TODAY
-    return replace(reading, days=days_named(mentions, setting) or _today_if(implied, setting))
+    return replace(reading, days=days or _today_if(implied, setting))
+
+
+def _is_in_passing(mentions: Sequence[Mention], message: Message) -> bool:
+    """As tomorrow is in "I have the flu, will ring you tomorrow": its clause asks for no leave."""
+    cast = cast_of(mentions, message)
+    leads = (clause_from(message, some.places.start - 1, -1) for some in cast.playing("unmarked"))
+    is_explained = any(word.isalpha() and word not in PADDING for lead in leads for word in lead)
+    return is_explained and not (cast.playing("wanted") or will_be_away(message))
 
 
 def _cancellation(reading: Reading, mentions: Sequence[Mention], setting: Setting) -> Reading:

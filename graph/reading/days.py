@@ -89,8 +89,9 @@ def _pieces(found: Sorted, setting: Setting) -> list[Piece]:
         return _implied(found, setting)
     if of_rule(others, "recurring") and of_rule(anchors, "next_days"):  # "Fridays for the next 4 weeks"
         setting = replace(setting, is_loose=True)
-    is_stepping = found.events and begins_with_a_step(anchors[0])
-    event = max(span_days(found.events[0], [], setting)) if is_stepping else None
+    origins = found.events or of_rule(found.at_work, "listing")
+    is_stepping = origins and begins_with_a_step(anchors[0])
+    event = max(span_days(origins[0], [], setting)) if is_stepping else None
     pieces = Joining(others, setting, event).pieces(anchors)
     for count in of_rule(others, "counted"):
         if not of_rule(anchors, "opening"):
@@ -124,7 +125,8 @@ def _implied(found: Sorted, setting: Setting) -> list[Piece]:
             return [Piece(count, counted(count, today + ONE_DAY))]
     if lengths and lengths[0].get("WEEKS", "MONTHS") and of_rule(others, "recurring"):
         return [Piece(lengths[0], lasting(today + ONE_DAY, lengths[0], setting))]
-    is_today = of_rule(others, "part", "hours") and setting.message.has_any(_OF_TODAY) and not found.at_work
+    is_now = setting.message.has_any(_OF_TODAY) or (setting.outlook == "soon" and not setting.is_loose)
+    is_today = of_rule(others, "part", "hours") and is_now and not found.at_work
     if is_today or (backs and not lengths and is_under_way(setting)):
         return [Piece(others[0], {today: "full"})]
     return []

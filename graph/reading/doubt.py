@@ -52,8 +52,13 @@ def which_half(halved: Days, days: Days) -> Doubt:
     return Doubt("For a half day I need to know which half.", Gap("half", halved, readings=readings))
 
 
+def first_day(day: date, part: Part) -> Days:
+    """Leave that starts in the morning takes all of its first day."""
+    return {day: "pm" if part == "pm" else "full"}
+
+
 def no_end(first: date, part: Part) -> Doubt:
-    gap = Gap("end", {first: "pm" if part == "pm" else "full"})
+    gap = Gap("end", first_day(first, part))
     return Doubt(f"I see that it starts on {date_name(first)}, but not when it ends.", gap)
 
 

@@ -11,7 +11,7 @@ _THEMES = {
     "leave": phrases("""leave, leaves, off, holiday, hols, vacation, vacations, pto, absence, ooo, away,
         absent, half day, a half, free day, be out, i'm out, was out, out on, out next, won't be in, not in,
         not working, make it in, come in, coming in, be working, will work, i'll work, unavailable,
-        not be available, not there, not here"""),
+        not be available, not there, not here, can't work, cannot work"""),
     "request": phrases("""request, requests, requested, application, applied, my booking, the booking,
         existing booking, booked, asked, submitted, put in for, already"""),
     "asking for": phrases("""book, apply, put in, put me, log, mark, need, want, take, taking, i'd like,
@@ -94,6 +94,7 @@ def themes_of(parsed: Parsed) -> set[str]:
     shown = {
         "leave": parsed.namings or _references(parsed.message),
         "trouble": speaks_of_trouble(parsed.message),
+        "undoing": cues.takes_back(parsed.message),
         "days": _read_days(parsed),
         "question": cues.is_a_question(parsed.message),
     }

@@ -222,12 +222,7 @@ def _remark_in(message: Message) -> Remark | None:
 
 def _edit_in(message: Message) -> tuple[Edit | None, Message]:
     """What the reply does with the days that it names, and the reply without the words that say so."""
-    found = [
-        (edit, places)
-        for edit, listed in _EDITS.items()
-        for phrase in listed
-        for places in message.find(phrase)
-    ]
+    found = [(edit, places) for edit, listed in _EDITS.items() for places in message.find_all(listed)]
     found = [
         (edit, places)
         for edit, places in found

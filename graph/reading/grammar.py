@@ -26,6 +26,7 @@ _PURPOSES = word_set("""attend visit see go take look care help move do get be h
     renew collect run watch bring stay accompany complete pack vote fix catch enjoy support settle
     use check clear work play host volunteer extend give join say let find try deliver
     receive submit close open sign buy sell clean paint wait head return reset unwind sleep burn cover""")
+_BEGINS_AN_OBJECT = word_set("the my our a an some")
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,8 @@ def _unread_ends(
         first = before[-1] if kinds[-1] == "BETWEEN" else before[0]
         return [_unread(first, _covering(first.places, mention.places))]
     if message.at(mention.places.stop) == "to" and [symbol.kind for symbol in after] == ["TO", "WORD"]:
-        is_a_purpose = message.at(mention.places.stop + 1) in _PURPOSES
+        verb, after_it = (message.at(mention.places.stop + n) for n in (1, 2))
+        is_a_purpose = verb in _PURPOSES or (verb != "the" and after_it in _BEGINS_AN_OBJECT)
         return [] if is_a_purpose else [_unread(after[1], _covering(mention.places, after[1].places))]
     return []
 

@@ -37,11 +37,10 @@ class Joining:
         while waiting:
             anchor = waiting.pop(0)
             if waiting and (days := self._as_one(anchor, waiting[0])):
-                pieces.append(self._linked(pieces, anchor, Piece(waiting.pop(0), days)))
+                piece = Piece(waiting.pop(0), days)
             else:
-                pieces.append(
-                    self._linked(pieces, anchor, Piece(anchor, self._beside(pieces, anchor, waiting)))
-                )
+                piece = Piece(anchor, self._beside(pieces, anchor, waiting))
+            pieces.append(self._linked(pieces, anchor, piece))
         return pieces
 
     def _link(self, one: Mention, other: Mention) -> Link:

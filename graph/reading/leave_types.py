@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from graph.reading.reading import Writer
-from graph.reading.words import Message, phrases, word_set
+from graph.reading.words import Message, joined, phrases, word_set
 
 LeaveTypes = Mapping[str, Sequence[str]]
 
@@ -29,6 +29,9 @@ _VACATION = phrases("""vacation, vacations, vacaton, vacay, holiday, hols, pto, 
     urlaubstag, urlaubstage, vaction, vacaction, holliday, anual""")
 _I_WILL = phrases("ill be, ill take, ill need, ill have, ill use, ill do, ill go")
 _NOT_ONES_OWN = word_set("public bank company national federal festival next")  # before "holiday"
+_DURING = phrases("during, during my, during the, middle of my, days of my, day of my") | joined(
+    "while, whilst, when", "on, on my, i was on, i was on my, i'm on, i am on"
+)
 _CALLING_IT = phrases("it is, that is, this is, type is, they are, these are")
 _PERSONAL_MATTERS = word_set(
     "work reason reasons matter matters issue issues emergency commitment commitments"
@@ -65,6 +68,7 @@ def namings_in(message: Message, writer: Writer) -> list[Naming]:
 
 def type_named(message: Message, namings: Sequence[Naming]) -> str | None:
     meant = [naming for naming in namings if not _is_ruled_out(naming, message)]
+    meant = [naming for naming in meant if not _is_the_backdrop(naming, message)] or meant
     plainest = max((naming.plainness for naming in meant), default=0)
     named = {naming.leave_type for naming in meant if naming.plainness == plainest}
     return named.pop() if len(named) == 1 else None
@@ -143,12 +147,12 @@ def _is_initials(places: range, message: Message) -> bool:
 
 
 def _is_everybodys(naming: Naming, message: Message) -> bool:
+    """As in "the bank holiday" or "the 26th is a holiday"."""
     start = naming.places.start
     before = message.at(start - 1 - (message.at(start - 1) in ("a", "the", "already")))
-    is_a_days = before in ("is", "are", "being") and not message.has_any(
-        _CALLING_IT
-    )  # "the 26th is a holiday"
-    return message.at(start).startswith("hol") and (message.at(start - 1) in _NOT_ONES_OWN or is_a_days)
+    is_a_days = before in ("is", "are", "being") and not message.has_any(_CALLING_IT)
+    is_public = message.at(start - 1) in _NOT_ONES_OWN or message.at(start + 1) in ("list", "calendar")
+    return message.at(start).startswith("hol") and (is_public or is_a_days)
 
 
 def _describes_something_else(places: range, message: Message) -> bool:
@@ -164,6 +168,11 @@ def _describes_something_else(places: range, message: Message) -> bool:
 def _is_ruled_out(naming: Naming, message: Message) -> bool:
     before = message.texts[max(naming.places.start - 2, 0) : naming.places.start]
     return before[-1:] == ("not",) or before in (("instead", "of"), ("rather", "than"), ("not", "as"))
+
+
+def _is_the_backdrop(naming: Naming, message: Message) -> bool:
+    """As the vacation is in "I was sick during my vacation"."""
+    return any(places.stop == naming.places.start for places in message.find_all(_DURING))
 
 
 def _is_inside(naming: Naming, other: Naming) -> bool:

@@ -13,7 +13,7 @@ Link = Literal["adds", "corrects", "or", "runs_on", "unknown"]
 _CORRECTING = phrases("""sorry, oops, actually, i mean, i meant, meant, correction, typo, rather, make it,
     make that, scratch that, no, wait, change that to, change it to, instead, my bad, *, whoops, ugh, argh,
     doh, nope, nah, strike that, my mistake, wrong date, wrong day, apologies, edit, hang on, lol,
-    read that as""")
+    read that as, scrap that, ignore that, forget that, cancel that""")
 _AS_WELL = word_set("too well also")
 _HEDGES = word_set("maybe if or possibly probably might may not")
 _WISHES = word_set("need want like take taking")
@@ -23,10 +23,8 @@ _MOST_WORDS_OF_A_BARE_REQUEST = 2
 
 def link_between(one: Mention, other: Mention, message: Message) -> Link:
     between = range(one.places.stop, other.places.start)
-    words, before = (
-        message.texts[between.start : between.stop],
-        clause_from(message, one.places.start - 1, -1),
-    )
+    words = message.texts[between.start : between.stop]
+    before = clause_from(message, one.places.start - 1, -1)
     after = set(takewhile(lambda word: word not in STOPS, message.texts[other.places.stop :][:3]))
     correcting = {place for cue in message.find_all(_CORRECTING) for place in cue if place in between}
     rest = {message.at(place) for place in between if place not in correcting}
@@ -37,7 +35,8 @@ def link_between(one: Mention, other: Mention, message: Message) -> Link:
         return "unknown" if rest & (ADDING - {"\n"}) else "corrects"
     is_itemised = "," in words and "half" in words[: words.index(",")]  # "16th half day, 17th full day"
     if not after & _AS_WELL and ADDING.isdisjoint(words) and not is_itemised:
-        return "unknown" if strange else "runs_on"
+        is_of_one_kind = len(_KINDS.intersection(message.texts)) == 1
+        return "runs_on" if not strange or (strange <= _KINDS and is_of_one_kind) else "unknown"
     is_added = not strange or _is_a_new_item(words)
     return "adds" if is_added and _is_one_request({*before}, {*words}, after) else "unknown"
 

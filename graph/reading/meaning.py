@@ -10,7 +10,7 @@ from graph.reading.grammar import Grammar
 from graph.reading.intents import Classifier, Scores
 from graph.reading.leave_types import type_named, unknown_type_in
 from graph.reading.names import Names
-from graph.reading.others import is_about_another
+from graph.reading.others import is_about_another, is_anothers_balance
 from graph.reading.parsed import Parsed, parse
 from graph.reading.reading import Intent, Reading, Writer
 from graph.reading.reasons import reason_in
@@ -32,6 +32,8 @@ class Interpreter:
         if self._is_bare(parsed):
             is_complete = bool(_type_places(parsed) and parsed.mentions) and not cues.is_correcting(message)
             return replace(_booking(parsed), reason=None, follow_up=not is_complete), parsed
+        if parsed.mentions and cues.only_supposes(message, _understood(parsed)):
+            return self.read_as("balance", parsed), parsed
         scores = self.classifier.scores(parsed)
         by_clause = [
             self._scores(clause, writer) for clause in clauses_of(message) if may_be_a_concern(clause)
@@ -64,6 +66,8 @@ class Interpreter:
         unsure = rivals(parsed, scores, may_book)
         if ("book" in (intent, *unsure) or is_dated_leave) and self._is_about_another(parsed):
             return self.read_as("who_is_out", parsed)
+        if intent == "balance" and is_anothers_balance(parsed.message, self._names):
+            return self.read_as("who_is_out", parsed)
         return replace(self.read_as(intent, parsed), unsure=unsure)
 
     def _request_with_a_question(self, message: Message, writer: Writer) -> tuple[Reading, Parsed] | None:
@@ -85,11 +89,10 @@ class Interpreter:
         return self.classifier.scores(parse(message, self.grammar, writer))
 
     def _is_bare(self, parsed: Parsed) -> bool:
-        understood = parsed.day_places | _type_places(parsed)
-        return cues.is_bare(parsed.message, understood) and not cues.forbids_booking(parsed.message)
+        return cues.is_bare(parsed.message, _understood(parsed)) and not cues.forbids_booking(parsed.message)
 
     def _is_about_another(self, parsed: Parsed) -> bool:
-        return is_about_another(parsed.message, parsed.day_places | _type_places(parsed), self._names)
+        return is_about_another(parsed.message, _understood(parsed), self._names)
 
 
 def _booking(parsed: Parsed) -> Reading:
@@ -98,6 +101,10 @@ def _booking(parsed: Parsed) -> Reading:
     if unknown := unknown_type_in(message, parsed.namings, is_expected=False):
         return Reading("book", unknown_type=message.quote(unknown), reason=reason)
     return Reading("book", type_named(message, parsed.namings), reason=reason)
+
+
+def _understood(parsed: Parsed) -> set[int]:
+    return parsed.day_places | _type_places(parsed)
 
 
 def _type_places(parsed: Parsed) -> set[int]:

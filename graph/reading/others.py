@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container
 
 from graph.reading.cues import COURTESIES, length_at
-from graph.reading.vocabulary import FILLERS, PHRASES
+from graph.reading.vocabulary import FILLERS, KINDS_OF_LEAVE, PHRASES
 from graph.reading.words import Message, phrases, word_set
 
 _ONES_OWN = word_set("i im i'll ive id me myself need taking")
@@ -20,9 +20,20 @@ _NOT_SUBJECTS = _NOT_COLLEAGUES | _ADVERBS | _AUXILIARIES | {f"{word}s" for word
 _AWAY = phrases("""sick, ill, unwell, off, out, away, absent, ooo, on leave, on vacation, on holiday, on pto,
     on sick, taking, not well, not in, not coming""")
 _ASKS_FOR_LEAVE = phrases("needs, wants, would like, took, take, have, get, won't be in, can't come")
-_LEAVE = word_set("leave vacation holiday pto annual sick day time")
+_LEAVE = word_set("leave vacation holiday pto annual sick day time balance remaining")
+_BEFORE_A_HOLDER = word_set("does has did will would can of")
+_NO_OWNERS = KINDS_OF_LEAVE | word_set(
+    "i you we what how where when who here let year days women men children"
+)
+_ONES_OWN_BALANCE = phrases("""do i, have i, did i, will i, would i, can i, am i, i have, i've, i get,
+    me have, my balance, my leave, my pto, my vacation, my holiday, my days""")
 _BOOKS = word_set("book log mark record enter put add submit sign")
-_NOT_NAMES = _NOT_SUBJECTS | COURTESIES | word_set("a an am as for time sir madam mam maam bro yo ugh um")
+_NOT_NAMES = (
+    _NOT_SUBJECTS
+    | COURTESIES
+    | word_set("""a an am as for time sir madam mam maam bro yo ugh um
+    grant approve sanction allow apply avail request""")
+)
 _MOST_WORDS_IN_A_NAME = 2
 
 
@@ -35,14 +46,36 @@ def is_about_another(message: Message, understood: Collection[int], names: Conta
     )
 
 
+def is_anothers_balance(message: Message, names: Container[str]) -> bool:
+    """As in "how much does Eli have left?", "Eli's balance" and "the balance of my intern"."""
+    holders = [place + 1 for place, word in enumerate(message.texts) if word in _BEFORE_A_HOLDER]
+    is_named = any(_is_a_colleague(message, place, names) for place in holders)
+    return (is_named or _is_theirs(message, names)) and not message.has_any(_ONES_OWN_BALANCE)
+
+
 def _is_theirs(message: Message, names: Container[str]) -> bool:
-    """As in "Jamal's vacation"."""
+    """As in "Jamal's vacation" or "my intern's balance"."""
     owners = (
-        word[:-1]
-        for place, word in enumerate(message.texts)
-        if message.at(place + 1) in _LEAVE and message.quote(range(place, place + 1)).endswith("'s")
+        message.quote(range(place, place + 1))
+        for place in range(len(message.texts))
+        if message.at(place + 1) in _LEAVE
     )
-    return _ONES_OWN.isdisjoint(message.texts) and any(_is_a_name(owner, names) for owner in owners)
+    return _ONES_OWN.isdisjoint(message.texts) and any(
+        owner.endswith("'s") and _is_somebody(owner.removesuffix("'s"), names) for owner in owners
+    )
+
+
+def _is_a_colleague(message: Message, place: int, names: Container[str]) -> bool:
+    place += message.at(place) == "my"
+    return bool(message.at(place)) and _is_somebody(message.quote(range(place, place + 1)), names)
+
+
+def _is_somebody(typed: str, names: Container[str]) -> bool:
+    """For a word where a person is expected, so that a capital is proof enough."""
+    word = typed.lower()
+    if word in _COLLEAGUES | {"he", "she", "@someone"}:
+        return True
+    return not _is_ordinary(word) and word not in _LEAVE | _NO_OWNERS and (typed.istitle() or word in names)
 
 
 def _is_their_absence(message: Message, understood: Collection[int], names: Container[str]) -> bool:
@@ -109,5 +142,8 @@ def _names_somebody(message: Message, start: int, understood: Collection[int], n
 
 
 def _is_a_name(word: str, names: Container[str]) -> bool:
-    is_ordinary = (word,) in PHRASES or word in FILLERS or word in _NOT_NAMES
-    return word.isalpha() and not is_ordinary and word in names
+    return not _is_ordinary(word) and word in names
+
+
+def _is_ordinary(word: str) -> bool:
+    return not word.isalpha() or (word,) in PHRASES or word in FILLERS or word in _NOT_NAMES

@@ -8,6 +8,10 @@ _PAST = phrases("""was off, was out, was away, was absent, was on, was sick, was
     retroactively, regularise, regularize, couldn't come, called in, stayed home, was in bed, was in hospital,
     didn't come, couldn't work, couldn't make it, could not come, could not attend, was feeling, left early,
     went home""")
+_SUPPOSED = joined("if, suppose, supposing, say", "i", "took, was off, was out, was away")
+_TURNING_TO_SICKNESS = joined(
+    "as, as a, to, to a, into, into a, be, be a, been, been a", "sick, sickness, sl"
+)
 _MAYBE_PAST = phrases("forgot to, never logged, didn't log, missed")
 _PLANNED = phrases(
     "appointment, surgery, operation, procedure, scheduled, planned, appt, dentist, checkup, check-up"
@@ -35,8 +39,8 @@ _MAYBE_COMING = phrases("will, i'll, won't, can't, cannot, going to, gonna")
 
 
 def outlook_of(message: Message, is_sick: bool) -> Outlook:
-    is_coming = message.has_any(_WILL_BE_AWAY)
-    if is_in_the_past(message) or (is_sick and "had" in message.texts):
+    is_coming = will_be_away(message)
+    if _is_in_the_past(message) or (is_sick and "had" in message.texts):
         return "either" if is_coming else "past"
     if message.has_any(_MAYBE_PAST):
         return "either" if is_coming else "behind"
@@ -47,5 +51,17 @@ def outlook_of(message: Message, is_sick: bool) -> Outlook:
     return "either" if message.has_any(_MAYBE_COMING) else "behind"
 
 
-def is_in_the_past(message: Message) -> bool:
-    return message.has_any(_PAST)
+def outlook_on_booked_leave(message: Message, *, is_a_change: bool) -> Outlook:
+    """It lies ahead, even for sickness, but a day becomes sick leave only once it has come."""
+    if _is_in_the_past(message):
+        return "past"
+    return "behind" if is_a_change and message.has_any(_TURNING_TO_SICKNESS) else "soon"
+
+
+def will_be_away(message: Message) -> bool:
+    return message.has_any(_WILL_BE_AWAY)
+
+
+def _is_in_the_past(message: Message) -> bool:
+    """ "If I took Friday off" is not."""
+    return message.has_any(_PAST) and not message.has_any(_SUPPOSED)

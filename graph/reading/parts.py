@@ -110,9 +110,7 @@ def _may_share_a_half(points: list[Mention], setting: Setting) -> bool:
         return False
     if halves[-1] is None:
         return halves[0] == MORNING and setting.message.at(points[-1].places.stop) not in ("all", "full")
-    is_its_own = points[-1].symbols[0].kind == "PART" or points[-1].get(
-        "THIS_PART"
-    )  # "the morning of the 3rd"
+    is_its_own = points[-1].symbols[0].kind in ("PART", "THIS_PART")  # "the morning of the 3rd"
     runs_on = halves[-1] == MORNING and (halves[0] == AFTERNOON or points[0].get("RELATIVE"))
     return _is_each(setting) or not (is_its_own or runs_on)
 

@@ -85,12 +85,8 @@ def _either_week(period: Mention, day: date, setting: Setting) -> Doubt:
 
 
 def _part_of_month(period: Mention, setting: Setting) -> Days:
-    """Weeks may be counted from the one that the month only partly fills, or from its first full one."""
     month, nth = whole_of(period, setting, None), period.value("NTH") or 0
-    count, text = (
-        period.value("DAYS", "WEEKS", "COUNT") or 0,
-        f"“{setting.words(period)}” can be counted in two ways.",
-    )
+    count = period.value("DAYS", "WEEKS", "COUNT") or 0
     worked = list(filter(setting.is_worked, month)) or month
     if count == 0 or (not period.get("WEEKS") and abs(nth) > 1):
         raise unclear(setting.words(period))
@@ -100,6 +96,12 @@ def _part_of_month(period: Mention, setting: Setting) -> Days:
     if period.get("DAYS"):
         chosen = worked[:count] if nth > 0 else worked[-count:]
         return whole_days(chosen[0], chosen[-1])
+    return _weeks_of_month(period, month, worked, setting)
+
+
+def _weeks_of_month(period: Mention, month: list[date], worked: list[date], setting: Setting) -> Days:
+    """They may be counted from the week that the month only partly fills, or from its first full one."""
+    nth, count = period.value("NTH") or 0, period.value("WEEKS") or 0
     edge = week_of(worked[0 if nth > 0 else -1])
     inside = [day for day in edge if day in worked]
     start = edge[0] + WEEK * (count * (nth - 1) if nth > 0 else 1 - count)
@@ -111,6 +113,7 @@ def _part_of_month(period: Mention, setting: Setting) -> Days:
         return from_edge
     if len(inside) == 1:
         return from_full
+    text = f"“{setting.words(period)}” can be counted in two ways."
     raise choice(text, [{day: part for day, part in from_edge.items() if day in month}, from_edge, from_full])
 
 

@@ -121,10 +121,12 @@ def _is_listed_without_a_comma(spot: Spot) -> bool:
 
 
 def _joins_neighbours(spot: Spot) -> bool:
-    """ "Thu/Fri" is both days, but "Mon/Thu" may be a choice."""
+    """ "Thu/Fri" is both days, but "Mon/Thu" may be a choice. "Mon/Wed/Fri" and "T/Th" are lists."""
     if {spot.kind(-1), spot.kind(1)} - {"WEEKDAY", *DAYS_OF_MONTH}:
         return False
-    return spot.beside(1).symbol.value - spot.beside(-1).symbol.value == 1
+    is_a_list = "/" in (spot.before(2), spot.after(2)) or len(spot.before()) == 1
+    step = spot.beside(1).symbol.value - spot.beside(-1).symbol.value
+    return step == 1 or (is_a_list and step > 0 and spot.kind(1) == "WEEKDAY")
 
 
 def _begins_the_dates_of_weekdays(spot: Spot) -> bool:

@@ -35,20 +35,20 @@ _CUES: dict[Role, frozenset[Words]] = {
         unavailable, stay home, staying home, make it, make that"""),
     "event": phrases("""is off, is out, is away, are off, are away, is on leave, is on holiday, wedding,
         marriage, funeral, birthday, anniversary, party, ceremony, graduation, exam, exams, test, interview,
-        appointment, appt, dentist, doctor, doctors, surgery, operation, flight, flights, fly, flying, train,
-        tickets, lands, land, arrive, arrives, arriving, drive, release, launch, deadline, demo, meeting,
-        conference, concert, match, game, race, marathon, keys, movers, delivery, function, puja, pooja,
-        festival, event, visit, visiting, due, closed, closes, opens, goes out, ships, comes, coming over,
-        married, cover, covers, covering, handover, hand over, public holiday, bank holiday, company holiday,
-        is a holiday, being a holiday, is holiday, is the holiday, are holidays, is already, being holiday,
-        expire, expires, woke up, fever, cold, cough, headache, migraine, pain,
-        left over, balance, notice, school, project, sprint, shift, closing, viewing, checkup, tournament,
-        moving, travelling, traveling, plumber, boiler, electrician, vet, court, passport, visa, recital,
-        scan, physio, service"""),
+        appointment, appt, dentist, doctor, doctors, surgery, operation, flight, flights, fly, flying,
+        train, fly out, flying out, tickets, lands, land, arrive, arrives, arriving, drive, release, launch,
+        deadline, demo, meeting, conference, concert, match, game, race, marathon, keys, movers, delivery,
+        function, puja, pooja, festival, event, visit, visiting, due, closed, closes, opens, goes out,
+        ships, comes, coming over, married, cover, covers, covering, handover, hand over, public holiday,
+        bank holiday, company holiday, is a holiday, being a holiday, is holiday, is the holiday,
+        are holidays, is already, being holiday, expire, expires, woke up, fever, cold, cough, headache,
+        migraine, pain, left over, balance, notice, school, project, sprint, shift, closing, viewing,
+        checkup, tournament, moving, travelling, traveling, plumber, boiler, electrician, vet, court,
+        passport, visa, recital, scan, physio, service"""),
     "history": phrases("""agreed, applied, submitted, mail, keep you posted, let you know, update you,
-        will update, i'll update, will confirm, checked, confirmed, discussed, spoke, talked, emailed, told,
-        mentioned, said, approved, cleared, chat, conversation, email, already, joined, worked, overtime,
-        in lieu of, in lieu for, against"""),
+        will update, i'll update, will confirm, check in, see how, reassess, checked, confirmed, discussed,
+        spoke, talked, emailed, told, mentioned, said, approved, cleared, chat, conversation, email,
+        already, joined, worked, overtime, in lieu of, in lieu for, against"""),
     "at_work": phrases("""i'll work, will work, i work, can work, to work, still work, working, wfh, be in,
         i'm in, am in, come in, coming in, in the office, in office, online, available, be there, log in,
         on call, i'm back, i am back, i'm needed, am needed"""),
@@ -69,7 +69,7 @@ _CONSEQUENCES = word_set("so hence therefore")
 _SUBJECTS = word_set("my our the his her we weve theres")
 _PREDICATING = word_set("is are being already")
 _NO_WORK = word_set("holiday holidays closed shut weekend anyway")
-_STOCK = word_set("left remaining notice")  # after a length
+_STOCK = word_set("left remaining notice banked saved accrued")  # after a length
 
 ADDING = word_set("and und & + plus also then too well another again both still ; •") | {"\n"}
 _POINTING = phrases("that day, those days, these days, that date, both, too, as well, also, same day")
@@ -124,7 +124,9 @@ def _trail(mention: Mention, message: Message, taken: Mapping[int, Mention]) -> 
     start += message.at(start) == "." and "." in message.at(start - 1)  # the last dot of "23.2."
     start += message.at(start) == "as" and message.at(start + 1) in KINDS_OF_LEAVE
     trail = clause_from(message, start, 1, taken)
-    return trail, message.texts[start + len(trail) :][:2]
+    closers = message.texts[start + len(trail) :][:2]
+    is_contracted = message.quote(mention.places).endswith("'s") and trail[:1] in (("a",), ("the",), ("my",))
+    return ("is", *trail) if is_contracted else trail, closers
 
 
 def _is_a_fact_of_the_calendar(lead: Words, trail: Words, closers: Words) -> bool:

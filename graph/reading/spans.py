@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from graph.reading.deriving import Placed, week_of
-from graph.reading.doubt import Doubt, choice, no_end, unclear
+from graph.reading.doubt import Doubt, choice, first_day, no_end, unclear
 from graph.reading.grammar import Mention, of_rule
 from graph.reading.listings import days_between, listing_days, placed_points
 from graph.reading.periods import period_days
@@ -38,7 +38,7 @@ def span_days(
         case "from_then":
             raise _length_or_day(anchor, setting)
         case "beside":
-            return _beside(anchor, setting)
+            return _beside(anchor, setting, previous)
         case "next_days":
             return _next_days(anchor, setting, previous)
         case "since":
@@ -70,11 +70,9 @@ def _from_opening(start: Placed, others: Sequence[Mention], setting: Setting) ->
         case [], [length, *_]:
             return _lasting_from(start, length, setting)
         case [], [] if of_rule(others, "back", "counted") or setting.is_loose:
-            return {first: "pm" if point.part == "pm" else "full"}
+            return first_day(first, point.part)
         case [], [] if setting.is_open_ended:
-            return whole_days(first, max(first, setting.writer.today)) | {
-                first: "pm" if point.part == "pm" else "full"
-            }
+            return whole_days(first, max(first, setting.writer.today)) | first_day(first, point.part)
     raise no_end(first, point.part)
 
 
@@ -92,10 +90,13 @@ def _length_or_day(anchor: Mention, setting: Setting) -> Doubt:
     return choice(text, [whole_days(first, then - ONE_DAY), {then: "full"}])
 
 
-def _beside(anchor: Mention, setting: Setting) -> Days:
+def _beside(anchor: Mention, setting: Setting, previous: date | None) -> Days:
     """Without "the", "two days after Christmas" may be any two."""
-    day, side = placed_points(anchor, setting)[0][1], anchor.value("SIDE") or 0
-    count = anchor.value("DAYS") or (anchor.value("WEEKS") or 0) * len(setting.writer.work_weekdays)
+    day = placed_points(anchor, setting)[0][1] if anchor.points else setting.origin(anchor, previous)
+    side = anchor.value("SIDE") or 0
+    count = anchor.value("DAYS", "DAYS_AFTER") or (anchor.value("WEEKS") or 0) * len(
+        setting.writer.work_weekdays
+    )
     days = whole_days(*sorted((setting.working_day(day, side), setting.working_day(day, side * count))))
     if setting.message.at(anchor.places.start - 1) != "the" or not count:
         raise choice(str(unclear(setting.words(anchor))), [days])
@@ -133,14 +134,13 @@ def _since(anchor: Mention, others: Sequence[Mention], setting: Setting) -> Days
         raise unclear(setting.words(anchor))
     backs = [placed_points(back, setting, first)[0][1] for back in of_rule(others, "back") if back.points]
     last = min([setting.writer.today, *(back - ONE_DAY for back in backs)])
-    return whole_days(first, last) | {first: "pm" if point.part == "pm" else "full"}
+    return whole_days(first, last) | first_day(first, point.part)
 
 
 def _until(anchor: Mention, others: Sequence[Mention], setting: Setting) -> Days:
     today = setting.writer.today
-    point, last = placed_points(
-        anchor, setting, today if not anchor.points[0].get("MONTH", "NUMERIC") else None
-    )[0]
+    has_a_month = anchor.points[0].get("MONTH", "NUMERIC")
+    point, last = placed_points(anchor, setting, None if has_a_month else today)[0]
     end: Days = {last: "am" if point.part == "am" or point.is_noon else "full"}
     if counts := [count for length in of_rule(others, "length") if (count := length.value("DAYS"))]:
         return whole_days(setting.working_day(last + ONE_DAY, -counts[0]), last) | end

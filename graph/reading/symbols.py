@@ -9,15 +9,23 @@ from graph.reading.amounts import amount_at, count_of
 from graph.reading.context import in_context
 from graph.reading.occasions import Name
 from graph.reading.punctuation import punctuated
-from graph.reading.vocabulary import ABRIDGED, ORDINALS, PHRASES, YEARS, Meaning, Symbol, kind_of
+from graph.reading.vocabulary import (
+    ABRIDGED,
+    MOST_WEEKS_IN_A_MONTH,
+    ORDINALS,
+    PHRASES,
+    WORD,
+    YEARS,
+    Meaning,
+    Symbol,
+    kind_of,
+)
 from graph.reading.words import Message, is_digits
 
 _LIKENESS_OF_A_TYPO = 0.82  # "Novmber" and "Firday" pass; "match" and "money" don't
 _LENGTHS_OF_A_TYPO = range(5, 12)
 _OFTEN_MISSPELT = (*vocabulary.WEEKDAYS, *vocabulary.MONTHS, "tomorrow", "yesterday", "today", "afternoon")
-_MOST_WEEKS_IN_A_MONTH = 5
 _MOST_DIGITS_IN_A_DATE = 8
-_WORD: Meaning = ("WORD", 0)
 
 
 def symbols_in(message: Message, occasions: Collection[Name]) -> list[Symbol]:
@@ -69,7 +77,7 @@ def _nth(message: Message, place: int) -> list[Symbol]:
     if is_counted and _is_a_month_next(message, place + 3):
         return [Symbol("NTH", nth, range(place, place + 1))]
     unit = _unit(message, place + 1)
-    if not unit or (unit.kind != "DAY" and nth > _MOST_WEEKS_IN_A_MONTH):
+    if not unit or (unit.kind != "DAY" and nth > MOST_WEEKS_IN_A_MONTH):
         return []
     if not _is_a_month_next(message, unit.places.stop):
         return []
@@ -102,7 +110,7 @@ def _meaning(word: str) -> Meaning:
         return "AND", 0
     if word in ORDINALS:
         return "ORDINAL", ORDINALS[word]
-    return _misspelt(word) if len(word) in _LENGTHS_OF_A_TYPO else _WORD
+    return _misspelt(word) if len(word) in _LENGTHS_OF_A_TYPO else WORD
 
 
 def _figure(word: str) -> Meaning:
@@ -110,10 +118,10 @@ def _figure(word: str) -> Meaning:
         if len(word) <= 2:
             return "NUMBER", int(word)
         if len(word) == 3 or len(word) > _MOST_DIGITS_IN_A_DATE:
-            return _WORD
+            return WORD
         return ("YEAR", int(word)) if int(word) in YEARS else ("VAGUE", 0)
     if is_digits(word[:-2]) and word[-2:].isalpha():
-        return ("ORDINAL", int(word[:-2])) if len(word) <= 4 else _WORD
+        return ("ORDINAL", int(word[:-2])) if len(word) <= 4 else WORD
     return ("TIME", 0) if ":" in word else ("NUMERIC", 0)
 
 
@@ -123,4 +131,4 @@ def _misspelt(word: str) -> Meaning:
     shuffled = [name for name in names if sorted(name) == sorted(word)]
     for name in shuffled or get_close_matches(word, names, 1, _LIKENESS_OF_A_TYPO):
         return PHRASES[(name,)]
-    return _WORD
+    return WORD

@@ -7,6 +7,7 @@ from graph.reading.occasions import WELL_KNOWN
 from graph.reading.words import phrases, word_set
 
 Meaning = tuple[str, int]  # a kind of symbol, and its value where it has one
+WORD: Meaning = ("WORD", 0)  # of one that says nothing about days
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 YEARS = range(1990, 2100)
+MOST_WEEKS_IN_A_MONTH = 5
 MORNING, AFTERNOON, NOON = range(3)  # the values of a PART
 UNCOUNTED, SOME_LEAVE, SEASON = range(3)  # the values of SOME
 EARLY_OR_LATE = 1  # a value of BLUR
@@ -87,17 +89,16 @@ _MEANINGS: dict[Meaning, str] = {
     ("EVERY", 2): "every other, every second, every 2nd, alternate, alternating, every alternate",
     ("WHOLE", 0): "all, whole, entire, full, complete, month of, whole month of, entire month of",
     ("FROM", 0): """from, frm, vom, starting, starting from, starts, start, start from, beginning, begins,
-        commencing, effective, effective from, wef, w.e.f., w.e.f, with effect from, as of, as from,
-        start date, from date, first day off""",
+        starting with, beginning with, first day, first day is, commencing, effective, effective from, wef,
+        w.e.f., w.e.f, with effect from, as of, as from, start date, from date, first day off,
+        first day off is, first day out, first day out is""",
     ("ONWARDS", 0): "onward, onwards, and onwards",
     ("SINCE", 0): "since",
     ("TO", 0): "to, -, ~, . ., . . .",
-    (
-        "UNTIL",
-        0,
-    ): """until, untill, till, til, 'til, bis, until including, till including, through, thru, through to,
-        thru to, through until, up to, upto, up until, up till, ending, ends, end date, to date,
-        up to and including, to and including, until and including, through and including, last day off""",
+    ("UNTIL", 0): """until, untill, till, til, 'til, bis, until including, till including, through, thru,
+        through to, last day, last day is, thru to, through until, up to, upto, up until, up till, ending,
+        ends, end date, to date, up to and including, to and including, until and including,
+        through and including, last day off, last day off is, last day out, last day out is""",
     ("BETWEEN", 0): "between",
     ("AND", 0): "and, und, &, +, n, nd, plus, as well as, and also, and then",
     ("FOR", 0): "for, for a period of, for a total of",
@@ -106,9 +107,10 @@ _MEANINGS: dict[Meaning, str] = {
         return to work, returning to work, return to office, return to the office, return date, resume,
         resuming, resume work, resuming work, resume duty, resuming duty, resume duties, resume office,
         resume my duties, rejoin, joining, rejoining, rejoin office, rejoin duty, join back, joining back,
-        join office, will join, will be joining, join duty, join work, report back,
-        report to work, reporting back, back is, back will be, back by, see you,
-        see you all""",
+        join office, will join, will be joining, join duty, join work, report back, report to work,
+        reporting back, back is, back will be, back by, see you, see you all, hopefully in, hope to be in,
+        should be in, should be fine, should be ok, should be better, hopefully better, hopefully fine,
+        hope to be better, hope to be fine""",
     # These change the meaning of a date that they stand beside, and are ordinary words elsewhere.
     ("BLUR", 0): """around, by, than, mid, middle, start of, beginning of, prior to, ahead of,
         either, or, roughly, approx, approximately, near, /""",
@@ -119,21 +121,17 @@ _MEANINGS: dict[Meaning, str] = {
         most of, some of, one of the days, any day, any one day, exact days, exact dates, dates tbd,
         dates tbc, not sure which, confirm dates, confirm the dates""",
     ("SOME", SOME_LEAVE): "some leave, some leaves, some pto, some vacation, some holiday, some annual leave",
-    (
-        "SOME",
-        SEASON,
-    ): "half term, half-term, spring break, ramadan, navratri, hanukkah, passover, pongal, onam",
+    ("SOME", SEASON): """half term, half-term, spring break, ramadan, navratri, hanukkah, passover, pongal,
+        onam""",
     ("VAGUE", 0): """weeks, fortnight, month, months, weekend, tonight, longer, further notice, days after,
-        days before, half of next week, half of the week, half of this week, half the week, half a week""",
-    ("WORD", 0): """good morning, good afternoon, last minute, last-minute, last night, long weekend,
+        days before, half of next week, half of the week, half of this week, half the week, half a week,
+        mwf, tth""",
+    WORD: """good morning, good afternoon, last minute, last-minute, last night, long weekend,
         other than, rather than, apart from, aside from, in late, last day before, after all, for the weekend,
         over the weekend, todays date, through as, through for,
         all bar, all but, all except""",
-    (
-        "NOTHING",
-        0,
-    ): """end of day, end of the day, end of business, close of business, close of play, eod, cob,
-        dated""",
+    ("NOTHING", 0): """end of day, end of the day, end of business, close of business, close of play, eod,
+        cob, dated""",
 }
 
 # Words that stand for two symbols.
@@ -149,7 +147,7 @@ ABRIDGED: dict[tuple[str, ...], tuple[Meaning, Meaning]] = {
 
 
 def kind_of(word: str) -> str:
-    return PHRASES.get((word,), ("WORD", 0))[0]
+    return PHRASES.get((word,), WORD)[0]
 
 
 def _phrase_book() -> dict[tuple[str, ...], Meaning]:

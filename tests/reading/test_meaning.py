@@ -32,6 +32,16 @@ from graph.reading.reading import OpenDraft, Reading
         ("is there a 401k, and what's matched?", "question"),
         ("Does the company pay for bicycle repairs?", "question"),
         ("how much vacation do new hires get?", "question"),
+        ("any word on Sept 14-18?", "status"),
+        ("take 9/4 off my PTO, I'm working it", "cancel"),
+        ("take Friday off my calendar", "cancel"),
+        ("off Friday, take it off my annual leave", "book"),
+        ("can't work Thursday, moving apartments", "book"),
+        ("Until when must I use last year's vacation, 31.03.?", "question"),
+        ("how much vacation does Eli have left?", "who_is_out"),
+        ("what's Eli's PTO balance?", "who_is_out"),
+        ("how many days has priya got left", "who_is_out"),
+        ("how much PTO does that leave me?", "balance"),
         ("purple monkey dishwasher", "question"),
     ],
 )
@@ -54,6 +64,38 @@ def test_intent(read, text, intent):
 )
 def test_mentioning_leave_is_not_booking_it(read, text):
     assert read(text).intent != "book"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I was sick on 5 and 6 Nov during my vacation", "I was ill on Thursday and Friday while on holiday"],
+)
+def test_sickness_during_other_leave_is_booked_as_sickness(read, text):
+    reading = read(text, today=date(2026, 11, 10))
+    assert (reading.intent, reading.leave_type, reading.unsure) == ("book", "sick", ())
+    assert list(reading.days) == [date(2026, 11, 5), date(2026, 11, 6)]
+
+
+def test_sickness_with_no_known_return_is_open_ended_from_today(read):
+    reading = read("I'm sick, don't know when I'll be back")
+    assert reading == Reading("book", "sick", {date(2026, 11, 4): "full"}, open_ended=True)
+
+
+def test_a_supposed_day_lies_ahead_whatever_the_tense(read):
+    assert list(read("what if I took Friday as PTO?").days) == [date(2026, 11, 6)]
+
+
+def test_hours_for_booked_leave_are_a_change_to_it(read):
+    reading, friday = read("make Friday's PTO 2 hours instead"), date(2026, 11, 6)
+    assert (reading.intent, reading.which) == ("change", {friday: "full"})
+    assert reading.outcome({friday: "full"}) == {friday: 120}
+
+
+@pytest.mark.parametrize(
+    ("text", "day"), [("change Monday to sick leave", 2), ("change Monday to casual leave", 9)]
+)
+def test_only_a_change_to_sickness_looks_back(read, text, day):
+    assert list(read(text).which) == [date(2026, 11, day)]
 
 
 def test_a_request_without_days_has_no_doubt(read):
@@ -182,6 +224,11 @@ def test_being_at_work_is_not_booked(read, text):
         "kid is sick, off today",
         "book PTO for Wedding on 12 Jan",
         "I need Friday off for Anna",
+        "leave for Sankranti",
+        "PTO for Lohri 13 Jan",
+        "Women's day leave 8 March",
+        "kindly grant sick leave for tomorrow",
+        "in which case I need Friday off",
         "mark sick today",
         "we're moving house so I need Friday off",
         "I need Friday off, my boss said it's ok",
@@ -212,6 +259,7 @@ def test_some_time_off_is_no_doubt(read, text):
         ("where did my days go", True, False),
         ("what would I have left if I take next week off?", False, True),
         ("if I take next week off?", False, True),
+        ("What if I take next week off?", False, True),
         ("do I have enough for 3-14 Aug", False, True),
         ("how much will I have on 1 August", False, False),
         ("when do my days expire", False, False),
