@@ -293,6 +293,14 @@ def _whole(spot: Spot) -> Meaning | None:
     return WORD if _is_a_kind_of_week(spot) else None
 
 
+def _week(spot: Spot) -> Meaning | None:
+    """ "Friday week" is a week after the coming Friday. "Monday week off" may be a whole week."""
+    follows_a_weekday = spot.kind(-1) == "WEEKDAY" and spot.before() not in FILLERS
+    is_alone = spot.kind(-2) in ("", "WORD", "FOR") or spot.before(2) == ","
+    is_last = not spot.after().isalnum() or spot.after() in ("please", "pls")
+    return ("AFTER_NEXT", 0) if follows_a_weekday and is_alone and is_last else _whole(spot)
+
+
 def _is_a_kind_of_week(spot: Spot) -> bool:
     """As "a rough week" and "beach week" are. In "Friday and exam week off" it is wanted."""
     is_named = spot.kind(-1) == "WORD" and spot.before().isalpha()
@@ -337,7 +345,8 @@ def _coming(spot: Spot) -> Meaning | None:
 
 def _back(spot: Spot) -> Meaning | None:
     is_in_something = spot.after(0) == "in" and spot.kind(1) == "WEEKDAYS"  # "should be in Monday's meeting"
-    return WORD if is_in_something or spot.before() in ("my", "bad", "sore", "tax") else None
+    is_denied = (spot.before(), spot.after()) == ("not", "today")
+    return WORD if is_in_something or is_denied or spot.before() in ("my", "bad", "sore", "tax") else None
 
 
 _RULES: dict[str, Callable[[Spot], Meaning | None]] = {
@@ -355,7 +364,7 @@ _RULES: dict[str, Callable[[Spot], Meaning | None]] = {
     "EVERY": _every,
     "DAYS": _length,
     "WEEKS": _length,
-    "WEEK": _whole,
+    "WEEK": _week,
     "VAGUE": _whole,
     "NAMED_WEEK": _named_week,
     "NAMED_YEAR": _named_year,
