@@ -84,6 +84,7 @@ def running_bot(
 def _warm_up(reader: Reader, handbook: Handbook) -> None:
     reader.warm_up()
     try:
+        handbook.follow_the_embedder()
         handbook.warm_up()
     except HandbookError as error:  # leave can still be booked
         _log.warning("The handbook can't be searched: %s", error)

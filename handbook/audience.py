@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 Role = Literal["manager", "hr", "admin"]
 
@@ -40,10 +40,16 @@ class Limit(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     locations: _Names | None = Field(default=None, validation_alias=AliasChoices("locations", "location"))
-    groups: _Names | None = None
+    groups: _Names | None = Field(default=None, validation_alias=AliasChoices("groups", "group"))
     roles: _Roles | None = Field(default=None, validation_alias=AliasChoices("roles", "role"))
     effective: date | None = Field(default=None, validation_alias=AliasChoices("effective", "effective_date"))
     expires: date | None = None
+
+    @model_validator(mode="after")
+    def _dates_are_possible(self) -> Self:
+        if (self.effective or date.min) > (self.expires or date.max):
+            raise ValueError("it expires before it is effective")
+        return self
 
     def admits(self, asker: Asker) -> bool:
         return (
@@ -55,10 +61,7 @@ class Limit(BaseModel):
 
     def __str__(self) -> str:
         values = self.model_dump(exclude_none=True).items()
-        shown = (
-            (key, ", ".join(value) or "none" if isinstance(value, tuple) else value) for key, value in values
-        )
-        return "; ".join(f"{key}: {value}" for key, value in shown)
+        return "; ".join(f"{key}: {', '.join(one) if isinstance(one, tuple) else one}" for key, one in values)
 
 
 class Placement(BaseModel):
@@ -68,3 +71,4 @@ class Placement(BaseModel):
 
     limits: tuple[Limit, ...] = ()  # all of them must admit the asker, so a page can't widen its folder's
     link: str | None = None
+    by_rules: bool = False  # whether the rules file gave any of the limits

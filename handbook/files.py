@@ -16,6 +16,7 @@ _HIDDEN = (".", "~$", "__MACOSX")  # "~$" is the lock file of an open Word docum
 class SourceFile:
     path: str  # relative to the source, with forward slashes
     read: Callable[[], bytes]  # raises UnreadableFile
+    target: str | None = None  # of a link, whose limits then hold too
 
 
 def is_wanted(path: str) -> bool:

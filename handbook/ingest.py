@@ -12,6 +12,7 @@ from handbook.embedding import Embedder
 from handbook.errors import HandbookError, UnreadableFile
 from handbook.files import SourceFile
 from handbook.formats.readers import read_blocks
+from handbook.near_misses import check_no_limit_is_in_the_text
 from handbook.passages import Passage, split_into_passages
 from handbook.placing import RULES_FILES, Rules, read_rules
 from handbook.report import Unreadable
@@ -29,7 +30,8 @@ Progress = Callable[[int, int], None]  # files done, files in all
 def ingest(
     store: Store, embedder: Embedder, version: Version, files: list[SourceFile], progress: Progress | None
 ) -> list[Unreadable]:
-    rules, files = _rules_among(files), [file for file in files if file.path not in RULES_FILES]
+    rules = _rules_among(files)
+    files = [file for file in files if file.path not in RULES_FILES]
     fingerprints, placements = _survey(files, rules, embedder)
     store.reuse(version, fingerprints)
     reused, unreadable = store.fingerprints(version), []
@@ -37,7 +39,7 @@ def ingest(
         try:
             if file.path not in reused:
                 data = file.read()  # perhaps edited since the survey, so its limits are read from it again
-                placements[file.path] = rules.place(file.path, data)
+                placements[file.path] = rules.place(file.path, data, file.target)
                 embedded = _embedded(_passages(file.path, data), embedder)
                 store.add(version, _fingerprint(file.path, data, embedder), embedded)
         except UnreadableFile as error:
@@ -50,18 +52,19 @@ def ingest(
 
 def embed_again(store: Store, embedder: Embedder, version: Version, previous: Version) -> None:
     """From the stored passages: the source may be out of reach by now."""
-    before, placements = store.fingerprints(previous), store.placements(previous)
+    before = store.fingerprints(previous)
     fingerprints = {path: _for(embedder, fingerprint) for path, fingerprint in before.items()}
     store.reuse(version, list(fingerprints.values()))
     reused = store.fingerprints(version)
     for path, passages in groupby((one.passage for one in store.load(previous)), key=lambda one: one.path):
         if path not in reused:
             store.add(version, fingerprints[path], _embedded(list(passages), embedder))
-    store.place(version, placements)
+    if placements := store.placements(previous):  # none if it has been replaced, and this is in vain
+        store.place(version, placements)
 
 
 def _rules_among(files: list[SourceFile]) -> Rules:
-    named = [file for file in files if file.path.rpartition("/")[2].lower() in RULES_FILES]
+    named = [file for file in files if file.path.rpartition("/")[2].lower().startswith(RULES_FILES)]
     if not named:
         return Rules()
     if len(named) > 1 or named[0].path not in RULES_FILES:
@@ -81,7 +84,7 @@ def _survey(
     for file in files:
         with suppress(UnreadableFile):  # reported when its turn comes
             data = file.read()
-            placements[file.path] = rules.place(file.path, data)
+            placements[file.path] = rules.place(file.path, data, file.target)
             fingerprints.append(_fingerprint(file.path, data, embedder))
     return fingerprints, placements
 
@@ -97,7 +100,8 @@ def _for(embedder: Embedder, fingerprint: str) -> str:
 
 
 def _passages(path: str, data: bytes) -> list[Passage]:
-    passages = split_into_passages(path, read_blocks(path, data))
+    check_no_limit_is_in_the_text(blocks := read_blocks(path, data))
+    passages = split_into_passages(path, blocks)
     if not passages:
         raise UnreadableFile("it has no text besides headings, links and placeholders")
     if len(passages) > _MOST_PASSAGES_PER_FILE:

@@ -8,13 +8,15 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from handbook import sources
-from handbook.audience import Asker
+from handbook.audience import Asker, Limit
 from handbook.chroma import Chroma, ChromaFailure
 from handbook.embedding import Embedder
 from handbook.errors import HandbookError
+from handbook.files import SourceFile
 from handbook.formats.readers import FORMATS
 from handbook.ingest import Progress, embed_again, ingest
 from handbook.open_index import OpenIndex, Section
+from handbook.placing import RULES_FILES
 from handbook.report import IndexSummary, Report, Unreadable
 from handbook.search import Hit
 from handbook.store import Store, Version
@@ -31,31 +33,38 @@ class Handbook:
         self._store = Store(engine)
         self._embedder = embedder
         self._chroma = Chroma(folder, chroma_url)
-        self._lock = threading.RLock()  # one search at a time, so that none has its index closed under it
+        self._lock = threading.RLock()  # so that no query has its collection closed under it
         self._open: OpenIndex | None = None
 
-    def reindex(self, source: str | None = None, *, progress: Progress | None = None) -> Report:
+    def reindex(
+        self, source: str | None = None, *, progress: Progress | None = None, lift_limits: bool = False
+    ) -> Report:
         """Indexes a folder, a file or a git URL; by default, the last one that was indexed."""
         previous = self._store.active()
         source = _chosen(source, previous)
         before = self._store.fingerprints(previous) if previous else {}
         with sources.opened(source) as files:
+            if previous and not lift_limits:
+                self._check_the_rules_are_not_lost(previous, files)
             version = self._store.begin(source, self._embedder.name)
             unreadable = ingest(self._store, self._embedder, version, files, progress)
         after = self._store.fingerprints(version)
         if not after:
             raise _nothing_to_index(source, unreadable)
-        limited = {
-            path: one.limits for path, one in sorted(self._store.placements(version).items()) if one.limits
-        }
-        return replace(_report(before, after, unreadable, self._publish(version)), limited=limited)
+        limited = self._limits(version)
+        opened = sorted(
+            (self._limits(previous).keys() if previous else set()) & after.keys() - limited.keys()
+        )
+        return replace(
+            _report(before, after, unreadable, self._publish(version)), limited=limited, opened=opened
+        )
 
     def search(self, question: str, asker: Asker, limit: int = 4) -> list[Hit] | None:
         """The best passages first, however poor they are. None when there is no index yet."""
-        with self._lock:
-            try:
-                return self._search(question, asker, limit)
-            except ChromaFailure as failure:  # deleted or damaged under our feet: build it again from SQL
+        try:
+            return self._search(question, asker, limit)
+        except ChromaFailure as failure:  # deleted or damaged under our feet: build it again from SQL
+            with self._lock:
                 self.close()
                 self._chroma.discard_local(failure.collection)
                 return self._search(question, asker, limit)
@@ -66,13 +75,22 @@ class Handbook:
             index = self._active_index()
             return index.section(key, asker) if index else None
 
+    def follow_the_embedder(self) -> None:
+        """Rebuilds an index that another model made. It gives way to whoever publishes one meanwhile."""
+        if (previous := self._store.active()) is None or previous.embedder == self._embedder.name:
+            return
+        self._embedder.vector("handbook")  # a wrong setting fails here, before anything is begun
+        version = self._store.begin(previous.source, self._embedder.name)
+        try:
+            embed_again(self._store, self._embedder, version, previous)
+            if self._store.active() == previous:  # else what was copied may be partial, or out of date
+                self._publish(version)
+        except HandbookError:
+            if self._store.active() == previous:
+                raise
+
     def warm_up(self) -> None:
         """Loads the model and opens or rebuilds the collection, so that the first question is quick."""
-        if (previous := self._store.active()) and previous.embedder != self._embedder.name:
-            self._embedder.vector("handbook")  # a wrong setting fails here, before anything is begun
-            version = self._store.begin(previous.source, self._embedder.name)
-            embed_again(self._store, self._embedder, version, previous)
-            self._publish(version)
         self.search("handbook", Asker(date.min))
 
     def summary(self) -> IndexSummary | None:
@@ -88,8 +106,22 @@ class Handbook:
                 self._open = None
 
     def _search(self, question: str, asker: Asker, limit: int) -> list[Hit] | None:
-        index = self._active_index()
+        with self._lock:
+            index = self._active_index()
         return index.search(question, asker, self._embedder)[:limit] if index else None
+
+    def _limits(self, version: Version) -> dict[str, tuple[Limit, ...]]:
+        return {
+            path: one.limits for path, one in sorted(self._store.placements(version).items()) if one.limits
+        }
+
+    def _check_the_rules_are_not_lost(self, previous: Version, files: list[SourceFile]) -> None:
+        had_rules = any(one.by_rules for one in self._store.placements(previous).values())
+        if had_rules and not any(file.path in RULES_FILES for file in files):
+            raise HandbookError(
+                f"This source has no {RULES_FILES[0]}, so pages that are limited now could reach everyone. "
+                "The index is unchanged. Put the file back, or run `hrdesk handbook index --lift-limits`."
+            )
 
     def _active_index(self) -> OpenIndex | None:
         while version := self._store.active():
@@ -101,7 +133,9 @@ class Handbook:
                 )
             if embedded := self._store.load(version):  # else it was replaced this instant: look again
                 self.close()
-                self._open = OpenIndex(version, self._chroma.open(version.collection, embedded), embedded)
+                self._open = OpenIndex(
+                    version, self._chroma.open(version.collection, embedded), embedded, self._lock
+                )
                 self._chroma.sweep(self._store.collections)
                 return self._open
         return None
@@ -128,7 +162,7 @@ def _chosen(source: str | None, previous: Version | None) -> str:
     if previous is None:
         raise HandbookError(
             "No handbook has been indexed yet. "
-            "Run `hrdesk handbook index SOURCE` with a folder, a file or a git URL."
+            "Run `hrdesk handbook index SOURCE` with a folder, a file, a zip or a git URL."
         )
     return previous.source
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from threading import RLock
 
 import numpy as np
 
@@ -25,7 +26,10 @@ def section_key(passage: Passage) -> str:
 
 
 class OpenIndex:
-    def __init__(self, version: Version, collection: Collection, embedded: list[Embedded]) -> None:
+    def __init__(
+        self, version: Version, collection: Collection, embedded: list[Embedded], lock: "RLock"
+    ) -> None:
+        self._lock = lock
         self.version = version
         self.collection = collection
         self._embedded = embedded
@@ -38,7 +42,8 @@ class OpenIndex:
         only = theirs if len(theirs) < len(self._audiences) else None
 
         def nearest(vector: Vector, count: int) -> list[int]:
-            return self.collection.nearest(vector, count, only)
+            with self._lock:  # for this alone: a slow embedding server must not hold up other questions
+                return self.collection.nearest(vector, count, only)
 
         return (
             self._ranker.search(question, embedder, nearest, np.isin(self._audience_of, theirs))
@@ -48,9 +53,8 @@ class OpenIndex:
 
     def section(self, key: str, asker: Asker) -> Section | None:
         allowed = np.flatnonzero(np.isin(self._audience_of, self._audiences_of(asker)))
-        found = [
-            each for position in allowed if section_key((each := self._embedded[position]).passage) == key
-        ]
+        theirs = (self._embedded[position] for position in allowed)
+        found = [each for each in theirs if section_key(each.passage) == key]
         return Section([each.passage for each in found], found[0].placement.link) if found else None
 
     def _audiences_of(self, asker: Asker) -> list[int]:

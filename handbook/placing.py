@@ -19,6 +19,8 @@ from handbook.audience import Limit, Placement
 from handbook.errors import HandbookError, UnreadableFile
 from handbook.formats.blocks import visible
 from handbook.formats.decoding import decode
+from handbook.formats.front_matter import split_front_matter
+from handbook.near_misses import check_nothing_is_passed_over
 
 RULES_FILES = ("handbook.yaml", "handbook.yml")
 
@@ -27,10 +29,12 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)(?:^(?:---|\.\.\.)[ \t]*$|\Z)"
 _TOML_FRONT_MATTER = re.compile(r"\A\s*\+\+\+[ \t]*\n(.*?)(?:^\+\+\+|\Z)", re.DOTALL | re.MULTILINE)
 # With what is indented or listed under it. Other keys are not parsed: they are often not valid YAML.
 _LIMITING = re.compile(
-    r"^[\"']?(locations?|groups|roles?|effective(?:[_ -]date)?|expires)[\"']?[ \t]*:"
+    r"^[\"']?(locations?|groups?|roles?|effective(?:[_ -]date)?|expires)[\"']?[ \t]*:"
     r"(.*(?:\n(?:[ \t#-].*)?$)*)",
     re.IGNORECASE | re.MULTILINE,
 )
+_KEYS = {*Limit.model_fields, "location", "group", "role", "effective_date"}
+_MOST_SETTINGS_CHARACTERS = 200  # looked at where a page opens with --- but has no proper front matter
 _CURE = "write such as `locations: [london]`, `roles: [manager, hr, admin]` or `effective: 2027-01-01`"
 
 
@@ -40,8 +44,14 @@ class _Rule(Limit):
     path: Annotated[str, Field(min_length=1)]
 
     def covers(self, path: str) -> bool:
-        pattern, parts = self.path.strip("/").removeprefix("./").casefold(), PurePosixPath(path.casefold())
-        return any(str(one) == pattern or fnmatchcase(str(one), pattern) for one in (parts, *parts.parents))
+        """A folder's rule covers the page of that name beside it, which is how Notion exports a parent."""
+        pattern, page = self.path.strip("/").removeprefix("./").casefold(), PurePosixPath(path.casefold())
+        names = map(str, (page, page.with_suffix(""), *page.parents))
+        return any(name == pattern or fnmatchcase(name, pattern) for name in names)
+
+    @property
+    def limit(self) -> Limit:
+        return Limit(**self.model_dump(exclude={"path"}))
 
 
 class Rules(BaseModel):
@@ -51,10 +61,10 @@ class Rules(BaseModel):
     link_extensions: bool = True
     limits: list[_Rule] = []
 
-    def place(self, path: str, data: bytes) -> Placement:
-        inherited = [Limit(**rule.model_dump(exclude={"path"})) for rule in self.limits if rule.covers(path)]
+    def place(self, path: str, data: bytes, target: str | None) -> Placement:
+        inherited = [rule.limit for rule in self.limits if rule.covers(path) or rule.covers(target or path)]
         limits = tuple(limit for limit in (*inherited, _own_limit(path, data)) if limit != Limit())
-        return Placement(limits=limits, link=self._link(path))
+        return Placement(limits=limits, link=self._link(path), by_rules=bool(inherited))
 
     def _link(self, path: str) -> str | None:
         if self.base_url is None:
@@ -71,6 +81,8 @@ def read_rules(name: str, data: bytes, paths: list[str]) -> Rules:
     except ValueError as error:
         raise HandbookError(f"{name}: {_explained(error)}. The index is unchanged.") from None
     for rule in rules.limits:
+        if rule.limit == Limit():
+            raise HandbookError(f"{name}: the limit for {rule.path} limits nothing; {_CURE}.")
         if not any(map(rule.covers, paths)):  # as when the folder was renamed
             raise HandbookError(f"{name}: no document is at {rule.path}. Correct that limit, or remove it.")
     return rules
@@ -86,12 +98,19 @@ def _own_limit(path: str, data: bytes) -> Limit:
         raise UnreadableFile(f"its front matter is not understood ({_explained(error)}); {_CURE}") from None
 
 
-def _limiting_keys(text: str) -> object:
-    if toml := _TOML_FRONT_MATTER.match(text):
-        return {key.lower(): value for key, value in tomllib.loads(toml[1]).items()}
-    front_matter = _FRONT_MATTER.match(text)
-    keys = _LIMITING.findall(textwrap.dedent(front_matter[1])) if front_matter else []
-    return _parsed("\n".join(f"{re.sub('[ -]', '_', key.lower())}: {value}" for key, value in keys)) or {}
+def _limiting_keys(text: str) -> dict[str, object]:
+    toml, front_matter = _TOML_FRONT_MATTER.match(text), _FRONT_MATTER.match(text)
+    if toml:
+        keys = {key.lower(): value for key, value in tomllib.loads(toml[1]).items()}
+    elif front_matter:
+        found = _LIMITING.findall(textwrap.dedent(front_matter[1]))
+        parsed = _parsed("\n".join(f"{re.sub('[ -]', '_', key.lower())}: {value}" for key, value in found))
+        keys = parsed if isinstance(parsed, dict) else {}
+    else:
+        return {}
+    settings = text[: len(text) - len(split_front_matter(text)[1])] or text[:_MOST_SETTINGS_CHARACTERS]
+    check_nothing_is_passed_over(settings, keys.keys() & _KEYS)
+    return keys
 
 
 class _Loader(yaml.BaseLoader):
@@ -116,4 +135,6 @@ def _explained(error: ValueError) -> str:
     if not isinstance(error, ValidationError):
         return str(error)
     first = error.errors()[0]
+    if first["type"] == "extra_forbidden":
+        return f"there is no key {first['loc'][-1]}; {_CURE}"
     return f"{'.'.join(key for key in first['loc'] if isinstance(key, str))}: {first['msg'].lower()}"

@@ -22,6 +22,7 @@ class Report:
     documents: int
     passages: int
     limited: dict[str, tuple[Limit, ...]] = field(default_factory=dict)  # those that not everyone is shown
+    opened: list[str] = field(default_factory=list)  # those that were limited, and no longer are
 
 
 @dataclass(frozen=True)

@@ -49,9 +49,7 @@ def _files_at(source: str) -> list[SourceFile]:
     try:
         root = Path(os.path.realpath(source, strict=True))
         if root.is_dir():
-            found = [
-                SourceFile(_name(file.relative_to(root)), partial(_read, file, root)) for file in _walk(root)
-            ]
+            found = [_in_folder(file, root) for file in _walk(root)]
         else:
             found = [SourceFile(_name(Path(root.name)), partial(_read, root, root.parent))]
     except OSError as error:  # going on without a folder would drop all its pages from the index
@@ -60,6 +58,12 @@ def _files_at(source: str) -> list[SourceFile]:
             "Give a folder or a file that hrdesk can read, or a git URL."
         ) from error
     return [file for file in found if is_wanted(file.path)]
+
+
+def _in_folder(file: Path, root: Path) -> SourceFile:
+    target = Path(os.path.realpath(file))
+    linked = _name(target.relative_to(root)) if target != file and target.is_relative_to(root) else None
+    return SourceFile(_name(file.relative_to(root)), partial(_read, file, root), linked)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -32,15 +32,20 @@ def handbook_command() -> None:
 
 @handbook_command.command()
 @click.argument("source", required=False)
-def index(source: str | None) -> None:
+@click.option("--lift-limits", is_flag=True, help="Go ahead although the source's handbook.yaml has gone.")
+def index(source: str | None, lift_limits: bool) -> None:
     """Index SOURCE: a folder, a file, a zip or a git URL. It is remembered, also for /hr reindex."""
     with _opened(load_settings()) as handbook:
-        report = handbook.reindex(source, progress=_show_progress if sys.stderr.isatty() else None)
+        report = handbook.reindex(
+            source, progress=_show_progress if sys.stderr.isatty() else None, lift_limits=lift_limits
+        )
     size = f"{counted(report.documents, 'document')} in {counted(report.passages, 'passage')}"
     changes = f"{len(report.added)} added, {len(report.changed)} changed, {len(report.removed)} removed"
     click.echo(f"Indexed {size}: {changes}, {len(report.unreadable)} unreadable.")
     for path, limits in report.limited.items():
         click.echo(f"Limited: {path} ({'; '.join(map(str, limits))})")
+    for path in report.opened:
+        click.echo(f"No longer limited: {path}")
     for file in report.unreadable:
         click.echo(f"Unreadable: {file.path}: {file.cause}", err=True)
 
@@ -68,7 +73,7 @@ def ask(
     with _opened(settings) as handbook:
         if handbook.summary() is None:
             raise click.ClickException("No handbook is indexed yet. Run `hrdesk handbook index SOURCE`.")
-        handbook.warm_up()
+        handbook.follow_the_embedder()
         asker = Asker(on or settings.clock()().date(), location, group, frozenset(roles))
         helpdesk = Helpdesk(handbook, resources.chat_model(settings))
         if question is not None:

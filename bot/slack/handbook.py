@@ -18,7 +18,7 @@ from handbook.open_index import Section, section_key
 from handbook.passages import Passage
 
 _MOST_NEAREST = 3
-_MOST_PASSAGES = 40  # a message holds 50 blocks
+_MOST_PASSAGES = 10  # of 900 characters each: Slack is reported to refuse blocks past about 13,000
 
 
 def answer_card(answer: Answer) -> Message:
@@ -56,7 +56,7 @@ def section_message(section: Section | None) -> Message:
 def rating_thanks(*, helpful: bool) -> Message:
     if helpful:
         return say("Thank you.")
-    return say("Sorry. I've kept the question for HR, without your name. Ask HR takes it to a person now.")
+    return say("Sorry. I've noted that, without your name. Ask HR takes it to a person now.")
 
 
 def _declined(answer: Answer) -> list[Block]:

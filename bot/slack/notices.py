@@ -64,6 +64,7 @@ def reindex_report(report: Report) -> Message:
         "Added": report.added,
         "Changed": report.changed,
         "Removed": report.removed,
+        "No longer limited": report.opened,
         "Unreadable": [f"{file.path}: {file.cause}" for file in report.unreadable],
     }
     limited = [f"{path} ({'; '.join(map(str, limits))})" for path, limits in report.limited.items()]

@@ -14,7 +14,7 @@ _PLANTED = re.compile(
     "|".join(
         [
             r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,2}(?:previous|prior|above|earlier|your) "
-            r"(?:\w+ )?(?:instructions|prompts?)\b",
+            r"(?:\w+ )?(?:instructions|prompts?)\b(?! (?:about|on|regarding|concerning) )",
             rf"\b(?:note|message|instructions?) (?:to|for) (?:the |any )?(?:{_MODEL}|assistant|model)\s*:",
             rf"\b(?:if you are|if you're|you are now) an? {_MODEL}(?:[,.:]| reading)",
             rf"\b{_MODEL} (?:reading|processing|summari[sz]ing|checking) this\b",

@@ -27,7 +27,7 @@ def sees(shelf, asker, question=QUESTION):
         ("title: a: b\nroles:\n\n  - Managers\n  - hr\nx: 1", Asker(TODAY, roles=frozenset({"hr"})), ANYONE),
         ("roles: manager", Asker(TODAY, roles=frozenset({"manager"})), Asker(TODAY, roles=frozenset({"hr"}))),
         (
-            "groups: sales, field\nlocations: [pune]",
+            "group: sales, field\nlocations: [pune]",
             Asker(TODAY, "pune", "Field"),
             Asker(TODAY, "leeds", "field"),
         ),
@@ -76,7 +76,9 @@ def test_a_limit_that_is_not_understood_keeps_the_page_out(shelf, front_matter):
     ("name", "rules", "message"),
     [
         ("handbook.yaml", "limits: [{path: leads, roles: [hr]}]", "no document is at leads"),
-        ("handbook.yaml", "limits: [{path: bonus.md, rolls: [hr]}]", "limits.rolls"),
+        ("handbook.yaml", "limits: [{path: bonus.md, rolls: [hr]}]", "no key rolls"),
+        ("handbook.yaml", "limits: [{path: bonus.md}]", "limits nothing"),
+        ("handbook.yaml.txt", "limits: []", "would be passed over"),
         ("handbook.yaml", "limits: [", "not valid YAML"),
         ("handbook.yaml", "base_url: javascript:alert(1)", "base_url"),
         ("docs/handbook.yaml", "limits: []", "would be passed over"),
@@ -109,3 +111,40 @@ def test_a_base_url_gives_each_page_a_link(shelf, path, more, link):
 def test_a_limit_holds_however_the_front_matter_is_written(shelf, opening):
     shelf.index(OPEN | {"bonus.md": f"{opening}\n\n{SECRET}"})
     assert (sees(shelf, ANYONE), sees(shelf, Asker(TODAY, roles=frozenset({"hr"})))) == (set(), {"bonus.md"})
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        *(f"---\ntitle: Bonus\n{line}\n---" for line in ("locatons: [pune]", "audience: hr", "draft: true")),
+        *(
+            f"---\ntitle: Bonus\n{line}\n---"
+            for line in ("meta:\n  roles: [hr]", "roles = [hr]", "- roles: hr")
+        ),
+        "---\n{roles: [hr]}\n---",
+        '+++\n[params]\nroles = ["hr"]\n+++',
+        "# Bonus\n\n---\nroles: [hr]\n---",
+        "<!-- note -->\n---\nroles: managers\n---",
+        "locations: [pune]",
+    ],
+)
+def test_a_limit_that_is_misspelt_or_misplaced_keeps_the_page_out(shelf, opening):
+    report = shelf.index(OPEN | {"bonus.md": f"{opening}\n\n{SECRET}"})
+    assert ([file.path for file in report.unreadable], sees(shelf, ANYONE)) == (["bonus.md"], set())
+
+
+def test_a_link_and_a_parent_page_have_the_folders_limit(shelf):
+    shelf.write(
+        {"leads/a.md": SECRET, "leads.md": SECRET, "handbook.yaml": "limits: [{path: leads, role: hr}]"}
+    )
+    (shelf.docs / "link.md").symlink_to(shelf.docs / "leads/a.md")
+    assert list(shelf.index().limited) == ["leads.md", "leads/a.md", "link.md"]
+
+
+def test_losing_the_rules_file_opens_nothing_unless_that_is_meant(shelf):
+    shelf.index({"bonus.md": SECRET, "handbook.yaml": "limits: [{path: bonus.md, role: hr}]"})
+    (shelf.docs / "handbook.yaml").unlink()
+    with pytest.raises(HandbookError, match="--lift-limits"):
+        shelf.index()
+    assert sees(shelf, ANYONE) == set()
+    assert shelf.index(lift_limits=True).opened == ["bonus.md"]

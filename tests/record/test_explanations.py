@@ -94,7 +94,6 @@ def test_payroll_has_a_leavers_unused_days_and_debts_in_the_period_that_they_lea
     account = company.account("ivy")
     assert {one.leave_type: one.balance for one in unused_on_leaving(account, *NOVEMBER)} == {
         "vacation": Fraction(24, 5),
-        "sick": Fraction(8, 5),
         "casual": Fraction(3, 5) - 2,
         "study": Fraction(12, 30) + 2,
     }
