@@ -30,10 +30,13 @@ def company(record):
     return Company(record)
 
 
-def test_it_opens_whole_and_its_buttons_work(release, company, office, bot):
+def post_its_cards(release, office, bot):
     for name, blocks in json.loads((release / "cards.json").read_text(encoding="utf-8")).items():
         bot.bolt.client.chat_postMessage(channel=office[name].channel, text="As posted then", blocks=blocks)
 
+
+def test_it_opens_whole_and_its_buttons_work(release, company, office, bot):
+    post_its_cards(release, office, bot)
     office["mira"].click(office["mira"].wait_for(button="Approve"), "Approve")
     office["eli"].wait_for("approved your leave")
     assert company.leave("eli") == [("2026-10-05", "2026-10-05", "approved"), (*TRIP_DAYS, "approved")]
@@ -43,3 +46,17 @@ def test_it_opens_whole_and_its_buttons_work(release, company, office, bot):
     office["mira"].wait_for("Tom Ashby is asking")
     office.ask("noa", "1 Dec", "Study leave", button="Confirm")
     office.ask("eli", "Is there free parking for staff?", "behind the depot")
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_open_sickness_grants_and_limited_pages_open_too(release, company, office, bot):
+    post_its_cards(release, office, bot)
+    office["hana"].click(office["hana"].wait_for(button="I'm back"), "I'm back")
+    office["hana"].wait_for("Welcome back(?s:.*)Fri 6 Nov")
+    assert company.available("tom", "casual") == 3
+
+    card = office["cleo"].wait_for(button="Read the section")
+    office["cleo"].click(card, "Read the section")
+    office["cleo"].wait_for("behind the depot", after=card)
+    assert "twelve" not in office.ask("eli", "How big is the bonus pool?").text
+    office.ask("hana", "How big is the bonus pool?", "twelve per cent")
