@@ -8,8 +8,9 @@ BIN := .venv/bin
 demo: install
 	$(BIN)/hrdesk demo
 
+# Three on two cores, since the tests that drive the whole bot spend a third of their time waiting.
 test: install
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 3
 
 bench: install
 	set -e; for script in tests/benchmarks/bench_*.py; do $(BIN)/python -m tests.benchmarks.$$(basename $$script .py); done
