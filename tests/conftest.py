@@ -1,6 +1,9 @@
 import functools
+import gc
+import shutil
 import uuid
 from datetime import datetime
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -23,6 +26,10 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="for CI, where every server is installed")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks all that the libraries have imported
 
 
 def pytest_sessionfinish(session):
@@ -102,10 +109,23 @@ def database_url(request, tmp_path):
     return f"sqlite:///{tmp_path}/hrdesk.sqlite"
 
 
-@pytest.fixture
-def record(database_url, clock):
-    engine = open_database(Settings(database_url=database_url))
+@pytest.fixture(scope="session")
+def _empty_sqlite(tmp_path_factory):
+    """Copied for each test, which is far quicker than running the migrations again."""
+    path = tmp_path_factory.mktemp("empty") / "hrdesk.sqlite"
+    engine = open_database(Settings(database_url=f"sqlite:///{path}", _env_file=None))
     upgrade(engine)
+    engine.dispose()
+    return path
+
+
+@pytest.fixture
+def record(database_url, clock, _empty_sqlite):
+    engine = open_database(Settings(database_url=database_url))
+    if engine.dialect.name == "sqlite" and not Path(engine.url.database).exists():
+        shutil.copy(_empty_sqlite, engine.url.database)
+    else:
+        upgrade(engine)
     yield Record(engine, clock)
     engine.dispose()
 
