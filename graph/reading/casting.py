@@ -1,7 +1,7 @@
 """Sets aside the mentions that aren't about the leave, where that is safe, and doubts what wasn't read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from graph.reading.doubt import Doubt, unclear
@@ -9,14 +9,11 @@ from graph.reading.grammar import Mention, of_rule
 from graph.reading.joining import begins_with_a_step
 from graph.reading.links import link_between
 from graph.reading.pruning import pruned
-from graph.reading.roles import Cast, cast_of, points_at_an_event
+from graph.reading.roles import PART_OF_A_DAY, Cast, cast_of, points_at_an_event
 from graph.reading.setting import Setting
 from graph.reading.spans import ANCHORS
-from graph.reading.vocabulary import EARLY_OR_LATE, SOME_LEAVE, UNCOUNTED
-from graph.reading.words import phrases
+from graph.reading.vocabulary import AFTERNOON, EARLY_OR_LATE, MORNING, NOON, SOME_LEAVE, UNCOUNTED
 
-_PART_OF_A_DAY = phrases("""time off, step out, stepping out, pop out, popping out, nip out, leave early,
-    leaving early, late, early, a bit, a while, short leave, permission""")
 _UP_TO_A_TIME = ("from", "until", "till", "til", "after", "before", "by")
 
 
@@ -32,7 +29,7 @@ class Sorted:
 
 
 def sorted_out(mentions: Sequence[Mention], setting: Setting) -> Sorted:
-    mentions = pruned(mentions, setting)
+    mentions = _with_halves_away(pruned(mentions, setting), setting)
     cast = cast_of(mentions, setting.message)
     if setting.is_loose:  # "I'll work on Friday after all" names the leave that is to go
         cast = Cast(
@@ -61,6 +58,27 @@ def doubt_about(unread: Mention, setting: Setting) -> Doubt:
     return unclear(setting.words(unread))
 
 
+def _with_halves_away(mentions: Sequence[Mention], setting: Setting) -> Sequence[Mention]:
+    """In "half day Friday, working in the morning", the half to book is the other one."""
+    worked = of_rule(cast_of(mentions, setting.message).playing("at_work"), "part")
+    if setting.is_loose or not worked:
+        return mentions
+    if any(point.get("PART", "THIS_PART") for some in mentions for point in some.points):
+        return [some for some in mentions if some not in worked]
+    if not of_rule(mentions, "half") or worked[0].value("PART") == NOON:
+        raise unclear(setting.words(worked[0]))
+    away = replace(worked[0].symbols[0], value=AFTERNOON if worked[0].value("PART") == MORNING else MORNING)
+    return [
+        replace(some, symbols=(away,)) if some is worked[0] and _names_a_half(some, setting) else some
+        for some in mentions
+    ]
+
+
+def _names_a_half(part: Mention, setting: Setting) -> bool:
+    """Unlike "in after lunch", which already stands for the half away."""
+    return setting.message.at(part.places.start) not in ("in", "back")
+
+
 def _anchors(cast: Cast, setting: Setting) -> list[Mention]:
     """An event's date gives way only to days that are plainly asked for."""
     everything = of_rule(cast.playing("wanted", "unmarked", "event"), *ANCHORS)
@@ -84,7 +102,7 @@ def _asides(cast: Cast, anchors: list[Mention], setting: Setting) -> list[Mentio
     """The lengths, times and stray words in a clause about something else: "Friday off, dentist at 3"."""
     aside = cast.playing("history")
     wanted = [anchor for anchor in cast.playing("wanted") if anchor in anchors]
-    if not wanted or setting.message.has_any(_PART_OF_A_DAY):
+    if not wanted or setting.message.has_any(PART_OF_A_DAY):
         return aside
     is_whole = (
         any(setting.message.at(anchor.places.stop) == "off" or not anchor.is_one_day for anchor in wanted)

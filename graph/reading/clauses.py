@@ -1,11 +1,11 @@
 """Where one message says two things."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from graph.reading.cues import NODS, length_at
-from graph.reading.words import Message, phrases, word_set
+from graph.reading.cues import NODS, ends_in_a_question, is_a_question, length_at
+from graph.reading.words import Message, joined, phrases, word_set
 
 _FULL_STOPS = word_set(". ! ? ;") | {"\n"}
 _PAUSES = _FULL_STOPS | word_set(", -")
@@ -18,6 +18,10 @@ _OPENS_A_QUESTION = phrases("""what, what's, when, where, which, who, why, how, 
     are there, is the, are we, am i, can i, can we, will i, should i""")
 _POINTS_AT_THE_REQUEST = word_set("it that this them those then ok okay possible fine alright")
 _BOOKING = word_set("book apply request submit")
+_ORDERS = phrases("book, put me down, put me in, mark me, apply, log, grant, sanction") | joined(
+    "can you, could you, can you also, could you also, can you please, could you please", "book, put me down"
+)
+_ANNOUNCING = phrases("taking, i'm taking, requesting, approve leave")
 _LEAVE = word_set("leave off vacation holiday pto days")
 _ELLIPSES = phrases("and, what about, how about, what of, same for, and what about, and how about, even for")
 _MAKES_A_SENTENCE = word_set("""i im we you is are do does can will how what when where who why thanks thank
@@ -40,6 +44,14 @@ def clauses_of(message: Message) -> list[Message]:
     return [Message(message.quote(places)) for places in long_enough if len(places) < len(message.texts) - 1]
 
 
+def first_clause(message: Message, unbroken: Collection[int]) -> Message:
+    """`unbroken` is the places of days, whose own commas and dashes end nothing."""
+    breaks = (
+        n for n, word in enumerate(message.texts) if word in _PAUSES | _CONJUNCTIONS and n not in unbroken
+    )
+    return message.without(range(next(breaks, len(message.texts)), len(message.texts)))
+
+
 def questions_in(message: Message) -> Split | None:
     """None unless it has questions that could stand alone, and says something else too."""
     asked: list[str] = []
@@ -57,6 +69,16 @@ def questions_in(message: Message) -> Split | None:
     if not asked or opening >= len(rest.texts):
         return None
     return Split(Message(" ".join(asked)), rest.without(range(opening)), is_apart)
+
+
+def order_in(message: Message) -> Message | None:
+    """From the words that order a booking to the end, as in "any news? Also book Friday off"."""
+    is_asking = "?" in message.texts or is_a_question(message) or ends_in_a_question(message)
+    for order in message.find_all(_ORDERS if is_asking else _ORDERS | _ANNOUNCING):
+        lead = takewhile(lambda word: word not in _PAUSES, reversed(message.texts[: order.start]))
+        if (NODS | _CONJUNCTIONS).issuperset(lead):
+            return message.without(range(order.start))
+    return None
 
 
 def is_elliptical(message: Message) -> bool:

@@ -21,6 +21,7 @@ DAYS_OF_MONTH = ("NUMBER", "ORDINAL")
 DATES = (*DAYS_OF_MONTH, "MONTH", "NUMERIC", "YEAR", "RELATIVE")
 _DAYS = (*DATES, "WEEKDAY", "OCCASION", "SHIFT", "COMING")
 _VAGUE: Meaning = ("VAGUE", 0)
+_HOURS = range(1, 13)
 _SHORT_YEARS = range(10, 100)
 
 _NOT_PLURALS = word_set("as is was its pls plus minus this thanks perhaps unless cheers hols besides")
@@ -122,6 +123,10 @@ def _number(spot: Spot) -> Meaning | None:
         return "COUNT", value
     if spot.kind(-2) == "WEEK_NUMBER" and spot.kind(-1) in ("AND", "TO") and spot.kind(1) != "MONTH":
         return ("WEEK_NUMBER", value) if value > spot.beside(-2).symbol.value else _VAGUE
+    if _is_part_of_a_name(spot):
+        return WORD
+    if spot.kind(-1) in ("SIDE", "BLUR") and spot.before() in ("by", "after", "before") and _is_an_hour(spot):
+        return "TIME", 0
     if spot.kind(-1) == "MONTH":
         is_a_year = spot.kind(-2) in DAYS_OF_MONTH and spot.kind(-3) != "MONTH" and spot.kind(1) != "MONTH"
         return ("YEAR", value) if is_a_year and value in _SHORT_YEARS else None
@@ -130,6 +135,18 @@ def _number(spot: Spot) -> Meaning | None:
     is_an_item = spot.before() in ("", "\n") and spot.after() in (".", ")") and _is_numbered(spot.message)
     is_a_count = spot.kind(1) == "HALF" and spot.kind(-1) in ("", "WORD", "FOR") and spot.before() != "on"
     return WORD if is_counted or is_an_item or is_a_count or spot.before() in _LABELS else None
+
+
+def _is_an_hour(spot: Spot) -> bool:
+    return spot.symbol.value in _HOURS and not spot.after().isalnum() and spot.kind(2) not in DATES
+
+
+def _is_part_of_a_name(spot: Spot) -> bool:
+    """As in "Q4", "H1" and "W-2"."""
+    place = spot.symbol.places.start
+    start = place - 1 - (spot.before() == "-")
+    letter = spot.message.at(start)
+    return len(letter) == 1 and letter.isalpha() and " " not in spot.message.quote(range(start, place + 1))
 
 
 def _is_numbered(message: Message) -> bool:
@@ -187,11 +204,31 @@ def _weekdays(spot: Spot) -> Meaning | None:
 
 def _part(spot: Spot) -> Meaning | None:
     is_a_greeting = not spot.before() and spot.after() in ("", ",", "!", ".", "-", "all", "team", "\n")
-    is_an_onset = spot.before() == "since" and spot.kind(1) not in _DAYS  # "unwell since morning"
-    if is_an_onset or (is_a_greeting and spot.word in ("morning", "afternoon")) or spot.after() == "sickness":
+    if (
+        _is_an_onset(spot)
+        or (is_a_greeting and spot.word in ("morning", "afternoon"))
+        or spot.after() == "sickness"
+    ):
         return WORD
     is_of_more = spot.kind(1) in _LONGER_THAN_A_DAY and spot.kind(2) not in (*DAYS_OF_MONTH, "WEEKDAY")
     return _VAGUE if is_of_more and spot.after() == "of" else None  # "the second half of June"
+
+
+def _is_an_onset(spot: Spot) -> bool:
+    """ "Unwell since morning", or "from morning", but not "from morning till noon"."""
+    if (spot.before(), spot.word) == ("from", "morning"):
+        return spot.kind(1) not in (*_DAYS, "TO", "UNTIL")
+    return spot.before() == "since" and spot.kind(1) not in _DAYS
+
+
+def _half(spot: Spot) -> Meaning | None:
+    """ "Half the night" and "half the team" are no half days."""
+    is_of_a_thing = (spot.word, spot.after()) == ("half", "the") and spot.kind(1) == "WORD"
+    return (
+        WORD
+        if is_of_a_thing and len(spot.symbol.places) == 1 and "day" not in spot.after(2) + spot.after(3)
+        else None
+    )
 
 
 def _occasion(spot: Spot) -> Meaning | None:
@@ -357,6 +394,7 @@ _RULES: dict[str, Callable[[Spot], Meaning | None]] = {
     "WEEKDAY": _weekday,
     "WEEKDAYS": _weekdays,
     "PART": _part,
+    "HALF": _half,
     "OCCASION": _occasion,
     "SOME": _season,
     "FROM": _first_or_last_day,

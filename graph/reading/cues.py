@@ -23,6 +23,8 @@ _PADDING = word_set("""leave day days time off on the of in for from to and as a
     use be should lets say how what yes inclusive both not than you but""")
 AROUND_DAYS = COURTESIES | _CORRECTING | _PADDING
 
+_ORDERING = word_set("book put me down mark im taking requesting approve")
+
 _SUPPOSING = phrases("""what if, what happens, if i were, if i took, suppose, supposing, hypothetically,
     how do i, how can i, how would i, how to, how does, not yet, thinking about, thinking of, no longer,
     not taking, no need, not asking, not requesting, just wondering how, never book, am i allowed,
@@ -91,10 +93,20 @@ def is_bare(message: Message, understood: Collection[int]) -> bool:
     return bool(understood) and others <= AROUND_DAYS and not is_negated and opening(message) != "see"
 
 
+def is_a_bare_order(message: Message, understood: Collection[int]) -> bool:
+    """As in "put me down for Friday"."""
+    verbs = {place for place, word in enumerate(message.texts) if word in _ORDERING}
+    return is_bare(message, {*understood, *verbs})
+
+
 def only_supposes(message: Message, understood: Collection[int]) -> bool:
     """ "What if I take next week off?" asks nothing in particular, so it asks what would be left."""
     supposing = {place for places in message.find_all(_WHAT_IF) for place in places}
     return bool(supposing) and is_bare(message, {*understood, *supposing})
+
+
+def supposes(message: Message) -> bool:
+    return message.has_any(_SUPPOSING)
 
 
 def is_a_question(message: Message) -> bool:
@@ -128,7 +140,7 @@ def is_correcting(message: Message) -> bool:
 def forbids_booking(message: Message) -> bool:
     """Whether the writer is supposing, declining, asking, back at work, or means another or booked leave."""
     is_about_another = opening(message) in _OTHER_PEOPLE and not {"i", "im", "me", "my"} & set(message.texts)
-    is_unwanted = message.has_any(_SUPPOSING) or _declines(message) or _is_at_work(message)
+    is_unwanted = supposes(message) or _declines(message) or _is_at_work(message)
     is_chasing = opening(message) == "any" and message.has_any(_CHASING) and "book" not in message.texts
     is_about_booked_leave = is_chasing or _alters(message) or takes_back(message)
     return is_a_question(message) or is_about_another or is_unwanted or is_about_booked_leave
@@ -208,4 +220,10 @@ def _is_a_slip(message: Message, undoing: range) -> bool:
 def _declines(message: Message) -> bool:
     if any(not _is_a_slip(message, places) for places in message.find_all(UNDOING)):
         return True
-    return any(not length_at(message, dont.stop, _HARMLESS_AFTER_DONT) for dont in message.find_all(_DONT))
+    return not all(_declines_nothing(message, dont) for dont in message.find_all(_DONT))
+
+
+def _declines_nothing(message: Message, dont: range) -> bool:
+    """As in "I don't feel well" and "we don't land until Sunday"."""
+    is_a_fact = message.at(dont.start - 1) in ("we", "they") and message.at(dont.stop) not in ("need", "want")
+    return is_a_fact or length_at(message, dont.stop, _HARMLESS_AFTER_DONT) > 0

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from graph.reading import cues, triage
 from graph.reading.choosing import WRITES, likeliest, rivals
-from graph.reading.clauses import clauses_of, questions_in
+from graph.reading.clauses import clauses_of, first_clause, order_in, questions_in
 from graph.reading.features import may_be_a_concern
 from graph.reading.grammar import Grammar
 from graph.reading.intents import Classifier, Scores
@@ -41,7 +41,10 @@ class Interpreter:
         if triage.needs_a_person(parsed, scores, by_clause, self.classifier.is_foreign(parsed)):
             urgent = triage.is_urgent(message, [scores, *by_clause])
             return replace(self.read_as("human", parsed), urgent=urgent), parsed
-        return self._request_with_a_question(message, writer) or (self._classified(parsed, scores), parsed)
+        if both := self._request_with_a_question(message, writer):
+            return both
+        reading = self._classified(parsed, scores)
+        return self._overlooked_order(reading, message, writer) or (reading, parsed)
 
     def read_as(self, intent: Intent, parsed: Parsed) -> Reading:
         message = parsed.message
@@ -84,6 +87,22 @@ class Interpreter:
         if wanted in ("question", "payslip"):
             return replace(request, question=asked.message.text), rest
         return (request, rest) if wanted == "balance" and split.is_apart else None  # the summary will show it
+
+    def _overlooked_order(
+        self, reading: Reading, message: Message, writer: Writer
+    ) -> tuple[Reading, Parsed] | None:
+        """An order to book given days stands, whatever the rest of the message is about."""
+        if reading.intent in (*WRITES, "who_is_out") or reading.supposing or not (order := order_in(message)):
+            return None
+        parsed = parse(order, self.grammar, writer)
+        if not parsed.mentions or not self.may_book(parsed) or cues.supposes(message):
+            return None
+        first = parse(first_clause(order, parsed.day_places), self.grammar, writer)
+        if not first.mentions:
+            return None
+        is_plain = cues.is_a_bare_order(first.message, _understood(first))
+        is_a_booking = is_plain or self._classified(first, self.classifier.scores(first)).intent == "book"
+        return (_booking(parsed), parsed) if is_a_booking else None
 
     def _scores(self, message: Message, writer: Writer) -> Scores:
         return self.classifier.scores(parse(message, self.grammar, writer))

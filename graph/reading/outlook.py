@@ -9,6 +9,7 @@ _PAST = phrases("""was off, was out, was away, was absent, was on, was sick, was
     didn't come, couldn't work, couldn't make it, could not come, could not attend, was feeling, left early,
     went home""")
 _SUPPOSED = joined("if, suppose, supposing, say", "i", "took, was off, was out, was away")
+_TAKING_TIME = phrases("it took, took me, took us, took ages, took forever")
 _TURNING_TO_SICKNESS = joined(
     "as, as a, to, to a, into, into a, be, be a, been, been a", "sick, sickness, sl"
 )
@@ -63,5 +64,7 @@ def will_be_away(message: Message) -> bool:
 
 
 def _is_in_the_past(message: Message) -> bool:
-    """ "If I took Friday off" is not."""
-    return message.has_any(_PAST) and not message.has_any(_SUPPOSED)
+    """ "If I took Friday off" is not, nor is "it took me weeks"."""
+    lasting = {place for places in message.find_all(_TAKING_TIME) for place in places}
+    is_past = any(places.start not in lasting for places in message.find_all(_PAST))
+    return is_past and not message.has_any(_SUPPOSED)

@@ -4,19 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graph.reading.grammar import Mention, of_rule
+from graph.reading.remarks import WEEKEND, without_remarks
 from graph.reading.roles import ADDING, cast_of
 from graph.reading.setting import Setting
 from graph.reading.spans import ANCHORS
 from graph.reading.words import word_set
 
-_WEEKEND = (5, 6)
 _SPELLS_OUT = word_set(": ( - , so ie namely")
 _AGAIN = word_set("again back")
 _FIGURES = ("NUMBER", "ORDINAL", "NUMERIC")
 
 
 def pruned(mentions: Sequence[Mention], setting: Setting) -> Sequence[Mention]:
-    for step in (_without_idle_weekends, _without_descriptions, _with_that_week, _with_returns):
+    for step in (
+        _without_idle_weekends,
+        _without_descriptions,
+        _with_that_week,
+        _with_returns,
+        without_remarks,
+    ):
         mentions = step(mentions, setting) if len(mentions) > 1 else mentions
     return mentions
 
@@ -24,7 +30,7 @@ def pruned(mentions: Sequence[Mention], setting: Setting) -> Sequence[Mention]:
 def _without_idle_weekends(mentions: Sequence[Mention], setting: Setting) -> Sequence[Mention]:
     """ "Friday off, I'm away this weekend" asks for no weekend, from one who doesn't work it."""
     others = [some for some in mentions if not some.get("WEEKEND")]
-    is_free = setting.writer.work_weekdays.isdisjoint(_WEEKEND)
+    is_free = setting.writer.work_weekdays.isdisjoint(WEEKEND)
     return others if is_free and of_rule(others, *ANCHORS) else mentions
 
 

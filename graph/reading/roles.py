@@ -6,7 +6,7 @@ from typing import Literal
 
 from graph.reading.grammar import Mention
 from graph.reading.vocabulary import FILLERS, KINDS_OF_LEAVE
-from graph.reading.words import Message, phrases, word_set
+from graph.reading.words import Message, joined, phrases, word_set
 
 Role = Literal[
     "wanted",  # I need Friday off
@@ -46,7 +46,8 @@ _CUES: dict[Role, frozenset[Words]] = {
         checkup, tournament, moving, travelling, traveling, plumber, boiler, electrician, vet, court,
         passport, visa, recital, scan, physio, service"""),
     "history": phrases("""agreed, applied, submitted, mail, keep you posted, let you know, update you,
-        will update, i'll update, will confirm, check in, see how, reassess, checked, confirmed, discussed,
+        will update, i'll update, will confirm, check in, see how, reassess, how i am in,
+        how i feel, checked, confirmed, discussed,
         spoke, talked, emailed, told, mentioned, said, approved, cleared, chat, conversation, email,
         already, joined, worked, overtime, in lieu of, in lieu for, against"""),
     "at_work": phrases("""i'll work, will work, i work, can work, to work, still work, working, wfh, be in,
@@ -70,8 +71,12 @@ _SUBJECTS = word_set("my our the his her we weve theres")
 _PREDICATING = word_set("is are being already")
 _NO_WORK = word_set("holiday holidays closed shut weekend anyway")
 _STOCK = word_set("left remaining notice banked saved accrued")  # after a length
+_LEAVING_A_BALANCE = phrases("me with, leaves me")
 
 ADDING = word_set("and und & + plus also then too well another again both still ; •") | {"\n"}
+PART_OF_A_DAY = phrases("""time off, step out, stepping out, pop out, popping out, nip out, leave early,
+    leaving early, late, early, a bit, a while, short leave, permission""")
+_WANTING_IT_TOO = joined("need, take, want, book", "that, that day, that one, it", "too, as well, off too")
 _POINTING = phrases("that day, those days, these days, that date, both, too, as well, also, same day")
 PADDING = FILLERS | word_set("""i id i'll im ill me it its that is be will would like need want take taking
     to for as a one more day days just only please pls can could have get book out away so was am all full
@@ -108,13 +113,15 @@ def _role(mention: Mention, message: Message, taken: Mapping[int, Mention]) -> R
     trail, closers = _trail(mention, message, taken)
     if mention.rule in ("length", "hours") and _STOCK & set(trail[:2]):
         return "history"
-    if mention.rule == "length":
-        return "unmarked"
+    if mention.rule == "length" or (lead[-2:] == ("leaves", "me")):
+        return "history" if lead[-2:] in _LEAVING_A_BALANCE else "unmarked"
     if mention.get("MONTH", "NAMED_MONTH") and lead[-1:] == ("in",):  # not that of "be in"
         lead = lead[:-1]
     if _is_a_fact_of_the_calendar(lead, trail, closers):
         return "event"
     role = _role_by_its_lead(lead, trail) or _role_without_a_lead(lead, trail)
+    if role == "at_work" and message.has_any(_WANTING_IT_TOO):
+        return "unmarked"
     return "event" if role == "unmarked" and _is_a_reason(lead, opener, closers) else role
 
 

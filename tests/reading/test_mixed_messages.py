@@ -85,3 +85,29 @@ def test_the_writers_choice_settles_it(reader, writer, intent):
 def test_a_chosen_booking_gets_its_days_and_reason(reader, writer):
     reading = reader.read("what if I take casual leave on Friday for a wedding", writer, meant="book")
     assert (reading.leave_type, reading.days, reading.reason) == ("personal", FRIDAY, "wedding")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "any update on my request? also book Friday off",
+        "is my Dec leave approved yet? and please book Friday off too",
+        "Please put me down for Friday, driving test (third time lucky)",
+        "Please book Friday as PTO, we don't fly home until Sunday night",
+    ],
+)
+def test_an_order_to_book_stands_whatever_else_is_said(read, text):
+    reading = read(text)
+    assert (reading.intent, reading.days) == ("book", FRIDAY)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "any update on my request for Friday off?",
+        "what if I swap shifts and book Friday off",
+        "taking Friday off, how much will I have left?",
+    ],
+)
+def test_what_only_resembles_an_order_books_nothing(read, text):
+    assert read(text).intent != "book"
