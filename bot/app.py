@@ -8,20 +8,27 @@ from dataclasses import dataclass
 from slack_bolt import App
 
 from bot import resources
+from bot.admin import part as admin
+from bot.approvals import part as approvals
+from bot.directory import part as directory
+from bot.home import part as home
 from bot.jobs.announcing import Announcer
-from bot.jobs.browsing import Browsing
 from bot.jobs.commands import Commands
 from bot.jobs.conversing import Conversations
 from bot.jobs.kinds import Lane
+from bot.jobs.outbox import outbox
 from bot.jobs.queue import Queue
 from bot.jobs.sweep import Sweeper
 from bot.jobs.work import Worker
+from bot.knowledge import part as knowledge
+from bot.parts import Kit, Part
 from bot.settings import Settings
 from bot.slack.client import connect
 from bot.slack.identity import Identity
-from bot.slack.listeners import Listeners
 from bot.slack.receiving import bolt_app
 from bot.slack.sender import Sender
+from bot.teams import part as teams
+from bot.tickets import part as tickets
 from graph.helpdesk.agent import Helpdesk
 from graph.leave.state import Services
 from graph.reading.reader import Reader
@@ -38,6 +45,7 @@ _log = logging.getLogger(__name__)
 class Bot:
     bolt: App
     sweeper: Sweeper
+    kit: Kit
 
 
 @contextmanager
@@ -66,19 +74,34 @@ def running_bot(
 
         queue, identity = Queue(record.engine), Identity(workspace, record)
         sender = Sender(workspace.client, record.engine)
-        announcer = Announcer(record, threads, identity, sender)
-        conversations = Conversations(record, threads, queue, identity, sender, announcer)
-        browsing = Browsing(record, handbook, identity, sender)
-        commands = Commands(record, handbook, queue, identity, sender)
-        worker = Worker(conversations, browsing, commands, announcer, sender)
-        sweeper = Sweeper(record, queue, sender)
-        bolt = bolt_app(settings, Listeners(record, queue, identity, workspace.client))
+        kit = Kit(settings, record, handbook, queue, identity, sender, workspace.client)
+        parts = parts_of(kit, threads)
+        worker, sweeper, bolt = Worker(parts, sender), Sweeper(kit, parts), bolt_app(kit, parts)
 
         lanes: list[Lane] = ["clicks", "messages", "long"] if background_work else ["clicks", "messages"]
         stack.enter_context(queue.working(worker.run, name, lanes))
         if background_work:
             stack.enter_context(sweeper.sweeping())
-        yield Bot(bolt, sweeper)
+        yield Bot(bolt, sweeper, kit)
+
+
+def parts_of(kit: Kit, threads: Threads) -> list[Part]:
+    announcer = Announcer(kit, threads)
+    features = [
+        directory.part(kit),
+        approvals.part(kit, announcer),
+        tickets.part(kit),
+        teams.part(kit),
+        home.part(kit),
+        knowledge.part(kit),
+        admin.part(kit),
+    ]
+    return [
+        *features,
+        Commands(kit, features).part(),
+        outbox(kit, features, announcer.announce),
+        Conversations(kit, threads, announcer).part(),  # last, as it takes any button that is left
+    ]
 
 
 def _warm_up(reader: Reader, handbook: Handbook) -> None:

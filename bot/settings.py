@@ -47,6 +47,7 @@ class Settings(BaseSettings):
 
     host: str = "0.0.0.0"
     port: Annotated[int, Field(ge=1, le=65535)] = 3000
+    hrdesk_public_url: _WebAddress | None = None
     dyno: str | None = None  # a Procfile host's name for this process, such as worker.2
 
     slack_bot_token: Annotated[SecretStr, _starts_with("xoxb-")] | None = None
@@ -56,6 +57,7 @@ class Settings(BaseSettings):
 
     hrdesk_model: str | None = None
     hrdesk_model_reads: Literal["unsure", "all"] = "unsure"
+    hrdesk_model_tools: bool = True
     openai_api_key: SecretStr | None = None
     openai_base_url: _WebAddress | None = None
     hrdesk_embedding_model: str | None = None

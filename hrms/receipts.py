@@ -26,8 +26,21 @@ Kind = Literal[
     "recalculated",
     "overdrawn",
     "reminded",
+    "queried",
+    "answered",
+    "nudged",
+    "escalated",
+    "raised",
+    "delegated",
+    "lapsing",
     "confided",
+    "ticket",
+    "published",
+    "drifted",
+    "operated",
+    "appointed",
 ]
+_ANNOUNCED_WITHOUT_A_PERSON = ("confided", "ticket", "drifted")
 
 
 @dataclass(frozen=True)
@@ -54,7 +67,7 @@ def issue(
     quiet: bool = False,
     **detail: object,
 ) -> None:
-    """A receipt about a person or a ticket is announced, unless it is `quiet`."""
+    """A receipt about a person, a ticket or drift is announced, unless it is `quiet`."""
     row = {
         "at": sitting.now,
         "kind": kind,
@@ -63,7 +76,7 @@ def issue(
         "request_id": request_id,
         "policy_version": policy_version,
         "detail": detail,
-        "announced": quiet or (person_id is None and kind != "confided"),
+        "announced": quiet or (person_id is None and kind not in _ANNOUNCED_WITHOUT_A_PERSON),
     }
     sitting.db.execute(insert(receipts), row)
 

@@ -8,16 +8,18 @@ import yaml
 from slack_sdk import WebClient
 
 import bot
+from bot.app import parts_of
 from bot.manifest import manifest_text
 from bot.sandbox.scopes import SCOPE_OF_EVENT, SCOPE_OF_METHOD
-from bot.slack.listeners import Listeners
 
 MANIFEST = yaml.safe_load(manifest_text())
 EVENTS = MANIFEST["settings"]["event_subscriptions"]["bot_events"]
 
 
 def registered(kind):
-    Listeners(None, None, None, None).register(app := Mock())
+    app = Mock()
+    for part in parts_of(Mock(), Mock()):
+        part.listen(app)
     return [call.args[0] for call in getattr(app, kind).call_args_list]
 
 

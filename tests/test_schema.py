@@ -5,6 +5,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
+import bot.app  # and with it every part's own tables
 import bot.tables
 import graph.tables
 import handbook.tables

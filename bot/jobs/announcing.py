@@ -1,59 +1,34 @@
 """Telling people what the receipts say has happened, and keeping every card true."""
 
-import time
 from dataclasses import dataclass
 
-from bot.jobs.kinds import Announce
+from bot.parts import Kit
 from bot.slack.blocks import Message
 from bot.slack.draft_cards import draft_card, superseded_card
-from bot.slack.identity import Identity
 from bot.slack.news import news_message
 from bot.slack.request_cards import approver_card, employee_card, unreachable_notice
-from bot.slack.sender import Card, Sender
-from bot.slack.tickets import nobody_to_confide_in, ticket_for_hr, ticket_not_delivered, ticket_sent
+from bot.slack.sender import Card
 from graph.news import DoneForThem, news_of
 from graph.threads import Threads
 from graph.views import DecisionView, RequestView, approver_view, employee_view
 from hrms.leave.requests import request_by_id
-from hrms.people.directory import find_person
-from hrms.receipts import Receipt, mark_announced, receipt_by_id
-from hrms.record import Record
-from hrms.tickets import find_ticket, readers_now
-
-_TRY_AGAIN_SECONDS = 600
-
-
-def announcement(receipt: Receipt) -> Announce:
-    """Its key changes every so often, so a receipt that could not be announced gets another try."""
-    key = f"announce:{receipt.id}:{time.time() // _TRY_AGAIN_SECONDS:.0f}"
-    return Announce(key=key, request_id=receipt.request_id or f"receipt:{receipt.id}", receipt_id=receipt.id)
+from hrms.receipts import Receipt
 
 
 @dataclass(frozen=True)
 class Announcer:
-    record: Record
+    kit: Kit
     threads: Threads
-    identity: Identity
-    sender: Sender
-
-    def announce(self, job: Announce) -> None:
-        with self.record.open() as sitting:
-            receipt = receipt_by_id(sitting, job.receipt_id)
-        if not receipt.announced and self._announce(receipt):
-            with self.record.open() as sitting:
-                mark_announced(sitting, receipt)
 
     def post_card(self, key: str, channel: str, request_id: str) -> None:
         """The employee's own."""
         card = Card(request_id)
-        self.sender.post(key, channel, self._draw(card), card)
+        self.kit.sender.post(key, channel, self._draw(card), card)
 
     def redraw(self, request_id: str) -> None:
-        self.sender.redraw(request_id, self._draw, superseded_card())
+        self.kit.sender.redraw(request_id, self._draw, superseded_card())
 
-    def _announce(self, receipt: Receipt) -> bool:
-        if receipt.kind == "confided":
-            return self._deliver_ticket(receipt)
+    def announce(self, receipt: Receipt) -> bool:
         all_told = self._ask_approvers(receipt) if receipt.kind == "asked" else self._tell(receipt)
         if receipt.request_id:
             self.redraw(receipt.request_id)
@@ -62,7 +37,7 @@ class Announcer:
         return all_told
 
     def _draw(self, card: Card) -> Message:
-        with self.record.open() as sitting:
+        with self.kit.record.open() as sitting:
             if card.approver_id is not None and card.step is not None:
                 return approver_card(approver_view(sitting, card.request_id, card.approver_id, card.step))
             view = employee_view(sitting, card.request_id)
@@ -71,7 +46,7 @@ class Announcer:
     def _ask_approvers(self, receipt: Receipt) -> bool:
         assert receipt.request_id
         step = receipt.detail["step"]
-        with self.record.open() as sitting:
+        with self.kit.record.open() as sitting:
             request = request_by_id(sitting, receipt.request_id)
             views = {
                 one: approver_view(sitting, request.id, one, step) for one in receipt.detail["approvers"]
@@ -95,7 +70,7 @@ class Announcer:
 
     def _tell(self, receipt: Receipt) -> bool:
         """Nobody waits on these, so someone who isn't in Slack goes without."""
-        with self.record.open() as sitting:
+        with self.kit.record.open() as sitting:
             everyone = news_of(sitting, receipt)
         for person_id, news in everyone:
             self._send(receipt, person_id, news_message(news))
@@ -103,37 +78,13 @@ class Announcer:
                 self._give_a_card(receipt, news.request.id)
         return True
 
-    def _deliver_ticket(self, receipt: Receipt) -> bool:
-        with self.record.open() as sitting:
-            ticket = find_ticket(sitting, receipt.detail["ticket"])
-            assert ticket
-            writer, readers = find_person(sitting, ticket.person_id), readers_now(sitting, ticket)
-        if not (writer and readers):
-            self._send(receipt, ticket.person_id, nobody_to_confide_in())
-            return True
-        message = ticket_for_hr(ticket, writer, readers)
-        if reached := [reader for reader in readers if self._send(receipt, reader.id, message)]:
-            self._send(receipt, writer.id, ticket_sent(ticket, reached))
-        else:
-            self._send(receipt, writer.id, ticket_not_delivered(ticket, readers), name="trouble")
-        return bool(reached)
-
     def _give_a_card(self, receipt: Receipt, request_id: str) -> None:
         """For a request that began outside Slack, so that its owner has buttons for it."""
-        if not self.sender.has_employee_card(request_id):
+        if not self.kit.sender.has_employee_card(request_id):
             self._send(receipt, receipt.person_id, self._draw(Card(request_id)), Card(request_id))
 
     def _send(
-        self,
-        receipt: Receipt,
-        person_id: int | None,
-        message: Message,
-        card: Card | None = None,
-        name: str = "notice",
+        self, receipt: Receipt, person_id: int | None, message: Message, card: Card | None = None
     ) -> bool:
-        with self.record.open() as sitting:
-            person = find_person(sitting, person_id) if person_id else None
-        if channel := self.identity.channel_for(person) if person else None:
-            key = f"receipt:{receipt.request_id}:{receipt.id}:{person_id}:{'card' if card else name}"
-            self.sender.post(key, channel, message, card)
-        return bool(channel)
+        key = f"receipt:{receipt.request_id}:{receipt.id}:{person_id}:{'card' if card else 'notice'}"
+        return self.kit.tell(key, person_id, message, card)

@@ -1,74 +1,76 @@
-"""The jobs for /hr and for the Home tab. None of them enters the graph."""
+"""/hr: finding the part that knows the word, and checking the role. No command enters the graph."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from bot.jobs.kinds import Command, Reindex, ShowHome
-from bot.jobs.queue import Queue
-from bot.jobs.retrying import through_outages
-from bot.slack import notices
-from bot.slack.answers import answer_message, help_message, home_view
+from slack_bolt import Ack, App
+
+from bot.home.help import help_message
+from bot.jobs.kinds import Command
+from bot.parts import Kit, Part, SlashCommand
+from bot.slack.answers import answer_message
 from bot.slack.blocks import Message, say
-from bot.slack.identity import Identity, Stranger
-from bot.slack.sender import Sender
+from bot.slack.identity import Stranger
+from bot.slack.incoming import Payload
+from bot.slack.notices import stranger_notice
+from bot.slack.text import storable
 from graph import lookups
-from handbook.errors import HandbookError
-from handbook.library import Handbook
 from hrms.leave.account import load_account
 from hrms.people.person import Person
-from hrms.record import Record
+
+_LONGEST_WORD = 50
 
 
-@dataclass(frozen=True)
 class Commands:
-    record: Record
-    handbook: Handbook
-    queue: Queue
-    identity: Identity
-    sender: Sender
+    def __init__(self, kit: Kit, parts: Sequence[Part]) -> None:
+        self._kit = kit
+        self._known = {
+            "balance": SlashCommand(self._balance, "see your leave balance"),
+            "status": SlashCommand(self._status, "see your requests"),
+            **{word: command for part in parts for word, command in part.commands.items()},
+        }
 
-    def command(self, job: Command) -> None:
-        person = self.identity.person_for(job.user)
-        if isinstance(person, Stranger):
-            self.sender.respond(job.response_url, notices.stranger_notice(person))
-        elif job.word == "reindex":
-            self._begin_reindex(job, person)
-        else:
-            self.sender.respond(job.response_url, self._looked_up(job.word, person))
+    def part(self) -> Part:
+        return Part(self._listen, jobs={Command: self._run})
 
-    def _looked_up(self, word: str, person: Person) -> Message:
-        with self.record.open() as sitting:
-            account = load_account(sitting, person.id)
-            if word == "balance":
-                return answer_message(lookups.balances(account))
-            if word == "status":
-                return answer_message(lookups.requests(sitting, account))
-        return help_message(lookups.help_for(account).leave_labels, may_reindex=person.may_operate)
+    def _listen(self, app: App) -> None:
+        app.command("/hr")(self._typed)
 
-    def _begin_reindex(self, job: Command, person: Person) -> None:
-        channel = self.identity.channel_for(person) if person.may_operate else None
-        if channel is None:
-            self.sender.respond(job.response_url, say("Only HR and admins can reindex the handbook."))
-            return
-        promise = "Reindexing the handbook. Questions are answered from the old index until I report back."
-        self.sender.respond(job.response_url, say(promise))
-        self.queue.add(Reindex(key=f"{job.key}:reindex", user=job.user, channel=channel))
-
-    def reindex(self, job: Reindex) -> None:
-        try:
-            report = notices.reindex_report(self.handbook.reindex())
-        except HandbookError as error:
-            report = notices.reindex_failure(str(error))
-        # Retried by itself: a second reindex would report that nothing had changed.
-        through_outages(job.key, lambda: self.sender.post(job.key, job.channel, report))
-
-    def show_home(self, job: ShowHome) -> None:
-        person = self.identity.person_for(job.user)
-        if isinstance(person, Stranger):
-            self.sender.show_home(
-                job.user, {"type": "home", "blocks": notices.stranger_notice(person).blocks}
+    def _typed(self, ack: Ack, body: Payload) -> None:
+        word, *rest = storable(body.get("text", "")).split(maxsplit=1) or ["help"]
+        self._kit.queue.add(
+            Command(
+                key=f"command:{body['trigger_id']}",
+                user=body["user_id"],
+                word=word.lower()[:_LONGEST_WORD],
+                rest="".join(rest).strip(),
+                response_url=body["response_url"],
             )
-            return
-        with self.record.open() as sitting:
-            account = load_account(sitting, person.id)
-            view = home_view(lookups.balances(account), lookups.requests(sitting, account))
-        self.sender.show_home(job.user, view)
+        )
+        ack()
+
+    def _run(self, job: Command) -> None:
+        self._kit.sender.respond(job.response_url, self._reply(job))
+
+    def _reply(self, job: Command) -> Message:
+        person = self._kit.identity.person_for(job.user)
+        if isinstance(person, Stranger):
+            return stranger_notice(person)
+        if (command := self._known.get(job.word)) is None:
+            return self._help(person)
+        if not command.is_for(person):
+            return say(f"Only {'HR' if command.who == 'hr' else 'HR and admins'} can {command.does}.")
+        return command.run(job, person)
+
+    def _balance(self, _: Command, person: Person) -> Message:
+        with self._kit.record.open() as sitting:
+            return answer_message(lookups.balances(load_account(sitting, person.id)))
+
+    def _status(self, _: Command, person: Person) -> Message:
+        with self._kit.record.open() as sitting:
+            return answer_message(lookups.requests(sitting, load_account(sitting, person.id)))
+
+    def _help(self, person: Person) -> Message:
+        with self._kit.record.open() as sitting:
+            labels = lookups.help_for(load_account(sitting, person.id)).leave_labels
+        theirs = {word: command.does for word, command in self._known.items() if command.is_for(person)}
+        return help_message(labels, theirs)

@@ -3,96 +3,91 @@
 import logging
 from dataclasses import dataclass
 
-from bot.jobs.announcing import Announcer, announcement
-from bot.jobs.kinds import Advance, Begin, Confide, DirectMessage
-from bot.jobs.queue import Queue
+from bot.jobs.announcing import Announcer
+from bot.jobs.kinds import Advance, Begin, DirectMessage, announcement
+from bot.parts import Kit, Part
 from bot.slack import notices
 from bot.slack.answers import answer_message
 from bot.slack.blocks import Message, say
-from bot.slack.identity import Identity, Stranger
-from bot.slack.sender import Card, Sender
-from bot.slack.tickets import nobody_to_confide_in
+from bot.slack.identity import Stranger
+from bot.slack.listeners import Listeners
+from bot.slack.sender import Card
 from graph.leave.actions import Amend
+from graph.leave.drafts import forget_closed_drafts
 from graph.leave.state import Said
 from graph.replies import Drafted, ForDraft, Stale
 from graph.threads import Threads
+from graph.topics import forget_old_topics
 from handbook.errors import HandbookError
 from hrms.leave.requests import find_request
 from hrms.people.person import Person
 from hrms.receipts import unannounced
-from hrms.record import Record
-from hrms.tickets import open_ticket
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Conversations:
-    record: Record
+    kit: Kit
     threads: Threads
-    queue: Queue
-    identity: Identity
-    sender: Sender
     announcer: Announcer
 
+    def part(self) -> Part:
+        return Part(
+            Listeners(self.kit).register,
+            jobs={DirectMessage: self.reply, Begin: self.begin, Advance: self.advance},
+            purges=[self._forget],
+        )
+
+    def _forget(self) -> None:
+        with self.kit.record.open() as sitting:
+            forget_closed_drafts(sitting)
+            forget_old_topics(sitting)
+
     def reply(self, job: DirectMessage) -> None:
-        person = self.identity.person_for(job.user)
+        person = self.kit.identity.person_for(job.user)
         if person is Stranger.BOT:
             return
         if isinstance(person, Stranger):
-            self.sender.post(job.key, job.channel, notices.stranger_notice(person))
+            self.kit.sender.post(job.key, job.channel, notices.stranger_notice(person))
         elif job.unread:
-            self.sender.post(job.key, job.channel, notices.unread_notice(job.unread))
-        elif not self.queue.has(_handed_on(job)):  # read again, it would meet the draft that it changed
-            self._read(job, job.key, person, Said(job.text))
+            self.kit.sender.post(job.key, job.channel, notices.unread_notice(job.unread))
+        elif not self.kit.queue.has(_handed_on(job)):  # read again, it would meet the draft that it changed
+            self._read(job, job.key, person, Said(job.text, mentioned=self._people(job.mentions)))
 
     def begin(self, job: Begin) -> None:
         """The answer goes to the clicker's own DM, wherever the button was."""
-        if (person := self._clicker(job)) and (channel := self.identity.channel_for(person)):
+        if (person := self.kit.person_behind(job)) and (channel := self.kit.identity.channel_for(person)):
             typed = DirectMessage(key=job.key, user=job.user, channel=channel, text=job.text)
-            self._read(typed, job.key, person, Said(job.text, job.meant, job.pressed))
-
-    def confide(self, job: Confide) -> None:
-        if (person := self._clicker(job)) is None:
-            return
-        with self.record.open() as sitting:
-            ticket = open_ticket(sitting, job.key, person, job.text, job.readers)
-            news = [receipt for receipt in unannounced(sitting) if receipt.detail.get("ticket") == job.key]
-        self.queue.add(*map(announcement, news))
-        if ticket is None:
-            self._whisper(job, nobody_to_confide_in())
+            self._read(typed, job.key, person, Said(job.text, job.meant, job.pressed, filled=job.filled))
 
     def advance(self, job: Advance) -> None:
-        if (person := self._clicker(job)) is None and job.user:
+        if (person := self.kit.person_behind(job)) is None and job.user:
             return
         person_id = person.id if person else None
         refusal = (
             self.threads.advance(job.request_id, job.action, person_id, job.key) if job.action else Stale()
         )
-        with self.record.open() as sitting:
+        with self.kit.record.open() as sitting:
             request = find_request(sitting, job.request_id)
             news = unannounced(sitting, request.person_id) if request else []  # a change touches two requests
-        self.queue.add(*map(announcement, news))
+        self.kit.queue.add(*map(announcement, news))
         if job.typed and job.channel and not refusal:
             self.announcer.post_card(job.key, job.channel, job.request_id)
         self.announcer.redraw(job.request_id)
         if refusal:
             self._whisper(job, notices.refusal_notice(refusal))
 
-    def _clicker(self, job: Advance | Begin | Confide) -> Person | None:
-        person = self.identity.person_for(job.user) if job.user else None
-        if not isinstance(person, Stranger):
-            return person
-        if person is not Stranger.BOT:
-            self._whisper(job, notices.stranger_notice(person))
-        return None
+    def _people(self, users: list[str]) -> tuple[int | None, ...]:
+        found = map(self.kit.identity.person_for, users)
+        return tuple(None if isinstance(person, Stranger) else person.id for person in found)
 
     def _read(self, job: DirectMessage, key: str, person: Person, said: Said) -> None:
         try:
             reply = self.threads.receive(key, person.id, said)
         except HandbookError as error:
             _log.error("The handbook can't be searched: %s", error)
-            self.sender.post(key, job.channel, say("I can't search the handbook now. Please ask HR."))
+            self.kit.sender.post(key, job.channel, say("I can't search the handbook now. Please ask HR."))
             return
         match reply:
             case Drafted():
@@ -102,17 +97,17 @@ class Conversations:
             case ForDraft():
                 self._hand_on(job, reply)
             case _:
-                self.sender.post(key, job.channel, answer_message(reply))
+                self.kit.sender.post(key, job.channel, answer_message(reply))
 
     def _hand_on(self, job: DirectMessage, reply: ForDraft) -> None:
         """To the request's own partition, where it can't meet a click."""
         # A yes or no under some other message, such as a colleague's request, only brings the draft back.
-        is_meant = isinstance(reply.action, Amend) or self.sender.last_card(job.channel) == Card(
+        is_meant = isinstance(reply.action, Amend) or self.kit.sender.last_card(job.channel) == Card(
             reply.request_id
         )
         key = _handed_on(job)
         action = reply.action if is_meant else Amend()
-        self.queue.add(
+        self.kit.queue.add(
             Advance(
                 key=key,
                 user=job.user,
@@ -122,11 +117,12 @@ class Conversations:
                 typed=True,
             )
         )
-        self.queue.wait_for(key)  # so that their next message is read against the draft as this one leaves it
+        # So that their next message is read against the draft as this one leaves it.
+        self.kit.queue.wait_for(key)
 
-    def _whisper(self, job: Advance | Begin | Confide, message: Message) -> None:
+    def _whisper(self, job: Advance, message: Message) -> None:
         if job.user:
-            self.sender.whisper(job.user, message)
+            self.kit.sender.whisper(job.user, message)
 
 
 def _handed_on(job: DirectMessage) -> str:

@@ -1,20 +1,27 @@
 """The jobs. They are stored as JSON and may be run by a later release, so fields are only added."""
 
-from typing import Annotated, ClassVar, Literal
+import time
+from typing import ClassVar, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel
 
-from graph.leave.actions import Action
+from graph.leave.actions import Action, Amend
 from graph.leave.state import Pressed
 from graph.reading.reading import Intent
+from hrms.receipts import Receipt
+
+_TRY_AGAIN_SECONDS = 600
 
 # Three, so that a click never waits behind a model or an index.
 Lane = Literal["clicks", "messages", "long"]
 Unread = Literal["edited", "deleted", "no_text", "too_long"]
 
 
-class _Job(BaseModel):
+class Job(BaseModel):
+    """Each kind has a `kind` field of its own, whose default names it in the queue."""
+
     lane: ClassVar[Lane] = "clicks"
+    is_awaited: ClassVar[bool] = True  # its `user` is told if it fails
 
     key: str  # a job with a key that was seen before is dropped
     user: str | None = None  # from Slack's verified payload; None when hrdesk acts by itself
@@ -26,7 +33,7 @@ class _Job(BaseModel):
         return str(self.user)
 
 
-class _OnRequest(_Job):
+class OnRequest(Job):
     request_id: str
 
     @property
@@ -34,7 +41,7 @@ class _OnRequest(_Job):
         return self.request_id
 
 
-class DirectMessage(_Job):
+class DirectMessage(Job):
     lane = "messages"
 
     kind: Literal["direct_message"] = "direct_message"
@@ -42,9 +49,10 @@ class DirectMessage(_Job):
     channel: str
     text: str
     unread: Unread | None = None
+    mentions: list[str] = []  # Slack ids, for asking who is out
 
 
-class Begin(_Job):
+class Begin(Job):
     """A button that does what a message could."""
 
     lane = "messages"
@@ -54,68 +62,30 @@ class Begin(_Job):
     text: str = ""
     meant: Intent | None = None
     pressed: Pressed | None = None
+    filled: Amend | None = None
 
 
-class Confide(_Job):
-    kind: Literal["confide"] = "confide"
-    user: str
-    text: str
-    readers: list[int]
-
-
-class ReadSection(_Job):
-    lane = "messages"
-
-    kind: Literal["read_section"] = "read_section"
-    user: str
-    section: str
-
-
-class Rate(_Job):
-    kind: Literal["rate"] = "rate"
-    user: str
-    answer: str
-    question: str
-    helpful: bool
-
-
-class Advance(_OnRequest):
+class Advance(OnRequest):
     kind: Literal["advance"] = "advance"
     action: Action | None  # None for a button that was already out of date when it was clicked
     typed: bool = False  # then the card is posted again, under the person's message
 
 
-class Announce(_OnRequest):
+class Announce(OnRequest):
     kind: Literal["announce"] = "announce"
     receipt_id: int
 
 
-class Command(_Job):
+class Command(Job):
     kind: Literal["command"] = "command"
     user: str
     word: str
+    rest: str = ""  # as Slack delivers it, escapes and mentions included
     response_url: str
 
 
-class ShowHome(_Job):
-    kind: Literal["show_home"] = "show_home"
-    user: str
-
-
-class Reindex(_Job):
-    lane = "long"
-
-    kind: Literal["reindex"] = "reindex"
-    channel: str
-
-    @property
-    def partition(self) -> str:
-        return "handbook"
-
-
-Job = Annotated[
-    DirectMessage | Begin | Confide | ReadSection | Rate | Advance | Announce | Command | ShowHome | Reindex,
-    Field(discriminator="kind"),
-]
-
-job_from_json = TypeAdapter[Job](Job).validate_python
+def announcement(receipt: Receipt) -> Announce:
+    """Its key changes every so often, so a receipt that could not be announced gets another try."""
+    key = f"announce:{receipt.id}:{time.time() // _TRY_AGAIN_SECONDS:.0f}"
+    about = receipt.request_id or receipt.detail.get("ticket") or f"receipt:{receipt.id}"
+    return Announce(key=key, request_id=about, receipt_id=receipt.id)

@@ -10,8 +10,10 @@ from typing import Any
 from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions
 from sqlalchemy import Connection, Engine, update
 
-from bot.jobs.kinds import Job, Lane, job_from_json
+from bot.jobs.kinds import Job, Lane
 from bot.tables import job_counter
+
+Stored = dict[str, Any]
 
 _APPLICATION = "hrdesk"
 _VERSION = "1"  # fixed, or DBOS would leave the last release's jobs unrun
@@ -67,7 +69,7 @@ class Queue:
             time.sleep(0.05)
 
     @contextmanager
-    def working(self, run: Callable[[Job], None], worker: str, lanes: Sequence[Lane]) -> Iterator[None]:
+    def working(self, run: Callable[[Stored], None], worker: str, lanes: Sequence[Lane]) -> Iterator[None]:
         """Runs jobs meanwhile, first those that the last process called `worker` left unfinished."""
         for lane, (at_once, seconds) in _LANES.items():
             self._client.register_queue(
@@ -97,17 +99,17 @@ class Queue:
         ):
             self._client.delete_workflows([job.workflow_id for job in finished])
 
-    def _register(self, run: Callable[[Job], None]) -> None:
+    def _register(self, run: Callable[[Stored], None]) -> None:
         @DBOS.step(name="run")
-        def step(stored: dict[str, Any]) -> None:
+        def step(stored: Stored) -> None:
             self._running.add(threading.get_ident())
             try:
-                run(job_from_json(stored))
+                run(stored)
             finally:
                 self._running.discard(threading.get_ident())
 
         @DBOS.workflow(name=_WORKFLOW)
-        def workflow(stored: dict[str, Any]) -> None:
+        def workflow(stored: Stored) -> None:
             step(stored)
 
     def _options(self, db: Connection, job: Job) -> EnqueueOptions:

@@ -3,22 +3,12 @@
 import logging
 import threading
 import time
-import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from bot.jobs.announcing import announcement
-from bot.jobs.kinds import Advance
-from bot.jobs.queue import Queue
-from bot.slack.sender import Sender
-from graph.due import due_actions
-from graph.leave.drafts import forget_closed_drafts
-from graph.topics import forget_old_topics
-from hrms.leave.reminders import remind_of_open_sickness
-from hrms.receipts import unannounced
-from hrms.record import Record
+from bot.parts import Kit, Part
 
 _log = logging.getLogger(__name__)
 
@@ -29,32 +19,17 @@ _JOBS_KEPT = timedelta(days=3)  # Slack's last redelivery comes a day after the 
 
 @dataclass(frozen=True)
 class Sweeper:
-    record: Record
-    queue: Queue
-    sender: Sender
+    kit: Kit
+    parts: Sequence[Part]
 
     def sweep(self) -> None:
-        try:
-            with self.record.open() as sitting:
-                remind_of_open_sickness(sitting)
-        finally:  # approvals must not stall for the sake of a reminder
-            self._queue_what_is_due()
-
-    def _queue_what_is_due(self) -> None:
-        with self.record.open() as sitting:
-            due, news = list(due_actions(sitting)), unannounced(sitting)
-        for request_id, action in due:
-            self.queue.add(Advance(key=f"due:{uuid.uuid4()}", request_id=request_id, action=action))
-        for receipt in news:
-            self.queue.add(announcement(receipt))
+        _run_all(sweep for part in self.parts for sweep in part.sweeps)
 
     def purge(self, now: datetime) -> None:
         """`now` is the wall clock's, which jobs and posts are stamped with."""
-        self.queue.purge(now - _JOBS_KEPT)
-        self.sender.forget_replies_before((now - _JOBS_KEPT).timestamp())
-        with self.record.open() as sitting:
-            forget_closed_drafts(sitting)
-            forget_old_topics(sitting)
+        self.kit.queue.purge(now - _JOBS_KEPT)
+        self.kit.sender.forget_replies_before((now - _JOBS_KEPT).timestamp())
+        _run_all(purge for part in self.parts for purge in part.purges)
 
     @contextmanager
     def sweeping(self) -> Iterator[None]:
@@ -78,3 +53,15 @@ class Sweeper:
             except Exception:
                 _log.exception("The sweep failed; the next one will catch up")
             stopping.wait(_EVERY_SECONDS)
+
+
+def _run_all(chores: Iterable[Callable[[], None]]) -> None:
+    """Even after one has failed: approvals must not stall for the sake of a digest."""
+    failures = []
+    for chore in chores:
+        try:
+            chore()
+        except Exception as error:
+            failures.append(error)
+    if failures:
+        raise ExceptionGroup("Part of the sweep failed", failures)

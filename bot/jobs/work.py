@@ -3,28 +3,14 @@
 import hashlib
 import logging
 import traceback
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from slack_sdk.errors import SlackApiError
 
-from bot.jobs.announcing import Announcer
-from bot.jobs.browsing import Browsing
-from bot.jobs.commands import Commands
-from bot.jobs.conversing import Conversations
-from bot.jobs.kinds import (
-    Advance,
-    Announce,
-    Begin,
-    Command,
-    Confide,
-    DirectMessage,
-    Job,
-    Rate,
-    ReadSection,
-    Reindex,
-    ShowHome,
-)
+from bot.jobs.kinds import Command, Job
+from bot.jobs.queue import Stored
 from bot.jobs.retrying import through_outages
+from bot.parts import Part
 from bot.slack.client import error_code
 from bot.slack.notices import failure_notice
 from bot.slack.sender import Sender
@@ -37,15 +23,15 @@ class JobFailed(Exception):
     """Stands in for the real error in the queue's tables, which must not keep what that one quotes."""
 
 
-@dataclass(frozen=True)
 class Worker:
-    conversations: Conversations
-    browsing: Browsing
-    commands: Commands
-    announcer: Announcer
-    sender: Sender
+    def __init__(self, parts: Sequence[Part], sender: Sender) -> None:
+        self._handlers = {kind: handler for part in parts for kind, handler in part.jobs.items()}
+        self._kinds = {kind.model_fields["kind"].default: kind for kind in self._handlers}
+        self._afterwards = [hook for part in parts for hook in part.after_jobs]
+        self._sender = sender
 
-    def run(self, job: Job) -> None:
+    def run(self, stored: Stored) -> None:
+        job = self._kinds[stored["kind"]].model_validate(stored)
         try:
             through_outages(job.key, lambda: self._do(job))
             return
@@ -58,36 +44,18 @@ class Worker:
             _log.error("The person behind job %s could not be told. %s", job.key, _described(error))
         raise JobFailed(reference)
 
-    def _do(self, job: Job) -> None:  # noqa: C901 - one case for each kind of job
-        match job:
-            case DirectMessage():
-                self.conversations.reply(job)
-            case Begin():
-                self.conversations.begin(job)
-            case Confide():
-                self.conversations.confide(job)
-            case ReadSection():
-                self.browsing.read_section(job)
-            case Rate():
-                self.browsing.rate(job)
-            case Advance():
-                self.conversations.advance(job)
-            case Announce():
-                self.announcer.announce(job)
-            case Command():
-                self.commands.command(job)
-            case ShowHome():
-                self.commands.show_home(job)
-            case Reindex():
-                self.commands.reindex(job)
+    def _do(self, job: Job) -> None:
+        self._handlers[type(job)](job)
+        for hook in self._afterwards:
+            hook(job)
 
     def _apologise(self, job: Job, reference: str) -> None:
         if isinstance(job, Command):
-            self.sender.respond(job.response_url, failure_notice(reference))
+            self._sender.respond(job.response_url, failure_notice(reference))
         elif job.channel:
-            self.sender.post(f"{job.key}:failed", job.channel, failure_notice(reference))
-        elif isinstance(job, Begin | Confide | ReadSection):
-            self.sender.whisper(job.user, failure_notice(reference))
+            self._sender.post(f"{job.key}:failed", job.channel, failure_notice(reference))
+        elif job.user and job.is_awaited:
+            self._sender.whisper(job.user, failure_notice(reference))
 
 
 def _described(error: Exception) -> str:

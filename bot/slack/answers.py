@@ -1,17 +1,15 @@
 """How each of the graph's answers looks."""
 
+from bot.home.help import help_message
 from bot.slack import controls
 from bot.slack.balances import balance_blocks, statement_message
 from bot.slack.blocks import (
     Block,
     Message,
-    Run,
     bold,
     bullets,
     button,
     buttons,
-    code,
-    heading,
     paragraph,
     quotation,
     say,
@@ -19,7 +17,7 @@ from bot.slack.blocks import (
 )
 from bot.slack.handbook import answer_card
 from bot.slack.request_cards import one_line, standing
-from bot.slack.tickets import ticket_offer
+from bot.tickets.cards import ticket_offer
 from graph.helpdesk.answer import Answer
 from graph.reading.reading import Intent
 from graph.replies import (
@@ -71,7 +69,7 @@ def answer_message(reply: Answered) -> Message:  # noqa: C901 - one case for eac
         case Statement():
             return statement_message(reply)
         case Requests():
-            return Message("Your requests", [paragraph(bold("Your requests")), *_requests(reply)])
+            return Message("Your requests", [paragraph(bold("Your requests")), *request_blocks(reply)])
         case Holidays():
             return _holidays(reply)
         case TicketOffer():
@@ -88,41 +86,7 @@ def answer_message(reply: Answered) -> Message:  # noqa: C901 - one case for eac
             return answer_card(reply)
 
 
-def help_message(leave_labels: list[str], *, may_reindex: bool = False) -> Message:
-    words = ["balance", "status", "help", *(["reindex"] if may_reindex else [])]
-    commands: list[Run] = [run for word in words for run in (", ", code(f"/hr {word}"))]
-    blocks = [
-        paragraph(bold("I book leave and answer questions from the handbook."), " Try something like:"),
-        _examples(leave_labels),
-        paragraph("From anywhere in Slack: ", *commands[1:]),
-    ]
-    return Message("What I can do", blocks)
-
-
-def home_view(balances: Balances, requests: Requests) -> Block:
-    blocks = [
-        heading("Your leave balance"),
-        *balance_blocks(balances),
-        heading("Your requests"),
-        *_requests(requests),
-        heading("Ask me"),
-        paragraph("In the Messages tab, write something like:"),
-        _examples([balance.label for balance in balances.types]),
-    ]
-    return {"type": "home", "blocks": blocks}
-
-
-def _examples(leave_labels: list[str]) -> Block:
-    examples = [
-        *(f"{label} 3 to 5 March, family trip" for label in leave_labels[:1]),
-        "How much leave will I have on 1 August?",
-        "Move my leave on the 3rd to the 10th",
-        "How do I claim expenses?",
-    ]
-    return bullets([f"“{example}”"] for example in examples)
-
-
-def _requests(reply: Requests) -> list[Block]:
+def request_blocks(reply: Requests) -> list[Block]:
     own = bullets([f"{one_line(view)}\n{standing(view)} · {view.reference}"] for view in reply.listed)
     blocks = [own if reply.listed else paragraph("You have no leave waiting, coming up or recent.")]
     if reply.left_out:

@@ -1,9 +1,14 @@
 """From Slack's events and clicks to jobs."""
 
+import re
 from typing import Any
 
+from pydantic import ValidationError
+
 from bot.jobs.kinds import DirectMessage, Unread
-from bot.slack.text import plain_text
+from bot.slack.blocks import quotation_in
+from bot.slack.controls import Target
+from bot.slack.text import mentions_in, plain_text, storable
 from graph.reading.reading import MOST_CHARACTERS
 
 Payload = dict[str, Any]
@@ -35,4 +40,36 @@ def direct_message(event: Payload) -> DirectMessage | None:
             return None
     channel = event["channel"]
     key = f"dm:{channel}:{event['ts']}" + (f":{unread}" if unread in ("edited", "deleted") else "")
-    return DirectMessage(key=key, user=user, channel=channel, text="" if unread else text, unread=unread)
+    return DirectMessage(
+        key=key,
+        user=user,
+        channel=channel,
+        text="" if unread else text,
+        unread=unread,
+        mentions=mentions_in(written.get("text") or ""),
+    )
+
+
+def target_of(click: Payload) -> Target:
+    try:
+        target = Target.model_validate_json(click["actions"][0].get("value") or "")
+    except ValidationError:
+        target = Target(request="unknown")
+    return target.model_copy(update={"channel": (click.get("channel") or {}).get("id")})
+
+
+def numbered(action_id: str) -> re.Pattern[str]:
+    return re.compile(rf"^{re.escape(action_id)}\.\d+$")
+
+
+def card_of(click: Payload) -> str:
+    return f"{click['user']['id']}:{click['container']['message_ts']}"
+
+
+def value_of(click: Payload) -> str:
+    return storable(click["actions"][0].get("value") or "")
+
+
+def quoted_in(click: Payload) -> str:
+    """The clicker's own earlier words, which are kept nowhere but on the card."""
+    return storable(quotation_in(click.get("message") or {}))[:MOST_CHARACTERS]

@@ -1,27 +1,24 @@
-"""Everything that Slack can send us. A listener stores a job and returns; only then is Slack acknowledged."""
+"""Messages, and the buttons on leave cards. A listener stores a job, and only then is Slack acknowledged."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-from pydantic import ValidationError
 from slack_bolt import Ack, App
-from slack_sdk import WebClient
 
-from bot.jobs.kinds import Advance, Begin, Command, ShowHome
-from bot.jobs.queue import Queue
+from bot.jobs.kinds import Advance, Begin
+from bot.parts import Kit
 from bot.slack import controls, forms
-from bot.slack.asking_listeners import AskingListeners
 from bot.slack.controls import Target
 from bot.slack.fields import FormErrors
-from bot.slack.identity import Identity, Stranger
-from bot.slack.incoming import Payload, click_key, direct_message
-from bot.slack.text import storable
+from bot.slack.identity import Stranger
+from bot.slack.incoming import Payload, card_of, click_key, direct_message, numbered, quoted_in, target_of
 from graph.leave.actions import Action, Amend, Confirm, Decide, Discard, Withdraw
 from graph.leave.state import Pressed
+from graph.reading.reading import Intent
 from graph.views import decidable_request, editable_draft
-from hrms.record import Record, Sitting
+from hrms.record import Sitting
 
 _ACTIONS: dict[str, Callable[[Target], Action]] = {
     controls.CONFIRM: lambda target: Confirm(revision=target.revision),
@@ -42,18 +39,13 @@ _CHANGES: dict[str, Literal["cancel", "change", "return"]] = {
 
 @dataclass(frozen=True)
 class Listeners:
-    record: Record
-    queue: Queue
-    identity: Identity
-    client: WebClient
+    kit: Kit
 
     def register(self, app: App) -> None:
         app.event("message")(self.message)
-        app.event("app_home_opened")(self.home_opened)
-        app.command("/hr")(self.command)
         app.action(controls.EDIT)(self.edit_clicked)
         app.action(controls.DENY)(self.deny_clicked)
-        AskingListeners(self.record, self.queue, self.identity, self.client).register(app)
+        app.action(numbered(controls.MEANT))(self.meaning_clicked)
         for action_id in _CHANGES:
             app.action(action_id)(self.change_clicked)
         app.action(re.compile(""))(self.clicked)  # every other button, those of other releases too
@@ -62,27 +54,23 @@ class Listeners:
 
     def message(self, event: Payload) -> None:
         if job := direct_message(event):
-            self.queue.add(job)
+            self.kit.queue.add(job)
 
-    def home_opened(self, body: Payload, event: Payload) -> None:
-        if event.get("tab") == "home":
-            self.queue.add(ShowHome(key=f"home:{body['event_id']}", user=event["user"]))
-
-    def command(self, ack: Ack, body: Payload) -> None:
-        word, *_ = storable(body.get("text", "")).lower().split() or ["help"]
-        key, user = f"command:{body['trigger_id']}", body["user_id"]
-        self.queue.add(Command(key=key, user=user, word=word[:50], response_url=body["response_url"]))
+    def meaning_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
+        meant = action.get("value") if action.get("value") in get_args(Intent) else None
+        key = f"dm:meant:{card_of(body)}:{meant}"  # so that a double click is answered once
+        self.kit.queue.add(Begin(key=key, user=body["user"]["id"], text=quoted_in(body), meant=meant))
         ack()
 
     def clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
-        target = _target_of(body)
+        target = target_of(body)
         build = _ACTIONS.get(action["action_id"].rstrip(".0123456789"))
         self._advance(body, target, build(target) if build else None)
         ack()
 
     def change_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
-        pressed = Pressed(request_id=_target_of(body).request, to=_CHANGES[action["action_id"]])
-        self.queue.add(Begin(key=click_key(body), user=body["user"]["id"], pressed=pressed))
+        pressed = Pressed(request_id=target_of(body).request, to=_CHANGES[action["action_id"]])
+        self.kit.queue.add(Begin(key=click_key(body), user=body["user"]["id"], pressed=pressed))
         ack()
 
     def edit_clicked(self, ack: Ack, body: Payload) -> None:
@@ -107,27 +95,19 @@ class Listeners:
 
     def _open_form(self, body: Payload, draw: Callable[[Sitting, Target, int], Payload | None]) -> None:
         """Here and not in a job, since the trigger lasts three seconds. Opening a form changes nothing."""
-        target, person = _target_of(body), self.identity.person_for(body["user"]["id"])
-        with self.record.open() as sitting:
+        target, person = target_of(body), self.kit.identity.person_for(body["user"]["id"])
+        with self.kit.record.open() as sitting:
             form = None if isinstance(person, Stranger) else draw(sitting, target, person.id)
         if form:
-            self.client.views_open(trigger_id=body["trigger_id"], view=form)
+            self.kit.client.views_open(trigger_id=body["trigger_id"], view=form)
         else:
             self._advance(body, target, None)
 
     def _advance(self, body: Payload, target: Target, action: Action | None) -> None:
         key, user = click_key(body), body["user"]["id"]
-        self.queue.add(
+        self.kit.queue.add(
             Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action)
         )
-
-
-def _target_of(click: Payload) -> Target:
-    try:
-        target = Target.model_validate_json(click["actions"][0].get("value") or "")
-    except ValidationError:
-        target = Target(request="unknown")
-    return target.model_copy(update={"channel": (click.get("channel") or {}).get("id")})
 
 
 def _edit_form(sitting: Sitting, target: Target, person_id: int) -> Payload | None:

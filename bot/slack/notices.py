@@ -1,14 +1,10 @@
-"""What people are told when the bot can't do as they asked, and what an admin is told about a reindex."""
+"""What people are told when the bot can't do as they asked."""
 
 from bot.jobs.kinds import Unread
-from bot.slack.blocks import Block, Message, bold, bullets, paragraph, say, small_print
+from bot.slack.blocks import Message, bold, bullets, paragraph, say, small_print
 from bot.slack.identity import Stranger
 from graph.reading.reading import MOST_CHARACTERS
 from graph.replies import ApprovalRefused, NotYours, Refusal, Stale
-from handbook.report import Report
-from hrms.wording import counted
-
-_MOST_FILES_NAMED = 15
 
 _UNREAD: dict[Unread, str] = {
     "edited": "I don't act on edits, so nothing has changed. Please send that as a new message.",
@@ -56,32 +52,3 @@ def failure_notice(reference: str) -> Message:
         "Something went wrong on my side, and I couldn't finish that. Check /hr status before you try again. "
         f"If it keeps happening, give your admin this reference: {reference}"
     )
-
-
-def reindex_report(report: Report) -> Message:
-    size = f"{counted(report.documents, 'document')} in {counted(report.passages, 'passage')}."
-    groups = {
-        "Added": report.added,
-        "Changed": report.changed,
-        "Removed": report.removed,
-        "No longer limited": report.opened,
-        "Unreadable": [f"{file.path}: {file.cause}" for file in report.unreadable],
-    }
-    limited = [f"{path} ({'; '.join(map(str, limits))})" for path, limits in report.limited.items()]
-    details = [block for title, lines in groups.items() if lines for block in _files(title, lines)]
-    news = "The handbook is reindexed"
-    blocks = [paragraph(bold(f"{news}:"), f" {size}"), *(details or [paragraph("No text had changed.")])]
-    return Message(news, [*blocks, *(_files("Not for everyone", limited) if limited else [])])
-
-
-def reindex_failure(cause: str) -> Message:
-    news = "The handbook was not reindexed"
-    return Message(news, [paragraph(bold(f"{news}."), f" {cause}")])
-
-
-def _files(title: str, lines: list[str]) -> list[Block]:
-    more = [f"and {len(lines) - _MOST_FILES_NAMED} more"] if len(lines) > _MOST_FILES_NAMED else []
-    return [
-        paragraph(bold(f"{title} ({len(lines)})")),
-        bullets([line] for line in lines[:_MOST_FILES_NAMED] + more),
-    ]

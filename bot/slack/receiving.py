@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -11,22 +11,22 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk.errors import SlackApiError
 
 from bot.errors import SetupError
-from bot.settings import Settings
+from bot.parts import Kit, Part
 from bot.slack.client import error_code
-from bot.slack.listeners import Listeners
 
 
-def bolt_app(settings: Settings, listeners: Listeners) -> App:
+def bolt_app(kit: Kit, parts: Sequence[Part]) -> App:
     # With both of these set, Bolt would switch to OAuth and drop our token.
     for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):
         os.environ.pop(name, None)
-    secret = settings.slack_signing_secret
+    secret = kit.settings.slack_signing_secret
     app = App(
-        client=listeners.client,
+        client=kit.client,
         signing_secret=secret.get_secret_value() if secret else None,
         process_before_response=True,  # by default an event is acknowledged before its listener has stored it
     )
-    listeners.register(app)
+    for part in parts:
+        part.listen(app)
     return app
 
 

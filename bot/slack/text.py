@@ -3,6 +3,8 @@
 import re
 
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+_MENTION = re.compile(r"<@([UW][A-Z0-9]+)[|>]")
+_MOST_MENTIONS = 10
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")  # PostgreSQL refuses the first, and UTF-8 the rest
 
 
@@ -11,9 +13,14 @@ def storable(text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    """Undoes Slack's escaping. A mention loses its id: nobody is ever identified by what a message says."""
+    """Undoes Slack's escaping. A mention loses its id."""
     text = _TOKEN.sub(_spelled_out, text)
     return storable(text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).strip()
+
+
+def mentions_in(text: str) -> list[str]:
+    """Only ever for asking who is out. Who is acting is never taken from a message."""
+    return list(dict.fromkeys(_MENTION.findall(text)))[:_MOST_MENTIONS]
 
 
 def _spelled_out(token: re.Match[str]) -> str:

@@ -22,6 +22,7 @@ class Amend(BaseModel):
     reason: str | None = None
     open_ended: bool | None = None
     choice: int | None = None  # which of the candidates, or of the doubt's readings, that the card offered
+    cover: int | None = None  # the id of who stands in for them, or 0 for nobody
     whole: bool = False  # cancel all of the leave, not only the days that were named
 
 

@@ -28,7 +28,7 @@ def amend(state: State, runtime: Run) -> State:
     elif change.whole and (original := account.request(draft.changes)):
         draft = draft.changed(days=original.days)
     elif not draft.candidates:
-        draft = _amended(draft, change)
+        draft = amended(draft, change)
     draft = revised(fitted(draft, account), runtime).changed(disputed=change.disputed)
     return {**holding(draft), "account": account}
 
@@ -37,10 +37,10 @@ def _chosen(draft: Draft, choice: int) -> Draft:
     if draft.candidates:
         return draft.about(draft.candidates[choice]) if choice < len(draft.candidates) else draft
     readings = draft.gap.readings if draft.gap else ()
-    return _amended(draft, Amend(days=readings[choice])) if choice < len(readings) else draft
+    return amended(draft, Amend(days=readings[choice])) if choice < len(readings) else draft
 
 
-def _amended(draft: Draft, change: Amend) -> Draft:
+def amended(draft: Draft, change: Amend) -> Draft:
     if (change.leave_type or change.unknown_type) and not draft.cancelling:
         is_other = change.leave_type != draft.leave_type
         draft = draft.changed(leave_type=change.leave_type, unknown_type=change.unknown_type)
@@ -53,6 +53,8 @@ def _amended(draft: Draft, change: Amend) -> Draft:
         draft = draft.changed(open_ended=change.open_ended, undecided=False)
     if change.reason is not None:
         draft = draft.changed(reason=change.reason or None)
+    if change.cover is not None:
+        draft = draft.changed(cover_id=change.cover or None)
     return draft
 
 

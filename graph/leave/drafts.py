@@ -61,6 +61,7 @@ class Draft(BaseModel):
     ending: Ending | None = None
     open_ended: bool = False
     question: str | None = None  # asked in the same message
+    cover_id: int | None = None
     asks_reason: bool = False  # the policy requires one, and there is none yet
 
     # For a change to leave that they already have:
@@ -85,6 +86,7 @@ class Draft(BaseModel):
             self.open_ended,
             self.changes,
             self.cancelling,
+            self.cover_id,
         )
 
     @property

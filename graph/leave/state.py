@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graph.helpdesk.agent import Helpdesk
+from graph.leave.actions import Amend
 from graph.leave.drafts import Draft
 from graph.reading.reader import Reader
 from graph.reading.reading import Intent, Reading
@@ -59,6 +60,8 @@ class Said(NamedTuple):
     meant: Intent | None = None  # as chosen by a button, when the text could be read in several ways
     pressed: Pressed | None = None
     is_aside: bool = False  # a question beside a request: it can't begin or change a draft
+    filled: Amend | None = None  # from the form, which needs no reading
+    mentioned: tuple[int | None, ...] = ()  # people's ids, or None for someone who isn't in the directory
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache
 
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
-from graph.leave.drafting import fitted
+from graph.leave.drafting import amended, fitted
 from graph.leave.drafts import Draft, open_draft_of
 from graph.leave.finding import leave_meant, leave_restated, picked
 from graph.leave.state import Pressed, Run, State, Turn, holding
@@ -26,8 +26,11 @@ def understand(state: State, runtime: Run) -> State:
     said = turn.said
     with turn.services.record.open() as sitting:
         account = load_account(sitting, turn.actor)
-        is_fresh = said.pressed or said.meant or said.is_aside
+        is_fresh = said.pressed or said.filled or said.meant or said.is_aside
         under_way = None if is_fresh else open_draft_of(sitting, turn.actor)
+    if said.filled:
+        blank = Draft(id=turn.request_id, person_id=turn.actor, cause=turn.cause)
+        return {**holding(fitted(amended(blank, said.filled), account)), "account": account}
     if said.pressed:
         meant = _reading_of(said.pressed, account)
         return _change(turn, account, meant) if meant else {"reply": NothingToChange.STALE}

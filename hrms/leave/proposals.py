@@ -23,6 +23,7 @@ class Wish:
     open_ended: bool = False
     changes: str | None = None  # a request's id
     cancelling: bool = False  # then `days` are those to give up
+    cover_id: int | None = None  # who stands in for them
 
 
 @dataclass(frozen=True)

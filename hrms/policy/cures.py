@@ -6,15 +6,20 @@ from collections.abc import Iterator
 from pydantic import AliasChoices
 from pydantic_core import ErrorDetails
 
+from hrms.policy.approvals import Approvals
 from hrms.policy.leave_types import Blackout, CarryOver, LeaveType, Override, Rounding, Tier
 from hrms.policy.outline import Path, keys_in
-from hrms.policy.schema import Approvals, FullTime, Location, Policy
+from hrms.policy.schema import FullTime, Location, Policy
+from hrms.policy.tickets import Tickets
 from hrms.policy.values import Section
+from hrms.policy.whos_out import WhosOut
 from hrms.wording import listed
 
 _MOST_KEYS_NAMED = 10
 _NESTED: dict[str, type[Section]] = {
     "approvals": Approvals,
+    "tickets": Tickets,
+    "whos_out": WhosOut,
     "full_time": FullTime,
     "carry_over": CarryOver,
     "rounding": Rounding,

@@ -11,8 +11,11 @@ from zoneinfo import ZoneInfo
 from pydantic import BeforeValidator, Field
 
 from hrms.calendars.weeks import Amount, Unit
+from hrms.policy.approvals import Approvals
 from hrms.policy.leave_types import LeaveType
+from hrms.policy.tickets import Tickets
 from hrms.policy.values import CalendarCode, Count, Email, MonthDay, Name, Number, Section, Sentence, Zone
+from hrms.policy.whos_out import WhosOut
 
 DateOrder = Literal["DMY", "MDY"]
 
@@ -40,11 +43,6 @@ def plain_names(public_holiday: str) -> list[str]:
     return [name.partition(" (")[0].casefold() for name in public_holiday.split("; ")]
 
 
-class Approvals(Section):
-    remind_after_working_days: Count | None = None
-    escalate_after_working_days: Count | None = None
-
-
 class FullTime(Section):
     days: Annotated[Number, Field(gt=0, le=7, decimal_places=2)] = Decimal(5)
     hours: Annotated[Number, Field(gt=0, le=168, decimal_places=2)] = Decimal(40)
@@ -65,6 +63,9 @@ class Policy(Section):
     fallback_approver: Email | None = None
     urgent_help: Sentence | None = None
     approvals: Approvals = Approvals()
+    tickets: Tickets = Tickets()
+    whos_out: WhosOut = WhosOut()
+    warn_days_before_lapse: Count = 45
     locations: Annotated[dict[Name, Location], Field(min_length=1)]
     leave_types: Annotated[dict[Name, LeaveType], Field(min_length=1, max_length=100)]
 

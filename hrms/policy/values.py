@@ -104,6 +104,16 @@ def _day_or_month_day(text: str) -> str:
         raise ValueError(f'{text!r} is not a date; write 2026-12-18, or "12-18" for every year') from None
 
 
+def _channel(text: str) -> str:
+    """An id, since a name can be changed, and then taken by a channel with other members."""
+    if not re.fullmatch(r"[CG][A-Z0-9]{6,20}", text):
+        raise ValueError(
+            f"{text!r} is not a channel's id; copy one such as C024BE91L from the channel's details"
+        )
+    return text
+
+
+Channel = Annotated[str, AfterValidator(_channel)]
 Number = Annotated[Decimal, BeforeValidator(_with_point)]
 Quantity = Annotated[Amount, PlainValidator(_quantity)]
 Allowance = Annotated[Amount | Literal["unlimited"], PlainValidator(_allowance)]

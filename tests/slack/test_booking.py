@@ -148,7 +148,7 @@ def test_an_approver_who_is_not_in_slack_gets_the_card_once_they_are(
         "ben@example.com,Ben Oduya,,pune,2020-01-01,Mon-Fri,",
         "eli@example.com,Eli Menon,ben@example.com,pune,2022-08-01,Mon-Fri,",
     )
-    monkeypatch.setattr("bot.jobs.announcing._TRY_AGAIN_SECONDS", 0.001)
+    monkeypatch.setattr("bot.jobs.kinds._TRY_AGAIN_SECONDS", 0.001)
     office["eli"].click(office.ask("eli", TRIP), "Confirm")
     office["eli"].wait_for("can't find Ben Oduya in Slack")
     for _ in range(3):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from slack_sdk import WebClient
 
-from bot.jobs.announcing import announcement
+from bot.jobs.kinds import announcement
 from bot.slack.identity import Identity
 from graph.threads import Threads
 from hrms.receipts import unannounced
@@ -78,7 +78,7 @@ def test_an_approval_outlasts_a_long_outage(office, company):
 @pytest.fixture
 def failing(monkeypatch, settled):
     """While it is open, a method meets a bug."""
-    monkeypatch.setattr("bot.jobs.announcing._TRY_AGAIN_SECONDS", 0.001)
+    monkeypatch.setattr("bot.jobs.kinds._TRY_AGAIN_SECONDS", 0.001)
 
     @contextmanager
     def failing(owner, method):
@@ -99,7 +99,7 @@ def test_news_that_could_not_be_sent_is_sent_by_a_later_sweep(office, company, b
     # Even if, meanwhile, the manager is briefly someone else.
     company.hire("eli@example.com,Eli Menon,cleo@example.com,pune,2022-08-01,Mon-Fri,")
     with company.record.open() as sitting:
-        bot.sweeper.queue.add(*map(announcement, unannounced(sitting)))
+        bot.kit.queue.add(*map(announcement, unannounced(sitting)))
     settled()
     company.hire("eli@example.com,Eli Menon,mira@example.com,pune,2022-08-01,Mon-Fri,")
     bot.sweeper.sweep()

@@ -1,0 +1,1 @@
+"""HR's and the admins' work, without a terminal."""

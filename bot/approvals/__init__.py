@@ -1,0 +1,1 @@
+"""Keeping requests moving: questions, delegates, reminders and escalation."""

@@ -1,0 +1,7 @@
+"""What this part adds to the bot."""
+
+from bot.parts import Kit, Part
+
+
+def part(kit: Kit) -> Part:
+    return Part()

@@ -1,0 +1,1 @@
+"""The Home tab, and the form that requests time off."""

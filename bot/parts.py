@@ -1,0 +1,81 @@
+"""What each part of the bot is handed, and what it hands back. `bot/app.py` lists the parts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from slack_bolt import App
+from slack_sdk import WebClient
+
+from bot.jobs.kinds import Command, Job, announcement
+from bot.jobs.queue import Queue
+from bot.settings import Settings
+from bot.slack.blocks import Message
+from bot.slack.identity import Identity, Stranger
+from bot.slack.notices import stranger_notice
+from bot.slack.sender import Card, Sender
+from handbook.library import Handbook
+from hrms.people.directory import find_person
+from hrms.people.person import Person
+from hrms.receipts import Kind, Receipt, unannounced
+from hrms.record import Record
+
+
+@dataclass(frozen=True)
+class Kit:
+    settings: Settings
+    record: Record
+    handbook: Handbook
+    queue: Queue
+    identity: Identity
+    sender: Sender
+    client: WebClient
+
+    def person_behind(self, job: Job) -> Person | None:
+        """Someone whom the directory doesn't have is told so."""
+        if job.user is None:
+            return None
+        person = self.identity.person_for(job.user)
+        if not isinstance(person, Stranger):
+            return person
+        if person is not Stranger.BOT:
+            self.sender.whisper(job.user, stranger_notice(person))
+        return None
+
+    def tell(self, key: str, person_id: int | None, message: Message, card: Card | None = None) -> bool:
+        """In their DM, once for each key. False if they can't be reached."""
+        with self.record.open() as sitting:
+            person = find_person(sitting, person_id) if person_id else None
+        if channel := self.identity.channel_for(person) if person else None:
+            self.sender.post(key, channel, message, card)
+        return bool(channel)
+
+    def announce(self, which: Callable[[Receipt], bool] = lambda _: True) -> None:
+        """Now, where the sweep would take up to half a minute."""
+        with self.record.open() as sitting:
+            news = [receipt for receipt in unannounced(sitting) if which(receipt)]
+        self.queue.add(*map(announcement, news))
+
+
+@dataclass(frozen=True)
+class SlashCommand:
+    """One word of /hr."""
+
+    run: Callable[[Command, Person], Message]
+    does: str  # its line in the help
+    who: Literal["everyone", "operators", "hr"] = "everyone"
+
+    def is_for(self, person: Person) -> bool:
+        return {"everyone": True, "operators": person.may_operate, "hr": person.role == "hr"}[self.who]
+
+
+@dataclass(frozen=True)
+class Part:
+    listen: Callable[[App], None] = lambda _: None
+    jobs: Mapping[type[Job], Callable[[Any], None]] = field(default_factory=dict)
+    commands: Mapping[str, SlashCommand] = field(default_factory=dict)
+    # Each tells people of a receipt. After False, it is called again in some minutes.
+    receipts: Mapping[Kind, Callable[[Receipt], bool]] = field(default_factory=dict)
+    sweeps: Sequence[Callable[[], None]] = ()  # every half minute, perhaps in several processes at once
+    purges: Sequence[Callable[[], None]] = ()  # every hour
+    after_jobs: Sequence[Callable[[Job], None]] = ()  # after every part's jobs, so they must be quick

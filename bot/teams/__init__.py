@@ -1,0 +1,1 @@
+"""Who is out: answers, channel posts and calendar feeds."""

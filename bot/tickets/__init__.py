@@ -1,0 +1,1 @@
+"""Tickets between employees and HR."""

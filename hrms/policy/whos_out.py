@@ -1,0 +1,7 @@
+"""The policy's `whos_out`."""
+
+from hrms.policy.values import Section
+
+
+class WhosOut(Section):
+    pass
