@@ -4,14 +4,17 @@ Everything is rich_text or plain_text, which Slack shows letter for letter. No m
 nothing that a person, a spreadsheet, a handbook or a model wrote can ping, link or format.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 Block = dict[str, Any]
+_Item = TypeVar("_Item")
 
 _MOST_IN_A_RUN = 2000
 _MOST_IN_A_LABEL = 75
+_MOST_LINES = 50
+_BLANK = " "  # Slack refuses a whole message for one empty text
 
 
 @dataclass(frozen=True)
@@ -59,12 +62,51 @@ def paragraph(*runs: Run) -> Block:
 
 def facts(lines: Iterable[tuple[str, str | None]]) -> Block:
     """A bold label and its value on each line. A line without a value is left out."""
-    runs = [run for label, value in lines if value for run in ("\n", bold(f"{label}:"), f" {value}")]
-    return paragraph(*runs[1:])
+    shown, more = capped([(label, value) for label, value in lines if value], _MOST_LINES)
+    runs = [run for label, value in shown for run in ("\n", bold(f"{label}:"), f" {value}")]
+    return paragraph(*runs[1:], more and f"\n{more}")
 
 
 def bullets(items: Iterable[Iterable[Run]]) -> Block:
-    return _rich({"type": "rich_text_list", "style": "bullet", "elements": list(map(_section, items))})
+    shown, more = capped(list(items), _MOST_LINES)
+    sections = [_section(item) for item in ([*shown, [more]] if more else shown)]
+    return (
+        _rich({"type": "rich_text_list", "style": "bullet", "elements": sections}) if shown else paragraph()
+    )
+
+
+def capped(items: Sequence[_Item], most: int, total: int | None = None) -> tuple[list[_Item], str]:
+    """The first few, and "and 3 more" or "". `total` is for items that a query has already limited."""
+    shown = list(items[:most])
+    left_out = (len(items) if total is None else total) - len(shown)
+    return shown, f"and {left_out:,} more" if left_out > 0 else ""
+
+
+def footnote(text: str | None) -> list[Block]:
+    return [small_print(text)] if text else []
+
+
+def row(text: str, accessory: Block | None = None) -> Block:
+    """Text with a button or a menu at its right."""
+    beside = {"accessory": accessory} if accessory else {}
+    return {"type": "section", "text": plain(text, _MOST_IN_A_RUN), **beside}
+
+
+def columns(cells: Sequence[str]) -> Block:
+    """Up to ten short texts, two abreast."""
+    return {"type": "section", "fields": [plain(cell, 300) for cell in cells[:10] or [""]]}
+
+
+def preformatted(text: str) -> Block:
+    return _rich({"type": "rich_text_preformatted", "elements": [_run(text, 2 * _MOST_IN_A_RUN)]})
+
+
+def divider() -> Block:
+    return {"type": "divider"}
+
+
+def identified(block_id: str, block: Block) -> Block:
+    return {**block, "block_id": block_id}
 
 
 def quotation(text: str) -> Block:
@@ -96,10 +138,28 @@ def buttons(*elements: Block) -> Block:
 
 
 def button(
-    label: str, action_id: str, value: str, style: Literal["primary", "danger"] | None = None
+    label: str,
+    action_id: str,
+    value: str,
+    style: Literal["primary", "danger"] | None = None,
+    *,
+    confirm: Block | None = None,
 ) -> Block:
-    styled = {"style": style} if style else {}
-    return {"type": "button", "text": plain(label), "action_id": action_id, "value": value, **styled}
+    extras = {name: extra for name, extra in {"style": style, "confirm": confirm}.items() if extra}
+    return {"type": "button", "text": plain(label), "action_id": action_id, "value": value, **extras}
+
+
+def confirmation(title: str, text: str, yes: str, no: str = "Go back") -> Block:
+    return {"title": plain(title), "text": plain(text, 300), "confirm": plain(yes, 30), "deny": plain(no, 30)}
+
+
+def menu(action_id: str, labels: Mapping[str, str]) -> Block:
+    """Slack's "…" button, for up to five choices. A click has its value under `selected_option`."""
+    return {"type": "overflow", "action_id": action_id, "options": options(labels)}
+
+
+def options(labels: Mapping[str, str]) -> list[Block]:
+    return [{"text": plain(label), "value": value} for value, label in labels.items()]
 
 
 def plain(text: str, limit: int = _MOST_IN_A_LABEL) -> Block:
@@ -111,16 +171,16 @@ def _rich(element: Block) -> Block:
 
 
 def _section(runs: Iterable[Run]) -> Block:
-    return {"type": "rich_text_section", "elements": [_run(run) for run in runs if run]}
+    return {"type": "rich_text_section", "elements": [_run(run) for run in runs if run] or [_run("")]}
 
 
-def _run(run: Run) -> Block:
+def _run(run: Run, limit: int = _MOST_IN_A_RUN) -> Block:
     if isinstance(run, Link):
         return {**_run(run.text), "type": "link", "url": run.url}
     if isinstance(run, Styled):
         return {**_run(run.text), "style": {run.style: True}}
-    return {"type": "text", "text": _cut(run, _MOST_IN_A_RUN)}
+    return {"type": "text", "text": _cut(run, limit)}
 
 
 def _cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return (text or _BLANK) if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,11 +1,16 @@
 """The parts of a modal, and reading what was entered in one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from bot.slack.blocks import Block, plain
+from bot.slack.blocks import Block, options, plain
 from bot.slack.text import storable
+
+_MOST_IN_A_TITLE = 24
+_MOST_OPTIONS = 100
+_PICKED = ("selected_date", "selected_user")
+_LISTED = ("selected_users", "files")
 
 
 class FormErrors(Exception):
@@ -13,16 +18,22 @@ class FormErrors(Exception):
         self.by_field = by_field
 
 
-def modal(callback_id: str, title: str, submit: str, metadata: str, blocks: list[Block]) -> Block:
+def modal(callback_id: str, title: str, submit: str | None, metadata: str, blocks: list[Block]) -> Block:
+    """One without `submit` can only be read and closed."""
+    submitting = {"submit": plain(submit, _MOST_IN_A_TITLE)} if submit else {}
     return {
         "type": "modal",
         "callback_id": callback_id,
         "private_metadata": metadata,
-        "title": plain(title),
-        "submit": plain(submit),
-        "close": plain("Cancel"),
+        "title": plain(title, _MOST_IN_A_TITLE),
+        "close": plain("Cancel" if submit else "Close"),
         "blocks": blocks,
+        **submitting,
     }
+
+
+def notice(title: str, blocks: list[Block]) -> Block:
+    return modal("notice", title, None, "", blocks)
 
 
 def field(name: str, label: str, element: Block, *, optional: bool = False, hint: str | None = None) -> Block:
@@ -32,9 +43,31 @@ def field(name: str, label: str, element: Block, *, optional: bool = False, hint
 
 
 def choice(kind: str, labels: Mapping[str, str], chosen: str | None) -> Block:
-    options = {value: {"text": plain(label), "value": value} for value, label in labels.items()}
-    initial = {"initial_option": options[chosen]} if chosen in options else {}
-    return {"type": kind, "options": list(options.values()), **initial}
+    offered = options(labels)[:_MOST_OPTIONS]
+    initial = next((option for option in offered if option["value"] == chosen), None)
+    return {"type": kind, "options": offered, **({"initial_option": initial} if initial else {})}
+
+
+def checkboxes(labels: Mapping[str, str], ticked: Collection[str] = ()) -> Block:
+    offered = options(labels)
+    initial = [option for option in offered if option["value"] in ticked]
+    return {"type": "checkboxes", "options": offered, **({"initial_options": initial} if initial else {})}
+
+
+def person_picker(user: str | None = None) -> Block:
+    return {"type": "users_select", **({"initial_user": user} if user else {})}
+
+
+def people_picker(users: Sequence[str] = ()) -> Block:
+    return {"type": "multi_users_select", **({"initial_users": list(users)} if users else {})}
+
+
+def file_picker(extensions: Sequence[str] = (), most: int = 1) -> Block:
+    return {
+        "type": "file_input",
+        "max_files": most,
+        **({"filetypes": list(extensions)} if extensions else {}),
+    }
 
 
 def date_picker(day: date | None) -> Block:
@@ -47,11 +80,18 @@ def text_box(text: str | None, most: int, *, multiline: bool = False) -> Block:
 
 
 def entered(view: Block) -> dict[str, Any]:
-    states = {name: actions[name] for name, actions in view["state"]["values"].items()}
-    return {
-        name: state.get("selected_date") or (state.get("selected_option") or state).get("value")
-        for name, state in states.items()
-    }
+    """By the name of each field: a string or None, or a list for checkboxes, people and files."""
+    return {name: _value(actions[name]) for name, actions in view["state"]["values"].items()}
+
+
+def _value(state: Block) -> Any:
+    if "selected_options" in state:
+        return [option["value"] for option in state["selected_options"] or []]
+    if listed := next((key for key in _LISTED if key in state), None):
+        return state[listed] or []
+    if picked := next((key for key in _PICKED if key in state), None):
+        return state[picked]
+    return (state.get("selected_option") or state).get("value")
 
 
 def tidied(text: str | None) -> str:
