@@ -49,4 +49,6 @@ def socket_mode(app: App, app_token: str) -> Iterator[None]:
         yield
     finally:
         log.disabled = True  # an acknowledgement that the close cuts off is no fault: Slack sends it again
+        handler.client.closed = True
+        handler.client.message_queue.put(None)  # or the close would wait a second for the reader to look up
         handler.close()  # type: ignore[no-untyped-call]
