@@ -1,7 +1,7 @@
-"""A request that the employee has not yet confirmed, and its row."""
+"""A request or an errand that the employee has not yet confirmed, and its row."""
 
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import bindparam, delete, insert, select, update
@@ -16,7 +16,7 @@ from hrms.record import Sitting
 LIFETIME = timedelta(hours=24)
 _REMEMBERED_FOR = timedelta(days=7)  # once closed, so that a late click still gets a true answer
 
-Ending = Literal["submitted", "discarded", "expired"]
+Ending = Literal["submitted", "done", "discarded", "expired"]
 
 _BY_ID = select(drafts.c.draft).where(drafts.c.id == bindparam("id"))
 _NEWEST = (
@@ -41,6 +41,17 @@ class Candidate(BaseModel):
     reason: str | None
 
 
+class Errand(BaseModel):
+    """A tool call that waits for the employee's click."""
+
+    tool: str
+    title: str
+    arguments: dict[str, Any] = {}
+    details: list[tuple[str, str]] = []  # all that will be done, as the card shows it
+    message: str = ""  # the employee's, that led to it
+    outcome: str | None = None
+
+
 class Draft(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -63,6 +74,8 @@ class Draft(BaseModel):
     question: str | None = None  # asked in the same message
     cover_id: int | None = None
     asks_reason: bool = False  # the policy requires one, and there is none yet
+
+    errand: Errand | None = None  # then none of the fields about leave is used
 
     # For a change to leave that they already have:
     changes: str | None = None  # that request's id
@@ -90,10 +103,16 @@ class Draft(BaseModel):
         )
 
     @property
-    def waits_at(self) -> Literal["ask", "explain_problem", "confirm"]:
+    def waits_at(self) -> Literal["ask", "explain_problem", "confirm", "approve_tool"]:
+        if self.errand:
+            return "approve_tool"
         if not self.is_complete:
             return "ask"
         return "explain_problem" if self.problems else "confirm"
+
+    @property
+    def can_be_confirmed(self) -> bool:
+        return self.waits_at in ("confirm", "approve_tool")
 
     def changed(self, **fields: object) -> "Draft":
         return self.model_copy(update=fields)
@@ -113,7 +132,8 @@ class Draft(BaseModel):
     def closed(self, ending: Ending) -> "Draft":
         """What the employee wrote is not kept."""
         kept = self.model_dump(include={"id", "person_id", "revision", "cause", "changes"})
-        return Draft(**kept, ending=ending)
+        errand = self.errand and Errand(**self.errand.model_dump(include={"tool", "title", "outcome"}))
+        return Draft(**kept, errand=errand, ending=ending)
 
 
 def find_draft(sitting: Sitting, draft_id: str) -> Draft | None:
