@@ -1,16 +1,47 @@
-"""Who else is away. A team is the people who report to one manager."""
+"""Who works with whom, and how many of those who report to one manager are away at once."""
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 
 from hrms.calendars.days import Days, Half, Part
 from hrms.leave.account import Account, accounts_of
-from hrms.people.directory import team_of
+from hrms.people.directory import find_person, team_of
 from hrms.people.person import Person
 from hrms.record import Sitting
 
 DayHalf = tuple[date, Half]
+
+
+@dataclass(frozen=True)
+class Team:
+    """The people around someone, without that person."""
+
+    manager: Person | None
+    peers: list[Person]
+    reports: list[Person]
+
+    @property
+    def colleagues(self) -> list[Person]:
+        return [*filter(None, [self.manager]), *self.peers, *self.reports]
+
+
+def team_around(sitting: Sitting, person: Person, today: date) -> Team:
+    """As it is today, whichever days are asked about: a move or a leaving may not be announced yet."""
+    manager_id = person.terms_on(today).manager_id
+    manager = find_person(sitting, manager_id) if manager_id else None
+    peers = reports_of(sitting, manager_id, today) if manager_id else []
+    return Team(
+        manager if manager and manager.is_employed_on(today) else None,
+        [peer for peer in peers if peer.id != person.id],
+        reports_of(sitting, person.id, today),
+    )
+
+
+def reports_of(sitting: Sitting, manager_id: int, today: date) -> list[Person]:
+    ever = team_of(sitting, manager_id)
+    return [one for one in ever if one.is_employed_on(today) and one.terms_on(today).manager_id == manager_id]
 
 
 def managers_during(person: Person, days: Days) -> list[int]:
