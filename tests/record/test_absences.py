@@ -19,8 +19,8 @@ def seen(company, *span, **more):
 
 @on_both_databases
 def test_only_approved_leave_is_away(company):
-    booked = company.booked("eli", "vacation", days("2026-11-16", "2026-11-18"))
-    company.cancel("eli", booked)
+    company.booked("eli", "vacation", days("2026-11-16", "2026-11-18"))
+    company.cancel("eli", company.booked("eli", "vacation", days("2026-11-23")))
     company.submit("noa", "casual", days("2026-11-17"))
     company.decide("mira", company.submit("tom", "casual", days("2026-11-17")), "denied")
     assert seen(company) == {"Eli": "Mon 16 – Wed 18 Nov 2026"}
