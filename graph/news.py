@@ -48,6 +48,13 @@ class DoneForThem:
 
 
 @dataclass(frozen=True)
+class ReportedSick:
+    request: RequestView
+    reporter: str
+    is_theirs: bool  # otherwise it is for their manager
+
+
+@dataclass(frozen=True)
 class Overtaken:
     """A change that they were waiting on can't go ahead any more."""
 
@@ -82,7 +89,17 @@ class Adjusted:
     reason: str | None
 
 
-News = Decided | ForTheManager | DoneForThem | Overtaken | Recalculated | Overdrawn | StillOff | Adjusted
+News = (
+    Decided
+    | ForTheManager
+    | DoneForThem
+    | ReportedSick
+    | Overtaken
+    | Recalculated
+    | Overdrawn
+    | StillOff
+    | Adjusted
+)
 Told = tuple[int, News]  # a person's id
 
 _ACTS: dict[str, Act] = {
@@ -102,10 +119,20 @@ def news_of(sitting: Sitting, receipt: Receipt) -> list[Told]:
         return [(receipt.person_id, _adjusted(sitting, account, receipt))]
     request = account.request(receipt.request_id) or request_by_id(sitting, receipt.request_id)
     view = request_view(sitting, account, request)
+    if receipt.detail.get("why") == "reported":
+        return list(_of_a_report(sitting, account, view, receipt))
     return [
         *_of_a_change(sitting, account, view, receipt),
         *_of_other_things(sitting, account, request, view, receipt),
     ]
+
+
+def _of_a_report(sitting: Sitting, account: Account, view: RequestView, receipt: Receipt) -> Iterator[Told]:
+    reporter = find_person(sitting, receipt.actor_id) if receipt.actor_id else None
+    name, manager = reporter.name if reporter else "HR", manager_of(sitting, account.person, account.today)
+    yield account.person.id, ReportedSick(view, name, is_theirs=True)
+    if manager and manager.id != receipt.actor_id:
+        yield manager.id, ReportedSick(view, name, is_theirs=False)
 
 
 def _of_a_change(sitting: Sitting, account: Account, view: RequestView, receipt: Receipt) -> Iterator[Told]:

@@ -1,5 +1,17 @@
 """The errors that this package raises on purpose."""
 
+from typing import Literal
+
+Subject = Literal["person", "leave_type", "first", "last", "amount", "day", "expires", "reason"]
+
 
 class RecordError(Exception):
     """Input that the record won't take. The message names the cause and the cure."""
+
+
+class Mistake(RecordError):
+    """In one of an act's arguments, so that a form can show it beside that field."""
+
+    def __init__(self, about: Subject, cause_and_cure: str) -> None:
+        super().__init__(cause_and_cure)
+        self.about = about

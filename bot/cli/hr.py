@@ -2,24 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from datetime import date
 from typing import TypedDict, Unpack
 
 import click
 
-from bot.cli.accounts import balance_line, changed_requests, request_table, sickness_passed_on
 from bot.cli.naming import account_named, amount_named, days_named, part_named, person_named, type_named
 from bot.cli.opening import open_record
 from bot.cli.options import DRY_RUN, iso_day
-from bot.cli.terminal import say, typed
+from bot.cli.terminal import say, table, typed
 from bot.settings import load_settings
-from hrms.batches import Batch
 from hrms.calendars.days import Days, Half, dates_between
-from hrms.leave import interventions, sickness
-from hrms.leave.account import Account, load_account
-from hrms.leave.writes import locked_in
-from hrms.wording import measured, spoken_day
+from hrms.leave import interventions
+from hrms.leave.acts import Act
+from hrms.leave.outcomes import request_rows
 
 _EMAIL = click.argument("email", type=typed)
 _TYPE = click.argument("leave_type", metavar="TYPE")
@@ -47,14 +43,6 @@ def _with_terms(command: Callable[..., None]) -> Callable[..., None]:
     return reason(by(DRY_RUN(command)))
 
 
-@dataclass
-class _Act:
-    batch: Batch
-    before: Account
-    notes: list[str] = field(default_factory=list)
-    shown: set[tuple[str, date]] = field(default_factory=set)  # balances to print, changed or not
-
-
 @click.group("hr")
 def hr_command() -> None:
     """Change someone's leave. Each act needs a reason, and the employee is told in Slack."""
@@ -66,7 +54,8 @@ def requests_command(email: str) -> None:
     """List a person's requests and cancellations, by reference."""
     with open_record(load_settings()) as record, record.open() as sitting:
         account = account_named(sitting, email)
-    say(request_table(account) if account.requests else [f"{account.person.name} has no leave on record."])
+    lines = table([("Reference", "Status", "What", "Days", "Cost"), *request_rows(account)])
+    say(lines if account.requests else [f"{account.person.name} has no leave on record."])
 
 
 @hr_command.command("book")
@@ -94,12 +83,7 @@ def book_command(
     """
     days = days_named(first, last or first, part_named(half, hours))
     with _acting("book", terms, email=email) as act:
-        key = type_named(act.before.policy, leave_type)
-        account = act.before
-        leave, broken = interventions.book_for(act.batch, account.person.id, key, days, open_ended=open_ended)
-        act.notes += [f"Against the policy: {text}" for text in broken]
-        if short := sickness.uncovered(account, leave):
-            act.notes.append(f"This overdraws the balance by {measured(short, account.policy.unit(key))}.")
+        act.book(type_named(act.before.policy, leave_type), days, open_ended=open_ended)
 
 
 @hr_command.command("cancel")
@@ -172,20 +156,13 @@ def reverse_command(reference: str, **terms: Unpack[_Terms]) -> None:
         interventions.reverse(act.batch, reference)
 
 
-def _adjust(act: _Act, name: str, text: str, day: date | None, expires: date | None) -> None:
-    account, day = act.before, day or act.before.today
-    leave_type = type_named(account.policy, name)
-    change = amount_named(text, account.policy.unit(leave_type))
-    interventions.adjust(act.batch, account.person.id, leave_type, change, day, expires)
-    size, label = measured(abs(change.number), change.measure), account.policy.label(leave_type)
-    done = f"Added {size} to {label}" if change.number > 0 else f"Took {size} off {label}"
-    until = f", to be taken by {spoken_day(expires)}" if expires else ""
-    act.notes.append(f"{done} on {spoken_day(day)}{until}.")
-    act.shown.add((leave_type, max(day, account.today)))
+def _adjust(act: Act, name: str, text: str, day: date | None, expires: date | None) -> None:
+    leave_type = type_named(act.before.policy, name)
+    act.adjust(leave_type, amount_named(text, act.before.policy.unit(leave_type)), day, expires)
 
 
 @contextmanager
-def _acting(kind: str, terms: _Terms, *, email: str = "", reference: str | None = None) -> Iterator[_Act]:
+def _acting(kind: str, terms: _Terms, *, email: str = "", reference: str | None = None) -> Iterator[Act]:
     """On the person with that address or request. What the block did is printed once it is stored."""
     with open_record(load_settings()) as record, record.open() as sitting:
         actor = None if terms["by"] is None else person_named(sitting, terms["by"])
@@ -194,24 +171,10 @@ def _acting(kind: str, terms: _Terms, *, email: str = "", reference: str | None 
             person_id = person_named(sitting, email).id
         else:
             person_id = interventions.request_named(sitting, reference).person_id
-        yield (act := _Act(batch, locked_in(batch, person_id).account))
-        lines = list(_outcome(act, load_account(sitting, person_id)))
+        yield (act := Act(batch, person_id))
+        lines = act.outcome()
         if terms["dry_run"]:
             sitting.db.rollback()
     way_back = "reverse it again" if kind == "reverse" else f"hrdesk undo {batch.id}"
     stored = f"This is batch {batch.id}. To take it back: {way_back}"
     say([*lines, "Dry run: nothing was stored." if terms["dry_run"] else stored])
-
-
-def _outcome(act: _Act, after: Account) -> Iterator[str]:
-    before, today = act.before, after.today
-    yield f"For {after.person.name} <{after.person.email}>:"
-    yield from changed_requests(before, after)
-    yield from sickness_passed_on(before, after)
-    yield from act.notes
-    shown = act.shown | {
-        (leave_type, today)
-        for leave_type in after.policy.leave_types
-        if balance_line(before, leave_type, today) != balance_line(after, leave_type, today)
-    }
-    yield from (balance_line(after, leave_type, day) for leave_type, day in sorted(shown))

@@ -9,6 +9,7 @@ from hrms.calendars.days import Days, Half, Part, dates_between
 from hrms.calendars.weeks import Amount, Unit
 from hrms.errors import RecordError
 from hrms.leave.account import Account, load_account
+from hrms.leave.acts import read_change
 from hrms.people.directory import person_by_email
 from hrms.people.person import Person
 from hrms.policy.schema import Policy
@@ -36,13 +37,10 @@ def type_named(policy: Policy, name: str) -> str:
 
 
 def amount_named(text: str, unit: Unit) -> Amount:
-    """A bare number is in the leave type's own unit."""
-    size = text[1:] if text.startswith(("-", "+")) else text
     try:
-        amount = read_amount(size, unit)
+        return read_change(text, unit)
     except ValueError as error:
         raise click.BadParameter(f"{error}.", param_hint="AMOUNT") from None
-    return amount._replace(number=-amount.number) if text.startswith("-") else amount
 
 
 def part_named(half: Half | None, hours: str | None) -> Part:

@@ -51,9 +51,9 @@ def import_command(
             sitting.db.rollback()
     say(summary.notes, err=True)
     say([*(summary.changes if dry_run else ()), *summary.repairs, *summary.balances])
-    counts = f"{summary.added:,} added, {summary.changed:,} changed, {summary.unchanged:,} unchanged"
     stored = f" Stored as batch {summary.batch}." if summary.batch else ""
-    click.echo(f"{kind.capitalize()}: {counts}." + (" Dry run: nothing was stored." if dry_run else stored))
+    fate = " Dry run: nothing was stored." if dry_run else stored
+    click.echo(f"{kind.capitalize()}: {summary.counts}.{fate}")
 
 
 @click.command("export")

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import click
 
-from bot.cli.accounts import balance_line, described
 from bot.cli.naming import account_named, type_named
 from bot.cli.opening import open_record
 from bot.cli.options import iso_day
@@ -15,6 +14,7 @@ from bot.settings import load_settings
 from hrms.leave.account import Account
 from hrms.leave.balances import has_balance
 from hrms.leave.explanations import Line, explained
+from hrms.leave.outcomes import balance_line, described
 from hrms.leave.statement import excess_charges
 from hrms.wording import measured, spoken_day
 

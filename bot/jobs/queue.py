@@ -1,13 +1,16 @@
 """The durable queue: DBOS, in the record's own database."""
 
+import hashlib
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
-from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions
+from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
 from sqlalchemy import Connection, Engine, update
 
 from bot.jobs.kinds import Job, Lane
@@ -22,6 +25,9 @@ _DRAIN_SECONDS = 20  # hosts send SIGKILL 30 s after SIGTERM
 _WAIT_SECONDS = 10
 _MOST_PRIORITY = 2**31 - 1
 _PURGED_AT_ONCE = 500  # keeps each write short
+_DEAD = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_RETRY = "retry:"
+MOST_DEAD = 100  # the newest are listed
 
 # How many of a lane's jobs one process runs at once, and how often it looks for other processes' jobs.
 # Reading a message is mostly CPU: 32 at once are no faster than 12, and double the time to an ack.
@@ -30,6 +36,20 @@ _LANES: dict[Lane, tuple[int, float]] = {"clicks": (32, 0.1), "messages": (12, 0
 _NEXT_NUMBER = (
     update(job_counter).values(value=job_counter.c.value % _MOST_PRIORITY + 1).returning(job_counter.c.value)
 )
+
+
+@dataclass(frozen=True)
+class DeadJob:
+    """Nothing of what it holds, or of whose it was."""
+
+    kind: str
+    failed_at: datetime
+    reference: str
+
+
+def reference_of(key: str) -> str:
+    """What the person is given, the log has, and an admin finds in the list of dead jobs."""
+    return hashlib.sha256(key.encode()).hexdigest()[:8]
 
 
 def create_queue_tables(engine: Engine) -> None:
@@ -52,7 +72,8 @@ class Queue:
         """When this returns, the jobs will run, whatever happens to this process."""
         with self._engine.begin() as db:
             for job in jobs:
-                self._client.enqueue_in_transaction(db, self._options(db, job), job.model_dump(mode="json"))
+                options = self._options(db, job.key, job.lane, job.partition)
+                self._client.enqueue_in_transaction(db, options, job.model_dump(mode="json"))
         if self._working:
             for lane in {job.lane for job in jobs}:
                 DBOS.wake_queue(lane)
@@ -67,6 +88,23 @@ class Queue:
             workflow_ids=[key], status=["ENQUEUED", "PENDING"], load_input=False, load_output=False
         ):
             time.sleep(0.05)
+
+    def count_dead(self) -> int:
+        return len(self._dead(load_input=False))
+
+    def dead(self) -> list[DeadJob]:
+        """The newest first. One that was retried is left out, unless that failed too."""
+        return [_described(job) for job in self._dead(load_input=True)]
+
+    def retry(self, db: Connection, reference: str) -> DeadJob | None:
+        """Under a new id, but with its old key, so that it repeats nothing which it had already done."""
+        for job in self._dead(load_input=True):
+            if (dead := _described(job)).reference == reference:
+                lane, partition = str(job.queue_name), str(job.queue_partition_key)
+                options = self._options(db, _RETRY + job.workflow_id, lane, partition)
+                self._client.enqueue_in_transaction(db, options, _stored(job))
+                return dead
+        return None
 
     @contextmanager
     def working(self, run: Callable[[Stored], None], worker: str, lanes: Sequence[Lane]) -> Iterator[None]:
@@ -91,13 +129,20 @@ class Queue:
     def purge(self, finished_before: datetime) -> None:
         """Takes what people wrote with it. A purged key would run again, so wait out Slack's redeliveries."""
         while finished := self._client.list_workflows(
-            status=["SUCCESS", "ERROR"],
+            status=["SUCCESS", *_DEAD],
             end_time=finished_before.isoformat(),
             limit=_PURGED_AT_ONCE,
             load_input=False,
             load_output=False,
         ):
             self._client.delete_workflows([job.workflow_id for job in finished])
+
+    def _dead(self, *, load_input: bool) -> list[WorkflowStatus]:
+        listing = partial(self._client.list_workflows, load_input=False, load_output=False)
+        failed = listing(status=_DEAD, sort_desc=True, limit=MOST_DEAD, load_input=load_input)
+        retries = listing(workflow_ids=[_RETRY + job.workflow_id for job in failed]) if failed else []
+        retried = {job.workflow_id.removeprefix(_RETRY) for job in retries}
+        return [job for job in failed if job.workflow_id not in retried]
 
     def _register(self, run: Callable[[Stored], None]) -> None:
         @DBOS.step(name="run")
@@ -112,12 +157,12 @@ class Queue:
         def workflow(stored: Stored) -> None:
             step(stored)
 
-    def _options(self, db: Connection, job: Job) -> EnqueueOptions:
+    def _options(self, db: Connection, workflow_id: str, lane: str, partition: str) -> EnqueueOptions:
         options: EnqueueOptions = {
             "workflow_name": _WORKFLOW,
-            "workflow_id": job.key,
-            "queue_name": job.lane,
-            "queue_partition_key": job.partition,
+            "workflow_id": workflow_id,
+            "queue_name": lane,
+            "queue_partition_key": partition,
             "app_version": _VERSION,
         }
         # DBOS orders a partition by time of arrival, which SQLite before 3.42 gives only to the second.
@@ -139,3 +184,14 @@ class Queue:
             "enable_otlp": False,
             "log_level": "WARNING",
         }
+
+
+def _stored(job: WorkflowStatus) -> Stored:
+    assert job.input
+    stored: Stored = job.input["args"][0]
+    return stored
+
+
+def _described(job: WorkflowStatus) -> DeadJob:
+    stored, failed_at = _stored(job), datetime.fromtimestamp((job.updated_at or 0) / 1000, UTC)
+    return DeadJob(stored["kind"], failed_at, reference_of(stored["key"]))

@@ -13,6 +13,7 @@ from graph.news import (
     Overdrawn,
     Overtaken,
     Recalculated,
+    ReportedSick,
     StillOff,
 )
 from graph.views import RequestView
@@ -34,6 +35,8 @@ def news_message(news: News) -> Message:
             return _for_the_manager(news)
         case DoneForThem():
             return _done_for_them(news)
+        case ReportedSick():
+            return _reported_sick(news)
         case Recalculated():
             return _recalculated(news)
         case Overdrawn():
@@ -93,6 +96,21 @@ def _done_for_them(news: DoneForThem) -> Message:
     return _about(
         news.request, title, "", *_gone(news.gone), *([quotation(news.reason)] if news.reason else [])
     )
+
+
+def _reported_sick(news: ReportedSick) -> Message:
+    view = news.request
+    if not news.is_theirs:
+        title, after = f"{news.reporter} has reported {view.employee} sick", "This is just so that you know."
+        return _about(view, title, after, summary=f"{view.employee} is away")
+    after = "Each working day is added until you say that you're back. " if view.is_open else ""
+    choices = change_buttons(view)
+    more = [*([paragraph(view.reminder)] if view.reminder else []), *([buttons(*choices)] if choices else [])]
+    title, summary = (
+        f"{news.reporter} has reported you sick",
+        f"{news.reporter} has told me that you are away",
+    )
+    return _about(view, title, f"{after}If this is wrong, you can change it.", *more, summary=summary)
 
 
 def _gone(days: str | None) -> list[Block]:

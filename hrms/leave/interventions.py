@@ -8,7 +8,7 @@ from hrms import receipts
 from hrms.batches import Batch
 from hrms.calendars.days import ONE_DAY, Days, days_beyond, whole_days
 from hrms.calendars.weeks import Amount
-from hrms.errors import RecordError
+from hrms.errors import Mistake, RecordError
 from hrms.leave.account import Account
 from hrms.leave.balances import MOST_DAYS_AHEAD, has_balance
 from hrms.leave.breaches import balance_breaches, rule_breaches
@@ -18,7 +18,6 @@ from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import when
 from hrms.leave.requests import Request, Status, day_columns, request_by_reference
 from hrms.leave.writes import Writer, locked_in
-from hrms.people.directory import person_by_id
 from hrms.people.person import Person
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
@@ -34,7 +33,7 @@ _MAKINGS = ("submitted", "reversed", "restored")  # the receipts with which a ch
 def act_of_hr(sitting: Sitting, kind: str, actor: Person | None, reason: str) -> Batch:
     """`actor` is None on the command line, whose operator has the whole record anyway."""
     if not 0 < len(reason := " ".join(reason.split())) <= MOST_REASON_CHARACTERS:
-        raise RecordError(f"Give a reason, of at most {MOST_REASON_CHARACTERS} characters.")
+        raise Mistake("reason", f"Give a reason, of at most {MOST_REASON_CHARACTERS} characters.")
     today = policy_history(sitting).company_today(sitting.now)
     if actor and not (actor.role == "hr" and actor.is_employed_on(today)):
         raise RecordError(f"{actor.email} does not have the role hr.")
@@ -52,19 +51,30 @@ def book_for(
 ) -> tuple[Request, list[str]]:
     """Approved at once. The policy's rules don't bind HR, so those that it breaks are only returned."""
     writer = _writer(batch, person_id)
-    if open_ended:  # it already holds each day up to today, so those must be free too
-        days = days | whole_days(max(days) + ONE_DAY, writer.account.today)
-    wish = Wish(uuid.uuid4().hex, person_id, leave_type, days, open_ended=open_ended)
-    proposal = Proposal(writer.account, wish)
-    if open_ended and not proposal.is_sickness:
-        raise RecordError("Only sickness can be left open. Give a last day.")
-    if fault := nothing_to_judge(proposal):
-        raise RecordError(fault)
-    _refuse_if_impossible(writer.account, proposal.request)
-    broken = [*rule_breaches(batch.sitting, proposal), *balance_breaches(writer.account, proposal.request)]
+    proposal = possible(writer.account, leave_type, days, open_ended=open_ended)
+    broken = rules_broken(batch.sitting, proposal)
     request = writer.add(replace(proposal.request, status="approved", decided_by=batch.actor_id))
     writer.issue(request, "booked", why="hr")
-    return request, [text for _, text in broken]
+    return request, broken
+
+
+def possible(account: Account, leave_type: str, days: Days, *, open_ended: bool = False) -> Proposal:
+    """Raises Mistake for leave that nobody could book."""
+    if open_ended:  # it already holds each day up to today, so those must be free too
+        days = days | whole_days(max(days) + ONE_DAY, account.today)
+    wish = Wish(uuid.uuid4().hex, account.person.id, leave_type, days, open_ended=open_ended)
+    proposal = Proposal(account, wish)
+    if open_ended and not proposal.is_sickness:
+        raise Mistake("last", "Only sickness can be left open. Give a last day.")
+    if fault := nothing_to_judge(proposal):
+        raise Mistake("first", fault)
+    _refuse_if_impossible(account, proposal.request)
+    return proposal
+
+
+def rules_broken(sitting: Sitting, proposal: Proposal) -> list[str]:
+    breaches = (*rule_breaches(sitting, proposal), *balance_breaches(proposal.account, proposal.request))
+    return [text for _, text in breaches]
 
 
 def cancel_for(batch: Batch, reference: str, days: Days | None = None) -> Request:
@@ -93,11 +103,7 @@ def adjust(
 ) -> None:
     account = _writer(batch, person_id).account
     day = day or account.today
-    if not change.number or (expires and change.number < 0):
-        raise RecordError("Give an amount other than 0. Only days that are added can expire.")
-    if expires and expires < day:
-        raise RecordError(f"These days would expire before they are given, on {spoken_day(day)}.")
-    _check_it_would_count(account, leave_type, day)
+    check_adjustment(account, leave_type, change, day, expires)
     amount, unit = account.rules.converted(change, leave_type, day), account.policy.unit(leave_type)
     fact = {"leave_type": leave_type, "day": day, "amount": amount, "unit": unit, "expires": expires}
     batch.record(adjustments, [{"person_id": person_id, **fact}])
@@ -115,17 +121,28 @@ def adjust(
     )
 
 
+def check_adjustment(
+    account: Account, leave_type: str, change: Amount, day: date, expires: date | None
+) -> None:
+    if not change.number or (expires and change.number < 0):
+        raise Mistake("amount", "Give an amount other than 0. Only days that are added can expire.")
+    if expires and expires < day:
+        raise Mistake("expires", f"These days would expire before they are given, on {spoken_day(day)}.")
+    _check_it_would_count(account, leave_type, day)
+
+
 def _check_it_would_count(account: Account, leave_type: str, day: date) -> None:
     label = account.policy.label(leave_type)
     if not (account.rules.on(leave_type, day) and has_balance(account, leave_type, day)):
-        raise RecordError(f"{label} has no balance to change on {spoken_day(day)}. Book the leave instead.")
+        cause = f"{label} has no balance to change on {spoken_day(day)}."
+        raise Mistake("leave_type", f"{cause} Book the leave instead.")
     if not account.person.is_employed_on(day):
-        raise RecordError(f"{account.person.name} is not employed on {spoken_day(day)}. Give another day.")
+        raise Mistake("day", f"{account.person.name} is not employed on {spoken_day(day)}. Give another day.")
     if day > account.today + timedelta(MOST_DAYS_AHEAD):
-        raise RecordError(f"{spoken_day(day)} is more than two years ahead. Give an earlier day.")
+        raise Mistake("day", f"{spoken_day(day)} is more than two years ahead. Give an earlier day.")
     if opened := [one.as_of for one in account.openings if one.leave_type == leave_type and one.as_of > day]:
-        raise RecordError(
-            f"The balance imported for {max(opened)} would replace this. Date it then or later."
+        raise Mistake(
+            "day", f"The balance imported for {max(opened)} would replace this. Date it then or later."
         )
 
 
@@ -240,7 +257,7 @@ def _rivals_of(account: Account, request: Request) -> Account:
 
 def _refuse_if_impossible(account: Account, request: Request) -> None:
     if problems := list(impossibilities(account, request)):
-        raise RecordError(" ".join(problems))
+        raise Mistake("first", " ".join(problems))
 
 
 def _named(batch: Batch, reference: str) -> tuple[Writer, Request]:
@@ -249,8 +266,12 @@ def _named(batch: Batch, reference: str) -> tuple[Writer, Request]:
     return writer, writer.account.request(found.id) or found
 
 
+def check_it_is_not_their_own(person: Person, actor_id: int | None) -> None:
+    if person.id == actor_id:
+        raise Mistake("person", f"{person.name} can't do this to their own leave. Someone else in HR must.")
+
+
 def _writer(batch: Batch, person_id: int) -> Writer:
-    if person_id == batch.actor_id:
-        name = person_by_id(batch.sitting, person_id).name
-        raise RecordError(f"{name} can't do this to their own leave. Someone else in HR must.")
-    return locked_in(batch, person_id)
+    writer = locked_in(batch, person_id)
+    check_it_is_not_their_own(writer.account.person, batch.actor_id)
+    return writer

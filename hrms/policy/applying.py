@@ -49,16 +49,18 @@ class Applied:
     other_date: OtherDate | None = None
 
 
-def apply_policy(sitting: Sitting, text: str, effective_from: date | None = None) -> Applied:
+def apply_policy(
+    sitting: Sitting, text: str, effective_from: date | None = None, actor_id: int | None = None
+) -> Applied:
     policy = parse_policy(text)
     lock_imports(sitting)
-    history = find_history(sitting)
+    history, batch = find_history(sitting), Batch(sitting, "policy", actor_id)
     if history is None:
-        applied = _store(sitting, text, None)
+        applied = _store(batch, text, None)
     elif policy == history.current and (effective_from or date.max) >= history.latest.effective_from:
         applied = _repeat(sitting, history, effective_from)
     else:
-        applied = _succeed(sitting, history, text, effective_from)
+        applied = _succeed(batch, history, text, effective_from)
     people = everyone(sitting) if any(kind.overrides for kind in policy.leave_types.values()) else []
     return replace(applied, cautions=(*cautions_about(text, people), *applied.cautions))
 
@@ -74,7 +76,8 @@ def _repeat(sitting: Sitting, history: PolicyHistory, wanted: date | None) -> Ap
     return Applied(latest.policy, latest.number, _dated(latest.effective_from), changed=False)
 
 
-def _succeed(sitting: Sitting, history: PolicyHistory, text: str, wanted: date | None) -> Applied:
+def _succeed(batch: Batch, history: PolicyHistory, text: str, wanted: date | None) -> Applied:
+    sitting = batch.sitting
     policy, since = parse_policy(text), _takes_effect(sitting, history, wanted)
     today, cautions = history.company_today(sitting.now), []
     _check_nothing_is_stranded(sitting, policy, history.current)
@@ -82,8 +85,8 @@ def _succeed(sitting: Sitting, history: PolicyHistory, text: str, wanted: date |
         _check_nothing_goes_early(policy, history.on(since - ONE_DAY), since)
         if early := list(_undated_changes(policy, history.current)):
             cautions.append(f"These can't be dated, and change at once: {listed(early)}.")
-    with repairing(Batch(sitting, "policy")) as repairs:
-        applied = _store(sitting, text, _dated(since))
+    with repairing(batch) as repairs:
+        applied = _store(batch, text, _dated(since))
     displaced = tuple(version for version in history.versions if version.effective_from >= since)
     keys = tuple(changed_keys(history.version_on(since).text, text))
     applied = replace(applied, keys=keys, other_date=None if wanted else _other_date(history, since, today))
@@ -147,8 +150,9 @@ def _check_nothing_is_stranded(sitting: Sitting, new: Policy, old: Policy) -> No
         )
 
 
-def _store(sitting: Sitting, text: str, effective_from: date | None) -> Applied:
+def _store(batch: Batch, text: str, effective_from: date | None) -> Applied:
+    sitting = batch.sitting
     row = {"effective_from": effective_from, "text": text, "recorded_at": sitting.now}
     number = sitting.db.execute(insert(policy_versions).returning(policy_versions.c.id), row).scalar_one()
-    receipts.issue(sitting, "policy_applied", policy_version=number)
+    receipts.issue(sitting, "policy_applied", policy_version=number, actor_id=batch.actor_id)
     return Applied(parse_policy(text), number, effective_from, changed=True)

@@ -1,5 +1,6 @@
 """What an import changed, and replacing facts by their key."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -9,6 +10,8 @@ from sqlalchemy import Table, select
 from hrms.batches import KEYS, Batch, Values
 
 MOST_LINES_SHOWN = 30
+
+_MORE = re.compile(r"… and ([\d,]+) more\.")
 
 Change = tuple[Values, Values | None]  # a fact, and the one whose place it takes
 
@@ -25,10 +28,22 @@ class Summary:
     balances: tuple[str, ...] = ()  # and for balances, where people's terms change
     batch: int | None = None  # None if nothing was written
 
+    @property
+    def counts(self) -> str:
+        return f"{self.added:,} added, {self.changed:,} changed, {self.unchanged:,} unchanged"
+
 
 def first_few(lines: Iterable[str], count: int) -> tuple[str, ...]:
     more = count - MOST_LINES_SHOWN
     return (*islice(lines, MOST_LINES_SHOWN), *([f"… and {more:,} more."] if more > 0 else []))
+
+
+def fewer(lines: Sequence[str], most: int) -> list[str]:
+    """Of what `first_few` gave, for a place with less room."""
+    if len(lines) <= most:
+        return list(lines)
+    left_out = (_MORE.fullmatch(line) for line in lines[most:])
+    return [*lines[:most], f"… and {sum(int(m[1].replace(',', '')) if m else 1 for m in left_out):,} more."]
 
 
 def correct(batch: Batch, table: Table, facts: Sequence[Values]) -> list[Change]:

@@ -7,6 +7,7 @@ from hrms import receipts
 from hrms.batches import Batch
 from hrms.errors import RecordError
 from hrms.leave.repairs import repairing
+from hrms.people.person import Person
 from hrms.policy.schema import DateOrder, Policy
 from hrms.policy.versions import lock_imports, policy_history
 from hrms.record import Sitting
@@ -16,6 +17,7 @@ from hrms.sheets.cells import Conventions
 from hrms.sheets.columns import Layout
 from hrms.sheets.money import DecimalMark
 from hrms.sheets.sheet import Sheet, read_sheet
+from hrms.wording import counted
 
 _Import = tuple[Callable[[Policy], Sequence[Layout]], Callable[[Batch, Sheet], Summary]]
 
@@ -26,6 +28,7 @@ IMPORTS: dict[str, _Import] = {
     "holidays": (lambda _: [holidays.LAYOUT], holidays.store_holidays),
     "payslips": (lambda _: [payslips.LAYOUT], payslips.store_payslips),
 }
+_GIVING_LEAVE = ("balances", "leave")
 
 
 def import_sheet(
@@ -34,16 +37,22 @@ def import_sheet(
     data: bytes,
     date_order: DateOrder | None = None,
     decimal_mark: DecimalMark | None = None,
+    actor: Person | None = None,
 ) -> Summary:
-    """Raises RecordError, with every mistake, before anything is written."""
+    """Raises RecordError, with every mistake, before anything is written.
+
+    `actor` is None on the command line.
+    """
     layouts, store = IMPORTS[kind]
     version = policy_history(sitting).latest
     conventions = Conventions(version.policy, date_order, decimal_mark)
     sheet = read_sheet(data, kind, layouts(version.policy), conventions)
+    if actor and kind in _GIVING_LEAVE:
+        _leave_out_their_own(sheet, actor)
     lock_imports(sitting)  # only now: on SQLite, Slack's events wait while this is held
     if policy_history(sitting).latest.number != version.number:
         raise RecordError("Nothing was imported: the policy changed while the file was read. Try again.")
-    batch = Batch(sitting, kind)
+    batch = Batch(sitting, kind, actor.id if actor else None)
     with repairing(batch) as repairs:
         summary = store(batch, sheet)
     if batch.exists:
@@ -51,6 +60,7 @@ def import_sheet(
             sitting,
             "imported",
             policy_version=version.number,
+            actor_id=batch.actor_id,
             batch=batch.id,
             added=summary.added,
             changed=summary.changed,
@@ -58,3 +68,11 @@ def import_sheet(
         )
     repaired = first_few(repairs.lines, len(repairs.lines))
     return replace(summary, notes=sheet.notes, repairs=repaired, batch=batch.id if batch.exists else None)
+
+
+def _leave_out_their_own(sheet: Sheet, actor: Person) -> None:
+    """Nobody sets their own balance or books their own leave. A whole company's sheet has their row too."""
+    if own := [row for row in sheet.rows if row["email"] == actor.email]:
+        sheet.rows = [row for row in sheet.rows if row["email"] != actor.email]
+        cure = "Someone else in HR can upload the same file to add what is yours"
+        sheet.how_read.insert(0, f"Left out, as your own: {counted(len(own), 'row')}. {cure}.")

@@ -18,12 +18,12 @@ from hrms.wording import spoken_days
 
 
 def void_leave(undo: Batch, batch: StoredBatch) -> list[str]:
-    """Only those are told who have heard of it: it waits for a decision, or HR booked it for them."""
+    """Only those are told who have heard of it: it waits for a decision, or was booked for them."""
     sitting, lines = undo.sitting, []
     owners = everyone(sitting, among=select(requests.c.person_id).where(requests.c.recorded_in == batch.id))
     for account in accounts_of(sitting, owners):
         for request in (one for one in account.requests if one.batch == batch.id):
-            if request.status == "pending" or (request.holds_days and batch.kind == "book"):
+            if request.status == "pending" or (request.holds_days and batch.kind in ("book", "sick")):
                 Writer(sitting, account, undo.actor_id, undo).issue(request, "cancelled", why="hr")
             lines.append(f"Remove {_named(request, account.person.email)}")
     is_its_leave = (requests.c.recorded_in == batch.id) & requests.c.kept.is_(None)

@@ -33,7 +33,7 @@ from hrms.undoing.obstacles import check_nothing_builds_on, refusal
 from hrms.undoing.people import put_people_back
 from hrms.wording import measured
 
-_ACTS_OF_HR = ("book", "cancel", "grant", "adjust")
+_ACTS_OF_HR = ("book", "cancel", "grant", "adjust", "sick")
 _OTHER_WAYS_BACK = {
     "undo": "it is itself an undo. Import the file again, or do the act again.",
     "reverse": "it reversed a decision. Reverse that again, with `hrdesk hr reverse`.",

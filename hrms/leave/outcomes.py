@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import date
 from fractions import Fraction
 
-from bot.cli.terminal import table
 from hrms.leave.account import Account
 from hrms.leave.balances import balance_on
 from hrms.leave.quotes import when
@@ -18,13 +17,13 @@ def described(account: Account, request: Request) -> str:
     return f"{_named(account, request)}, costing {_cost(account, request)}"
 
 
-def request_table(account: Account) -> Iterator[str]:
+def request_rows(account: Account) -> list[tuple[str, str, str, str, str]]:
+    """The reference, status, purpose, days and cost of each, in date order."""
     requests = sorted((*account.requests, *account.cancellations), key=lambda one: min(one.days))
-    rows = [
+    return [
         (one.reference, one.status, _purpose(account, one), _days(account, one), _cost(account, one))
         for one in requests
     ]
-    return table([("Reference", "Status", "What", "Days", "Cost"), *rows])
 
 
 def changed_requests(before: Account, after: Account) -> Iterator[str]:
