@@ -180,7 +180,7 @@ class Queue:
             "serializer": DBOSPortableJSONSerializer(),
             "run_migrations": False,
             "use_listen_notify": False,
-            "notification_listener_polling_interval_sec": 0.05,  # it has nothing to do, but a stop waits for it
+            "notification_listener_polling_interval_sec": 0.05,  # idle, but a stop waits for it
             "enable_otlp": False,
             "log_level": "WARNING",
         }
