@@ -1,11 +1,9 @@
 """Fills a new index version, embedding only what is new."""
 
 import hashlib
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import groupby, repeat
+from itertools import groupby
 
 from handbook.audience import Placement
 from handbook.embedding import Embedder
@@ -16,12 +14,11 @@ from handbook.near_misses import check_no_limit_is_in_the_text
 from handbook.passages import Passage, split_into_passages
 from handbook.placing import RULES_FILES, Rules, read_rules
 from handbook.report import Unreadable
-from handbook.store import Embedded, Store, Version
-from handbook.vectors import embed
+from handbook.store import Store, Version
+from handbook.vectors import embed_all
 
 _READER_VERSION = 4  # raise it when the same bytes would give other passages or vectors
 _MOST_PASSAGES_PER_FILE = 5000
-_MOST_THREADS = 4
 _CONTENT_DIGITS = 48  # of a fingerprint; the other 16 are the embedder's
 
 Progress = Callable[[int, int], None]  # files done, files in all
@@ -40,7 +37,7 @@ def ingest(
             if file.path not in reused:
                 data = file.read()  # perhaps edited since the survey, so its limits are read from it again
                 placements[file.path] = rules.place(file.path, data, file.target)
-                embedded = _embedded(_passages(file.path, data), embedder)
+                embedded = embed_all(passages_of(file.path, data), embedder)
                 store.add(version, _fingerprint(file.path, data, embedder), embedded)
         except UnreadableFile as error:
             unreadable.append(Unreadable(file.path, str(error)))
@@ -58,7 +55,7 @@ def embed_again(store: Store, embedder: Embedder, version: Version, previous: Ve
     reused = store.fingerprints(version)
     for path, passages in groupby((one.passage for one in store.load(previous)), key=lambda one: one.path):
         if path not in reused:
-            store.add(version, fingerprints[path], _embedded(list(passages), embedder))
+            store.add(version, fingerprints[path], embed_all(list(passages), embedder))
     if placements := store.placements(previous):  # none if it has been replaced, and this is in vain
         store.place(version, placements)
 
@@ -99,7 +96,7 @@ def _for(embedder: Embedder, fingerprint: str) -> str:
     )
 
 
-def _passages(path: str, data: bytes) -> list[Passage]:
+def passages_of(path: str, data: bytes) -> list[Passage]:
     check_no_limit_is_in_the_text(blocks := read_blocks(path, data))
     passages = split_into_passages(path, blocks)
     if not passages:
@@ -107,8 +104,3 @@ def _passages(path: str, data: bytes) -> list[Passage]:
     if len(passages) > _MOST_PASSAGES_PER_FILE:
         raise UnreadableFile(f"it is longer than {_MOST_PASSAGES_PER_FILE:,} passages; split it")
     return passages
-
-
-def _embedded(passages: list[Passage], embedder: Embedder) -> list[Embedded]:
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
-        return list(threads.map(embed, passages, repeat(embedder)))

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from handbook import sources
+from handbook import sources, uploading
+from handbook.additions import Additions
 from handbook.audience import Asker, Limit
 from handbook.chroma import Chroma, ChromaFailure
 from handbook.embedding import Embedder
@@ -15,13 +16,14 @@ from handbook.errors import HandbookError
 from handbook.files import SourceFile
 from handbook.formats.readers import FORMATS
 from handbook.ingest import Progress, embed_again, ingest
-from handbook.open_index import OpenIndex, Section
+from handbook.open_index import OpenIndex, OpenSource, Section
 from handbook.placing import RULES_FILES
-from handbook.report import IndexSummary, Report, Unreadable
+from handbook.report import IndexSummary, Report, Unreadable, Upload, UploadPreview
 from handbook.search import Hit
 from handbook.store import Store, Version
 
 _MOST_CAUSES_SHOWN = 5
+_NO_SOURCE = "uploads and HR's answers"
 
 
 class Handbook:
@@ -32,8 +34,10 @@ class Handbook:
     ) -> None:
         self._store = Store(engine)
         self._embedder = embedder
+        self.additions = Additions(engine, embedder)
         self._chroma = Chroma(folder, chroma_url)
         self._lock = threading.RLock()  # so that no query has its collection closed under it
+        self._source: OpenSource | None = None
         self._open: OpenIndex | None = None
 
     def reindex(
@@ -58,6 +62,24 @@ class Handbook:
         return replace(
             _report(before, after, unreadable, self._publish(version)), limited=limited, opened=opened
         )
+
+    def preview_upload(self, name: str, content: bytes) -> UploadPreview | Unreadable:
+        """What `upload` would do. Nothing is stored or embedded."""
+        version = self._store.active()
+        return uploading.preview(
+            self.additions, name, content, self._store.fingerprints(version) if version else ()
+        )
+
+    def upload(self, name: str, content: bytes) -> Upload:
+        """Adds a document beside the source's, in place of any upload of that name."""
+        return uploading.add(self.additions, name, content)
+
+    def uploads(self) -> list[Upload]:
+        return uploading.every(self.additions)
+
+    def remove_upload(self, name: str) -> bool:
+        """False if there is none of that name."""
+        return uploading.remove(self.additions, name)
 
     def search(self, question: str, asker: Asker, limit: int = 4) -> list[Hit] | None:
         """The best passages first, however poor they are. None when there is no index yet."""
@@ -94,16 +116,20 @@ class Handbook:
         self.search("handbook", Asker(date.min))
 
     def summary(self) -> IndexSummary | None:
+        added = self.additions.listed()
+        documents, passages = len(added), sum(one.size for one in added)
         if (version := self._store.active()) is None:
-            return None
-        documents, passages = len(self._store.fingerprints(version)), self._store.count_passages(version)
-        return IndexSummary(sources.shown(version.source), documents, passages)
+            return IndexSummary(_NO_SOURCE, documents, passages) if added else None
+        documents += len(self._store.fingerprints(version))
+        return IndexSummary(
+            sources.shown(version.source), documents, passages + self._store.count_passages(version)
+        )
 
     def close(self) -> None:
         with self._lock:
-            if self._open:
-                self._open.collection.close()
-                self._open = None
+            if self._source:
+                self._source.collection.close()
+            self._source = self._open = None
 
     def _search(self, question: str, asker: Asker, limit: int) -> list[Hit] | None:
         with self._lock:
@@ -124,20 +150,25 @@ class Handbook:
             )
 
     def _active_index(self) -> OpenIndex | None:
+        source, stamp = self._active_source(), self.additions.stamp()
+        if self._open is None or self._open.stamp != stamp:
+            added = self.additions.load()
+            self._open = OpenIndex(source, added, stamp, self._lock) if source or added else None
+        return self._open
+
+    def _active_source(self) -> OpenSource | None:
         while version := self._store.active():
-            if self._open and self._open.version == version:
-                return self._open
+            if self._source and self._source.version == version:
+                return self._source
             if version.embedder != self._embedder.name:
                 raise HandbookError(
                     "The index was made by another embedding model. Restart, or run `hrdesk handbook index`."
                 )
             if embedded := self._store.load(version):  # else it was replaced this instant: look again
                 self.close()
-                self._open = OpenIndex(
-                    version, self._chroma.open(version.collection, embedded), embedded, self._lock
-                )
+                self._source = OpenSource(version, self._chroma.open(version.collection, embedded), embedded)
                 self._chroma.sweep(self._store.collections)
-                return self._open
+                return self._source
         return None
 
     def _publish(self, version: Version) -> int:

@@ -28,5 +28,19 @@ class Report:
 @dataclass(frozen=True)
 class IndexSummary:
     source: str  # safe to show: without credentials
-    documents: int
+    documents: int  # uploads and HR's answers included
     passages: int
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    passages: int
+    limits: tuple[Limit, ...]  # none: everyone can be shown it
+
+
+@dataclass(frozen=True)
+class UploadPreview(Upload):
+    headings: list[str]
+    replaces: Upload | None
+    namesakes: list[str]  # the source's files of that name, which stay and are quoted too

@@ -20,7 +20,7 @@ from handbook.passages import Passage
 from handbook.tables import contents, documents, passages, versions
 
 COLLECTION_PREFIX = "handbook-"
-_STORED_FLOAT = "<f2"
+STORED_FLOAT = "<f2"
 _PASSAGES_PER_WRITE = 100
 _OVERTAKEN = "Another reindex overtook this one, and its index is in use. Run it again if you need to."
 
@@ -93,7 +93,7 @@ class Store:
         placements = {path: Placement.model_validate(stored or {}) for path, stored in by_path.items()}
         for row in rows:
             passage = Passage(row.path, tuple(row.headings), row.page, tuple(map(tuple, row.lines)))
-            vectors = np.frombuffer(row.vectors, _STORED_FLOAT).reshape(1 + len(passage.sentences), -1)
+            vectors = np.frombuffer(row.vectors, STORED_FLOAT).reshape(1 + len(passage.sentences), -1)
             loaded.append(Embedded(passage, vectors, placements[row.path]))
         return loaded
 
@@ -183,5 +183,5 @@ def _row(document_id: int, position: int, embedded: Embedded) -> dict[str, objec
         "headings": embedded.passage.headings,
         "page": embedded.passage.page,
         "lines": embedded.passage.lines,
-        "vectors": embedded.vectors.astype(_STORED_FLOAT).tobytes(),
+        "vectors": embedded.vectors.astype(STORED_FLOAT).tobytes(),
     }

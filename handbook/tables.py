@@ -1,6 +1,18 @@
 """The handbook as stored. Chroma holds nothing that cannot be rebuilt from these tables."""
 
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
 
 metadata = MetaData()
 
@@ -42,4 +54,21 @@ passages = Table(
     Column("page", Integer),
     Column("lines", JSON, nullable=False),  # paragraphs, list items and table rows, each a list of sentences
     Column("vectors", LargeBinary, nullable=False),  # little-endian float16: the passage, then each sentence
+)
+
+# What was added beside the source. It belongs to no version, so no reindex can lose it.
+additions = Table(
+    "handbook_additions",
+    metadata,
+    Column("id", Integer, primary_key=True),  # new at each change, which is how other processes notice one
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("path", Text, nullable=False),
+    Column("placement", JSON, nullable=False),
+    Column("size", Integer, nullable=False),  # in passages
+    Column("embedder", Text, nullable=False),
+    Column("passages", JSON, nullable=False),  # each as its headings, page and lines
+    Column("vectors", LargeBinary, nullable=False),  # those of each passage in turn, as above
+    UniqueConstraint("kind", "key", name="uq_handbook_additions_kind_key"),
+    sqlite_autoincrement=True,
 )

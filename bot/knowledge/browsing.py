@@ -11,7 +11,7 @@ from bot.slack import controls
 from bot.slack.handbook import rating_thanks, section_message
 from bot.slack.incoming import Payload, card_of, click_key, numbered, value_of
 from graph.askers import asker_for
-from graph.ratings import rate
+from graph.questions import rate
 from hrms.leave.account import load_account
 from hrms.people.person import Person
 

@@ -32,7 +32,7 @@ def test_an_answer_links_to_its_page_and_can_be_read_rated_and_taken_to_hr(offic
         settled()
     office["eli"].wait_for("^Parking(?s:.*)gate code", after=answer)
     with company.record.open() as sitting:
-        assert [row[2:] for row in sitting.db.execute(select(ratings))] == [(PARKING, False)]
+        assert [row[2:4] for row in sitting.db.execute(select(ratings))] == [(PARKING, False)]
 
     office["eli"].click(answer, "Ask HR")
     office["eli"].wait_for_modal()

@@ -1,0 +1,102 @@
+"""What is added beside the source: uploaded documents and HR's answers.
+
+Each is one row, written whole. So it takes effect at once in every process, and races with no reindex.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from sqlalchemy import Connection, Engine, Row, delete, func, insert, select, update
+
+from handbook.audience import Limit, Placement
+from handbook.embedding import Embedder
+from handbook.passages import Passage
+from handbook.store import STORED_FLOAT, Embedded
+from handbook.tables import additions
+from handbook.vectors import embed_all
+
+Kind = Literal["upload", "answer"]
+Stamp = tuple[int, int]  # differs after any change
+
+_STAMP = select(func.count(), func.coalesce(func.sum(additions.c.id), 0))
+
+
+@dataclass(frozen=True)
+class Addition:
+    kind: Kind
+    key: str
+    path: str  # what a citation shows. It ends as no file of a source can, so the two never share one.
+    size: int
+    limits: tuple[Limit, ...]
+
+
+class Additions:
+    """Writes take the caller's connection, so that a receipt can share their transaction."""
+
+    def __init__(self, engine: Engine, embedder: Embedder) -> None:
+        self.engine = engine
+        self.embedder = embedder
+
+    def put(self, db: Connection, addition: Addition, embedded: list[Embedded]) -> None:
+        self.remove(db, addition.kind, addition.key)
+        row = {
+            "kind": addition.kind,
+            "key": addition.key,
+            "path": addition.path,
+            "placement": Placement(limits=addition.limits).model_dump(mode="json"),
+            "size": addition.size,
+            "passages": [(one.passage.headings, one.passage.page, one.passage.lines) for one in embedded],
+        }
+        db.execute(insert(additions), row | self._vector_columns(embedded))
+
+    def remove(self, db: Connection, kind: Kind, key: str) -> bool:
+        return (
+            db.execute(delete(additions).where(additions.c.kind == kind, additions.c.key == key)).rowcount > 0
+        )
+
+    def listed(self) -> list[Addition]:
+        query = select(*additions.c["kind", "key", "path", "size", "placement"]).order_by(additions.c.key)
+        with self.engine.connect() as db:
+            rows = db.execute(query).all()
+        return [Addition(row.kind, row.key, row.path, row.size, _placement(row).limits) for row in rows]
+
+    def stamp(self) -> Stamp:
+        with self.engine.connect() as db:
+            count, total = db.execute(_STAMP).one()
+        return int(count), int(total)
+
+    def load(self) -> list[Embedded]:
+        """What another model embedded is embedded again first."""
+        with self.engine.connect() as db:
+            rows = db.execute(select(additions).order_by(additions.c.id)).all()
+        return [each for row in rows for each in self._embedded(row)]
+
+    def _embedded(self, row: Row[Any]) -> list[Embedded]:
+        passages, placement = _passages(row), _placement(row)
+        if row.embedder != self.embedder.name:
+            return [replace(each, placement=placement) for each in self._embed_again(row.id, passages)]
+        ends = np.cumsum([1 + len(passage.sentences) for passage in passages])
+        vectors = np.split(np.frombuffer(row.vectors, STORED_FLOAT).reshape(ends[-1], -1), ends[:-1])
+        return [Embedded(passage, own, placement) for passage, own in zip(passages, vectors, strict=True)]
+
+    def _embed_again(self, addition_id: int, passages: list[Passage]) -> list[Embedded]:
+        embedded = embed_all(passages, self.embedder)
+        with self.engine.begin() as db:
+            db.execute(update(additions).where(additions.c.id == addition_id), self._vector_columns(embedded))
+        return embedded
+
+    def _vector_columns(self, embedded: list[Embedded]) -> dict[str, Any]:
+        vectors = b"".join(each.vectors.astype(STORED_FLOAT).tobytes() for each in embedded)
+        return {"embedder": self.embedder.name, "vectors": vectors}
+
+
+def _passages(row: Row[Any]) -> list[Passage]:
+    return [
+        Passage(row.path, tuple(headings), page, tuple(map(tuple, lines)))
+        for headings, page, lines in row.passages
+    ]
+
+
+def _placement(row: Row[Any]) -> Placement:
+    return Placement.model_validate(row.placement)

@@ -1,0 +1,86 @@
+"""Taking people's names and addresses out of a text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from sqlalchemy import select
+
+from hrms.people.person import Person
+from hrms.record import Sitting
+from hrms.tables import people
+
+NAME = "[name]"
+ADDRESS = "[e-mail]"
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
+_MENTION = re.compile(r"<@[^<>]*>|(?<!\w)@\w(?:[\w.-]*\w)?")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_MONTHS = frozenset(["april", "august", "jan", "jun", "june", "mar", "march", "may"])
+# Names that are also ordinary words. By itself, one counts only where it is written as a name.
+_EVERYDAY = frozenset(
+    """admin al an art back bank banks best bill black bond brown can car care case cash chance child
+    city day days de do early field ford free good grant green hall he her hire holiday home hope
+    hour hours house hr in it job key la law le lead leave long love low ma man manager mark me more
+    my new no of office on or page park pay payroll people person post price read rich rose salary
+    self service short small so son staff street sue summer sun support team test the to travel van
+    wage ward way week weeks well white will winter work you young""".split()  # noqa: SIM905
+)
+
+
+def without_anyone(sitting: Sitting, texts: Iterable[str]) -> list[str]:
+    """Without every e-mail address and mention, and every name in the directory, leavers' too."""
+    names = _words_of(" ".join(sitting.db.scalars(select(people.c.name))))
+    return [_without(_MENTION.sub(NAME, _ADDRESS.sub(ADDRESS, text)), names) for text in texts]
+
+
+def without_person(person: Person, text: str) -> str:
+    """Other people's addresses stay: an answer may well say whom to write to."""
+    pieces = re.split(f"({_ADDRESS.pattern})", text)
+    names = _words_of(person.name)
+    return "".join(
+        (ADDRESS if piece.strip("'").lower() == person.email else piece)
+        if place % 2
+        else _without(piece, names)
+        for place, piece in enumerate(pieces)
+    )
+
+
+def _without(text: str, names: set[str]) -> str:
+    text = unicodedata.normalize("NFC", text)
+    for start, end in reversed(list(_spans(text, names))):
+        text = text[:start] + NAME + text[end:]
+    return text
+
+
+def _spans(text: str, names: set[str]) -> Iterator[tuple[int, int]]:
+    """Each run of words, such as a first name and a surname, that names someone."""
+    words = [word for word in _WORD.finditer(text) if _folded(word[0]) in names]
+    runs: list[list[re.Match[str]]] = []
+    for word in words:
+        if runs and text[runs[-1][-1].end() : word.start()] in (" ", "-"):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    yield from ((run[0].start(), run[-1].end()) for run in runs if _is_a_name(run, text))
+
+
+def _is_a_name(run: list[re.Match[str]], text: str) -> bool:
+    if any(_folded(word[0]) not in _EVERYDAY | _MONTHS for word in run):
+        return True
+    if len(run) > 1:
+        return run[-1][0].istitle()
+    (word,), before = run, text[: run[0].start()].rstrip(" ")
+    is_addressed = text[word.end() :].startswith((",", "'s", "’s"))
+    if _folded(word[0]) in _MONTHS:
+        return before.lower().endswith(("hi", "hello", "dear", "thanks"))
+    return word[0].istitle() and (is_addressed or before[-1:] not in ("", ".", "?", "!", ":", "\n"))
+
+
+def _words_of(names: str) -> set[str]:
+    return set(_WORD.findall(_folded(names)))
+
+
+def _folded(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
