@@ -20,17 +20,23 @@ features:
 oauth_config:
   scopes:
     bot:
+      - channels:history # finding our own post in a channel when Slack's reply to it was lost
       - chat:write # replies and cards
       - commands # /hr
+      - files:read # sheets, policies and handbook pages that HR uploads
+      - files:write # exports
+      - groups:history # as channels:history, for a private channel
       - im:history # DMs to the bot
       - im:write # opening a DM with an approver
-      - users:read # who is writing
+      - users:read # who is writing, and who joins or leaves
       - users:read.email # people are matched by e-mail address
 settings:
   event_subscriptions:
     bot_events:
       - app_home_opened
       - message.im
+      - team_join
+      - user_change
   interactivity:
     is_enabled: true
   org_deploy_enabled: false

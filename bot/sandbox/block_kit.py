@@ -6,7 +6,8 @@ from collections import Counter
 from typing import Any
 
 from bot.sandbox.errors import Refusal
-from bot.sandbox.installation import Json, new_id
+from bot.sandbox.installation import Installation, Json, new_id
+from bot.sandbox.scopes import SCOPE_OF_DOWNLOADS
 from bot.sandbox.shapes import (
     Check,
     Malformed,
@@ -16,6 +17,7 @@ from bot.sandbox.shapes import (
     iso_date,
     many,
     mapping,
+    matching,
     one_of,
     record,
     string,
@@ -60,14 +62,31 @@ _BUTTON_STYLE = one_of("primary", "danger")
 _CONFIRM = record(
     {"title": _plain(100), "text": _text(300), "confirm": _plain(30), "deny": _plain(30)}, style=_BUTTON_STYLE
 )
-_BUTTON = by_type(
-    button=record(
-        {"text": _plain(75)}, action_id=_ID, value=string(2000), style=_BUTTON_STYLE, confirm=_CONFIRM
-    )
-)
-
 _OPTION = record({"text": _plain(75), "value": string(75)}, description=_plain(75))
+_PERSON = matching(r"[UW][A-Z0-9]+", "a user id")
 _ANY_FIELD = {"action_id": _ID, "focus_on_load": boolean}
+_ANY_MENU = {"placeholder": _plain(150), "confirm": _CONFIRM, **_ANY_FIELD}
+_SEVERAL = {"max_selected_items": integer(1, 1000), **_ANY_MENU}
+_CHOICES = {
+    "checkboxes": record({"options": many(_OPTION, 10)}, initial_options=many(_OPTION), **_ANY_FIELD),
+    "datepicker": record({}, initial_date=iso_date, **_ANY_MENU),
+    "radio_buttons": record({"options": many(_OPTION, 10)}, initial_option=_OPTION, **_ANY_FIELD),
+    "static_select": record({"options": many(_OPTION, 100)}, initial_option=_OPTION, **_ANY_MENU),
+    "users_select": record({}, initial_user=_PERSON, **_ANY_MENU),
+}
+_CONTROL = by_type(
+    button=record(
+        {"text": _plain(75)},
+        action_id=_ID,
+        value=string(2000),
+        url=string(3000),
+        style=_BUTTON_STYLE,
+        confirm=_CONFIRM,
+        accessibility_label=string(75),
+    ),
+    overflow=record({"options": many(_OPTION, 5)}, action_id=_ID, confirm=_CONFIRM),
+    **_CHOICES,
+)
 _FIELD = by_type(
     plain_text_input=record(
         {},
@@ -78,22 +97,27 @@ _FIELD = by_type(
         placeholder=_plain(150),
         **_ANY_FIELD,
     ),
-    datepicker=record({}, initial_date=iso_date, placeholder=_plain(150), **_ANY_FIELD),
-    static_select=record(
-        {"options": many(_OPTION, 100)}, initial_option=_OPTION, placeholder=_plain(150), **_ANY_FIELD
-    ),
-    radio_buttons=record({"options": many(_OPTION, 10)}, initial_option=_OPTION, **_ANY_FIELD),
+    file_input=record({}, action_id=_ID, filetypes=many(_ID), max_files=integer(1, 10)),
+    multi_static_select=record({"options": many(_OPTION, 100)}, initial_options=many(_OPTION), **_SEVERAL),
+    multi_users_select=record({}, initial_users=many(_PERSON, fewest=0), **_SEVERAL),
+    **_CHOICES,
 )
 
 _BLOCKS = {
-    "actions": record({"elements": many(_BUTTON, 25)}, block_id=_ID),
+    "actions": record({"elements": many(_CONTROL, 25)}, block_id=_ID),
     "context": record({"elements": many(_text(3000), 10)}, block_id=_ID),
     "divider": record({}, block_id=_ID),
     "header": record({"text": _plain(150)}, block_id=_ID),
     "rich_text": record({"elements": many(_RICH_TEXT)}, block_id=_ID),
-    "section": record({}, text=_text(3000), fields=many(_text(2000), 10), accessory=_BUTTON, block_id=_ID),
+    "section": record({}, text=_text(3000), fields=many(_text(2000), 10), accessory=_CONTROL, block_id=_ID),
 }
-_INPUT = record({"label": _plain(2000), "element": _FIELD}, hint=_plain(2000), optional=boolean, block_id=_ID)
+_INPUT = record(
+    {"label": _plain(2000), "element": _FIELD},
+    hint=_plain(2000),
+    optional=boolean,
+    dispatch_action=boolean,
+    block_id=_ID,
+)
 
 _MESSAGE_BLOCKS = many(by_type(**_BLOCKS), 50, fewest=0)
 _METADATA = record({"event_type": _ID, "event_payload": mapping})
@@ -105,6 +129,7 @@ _VIEWS = {
         submit=_plain(24),
         close=_plain(24),
         notify_on_close=boolean,
+        clear_on_close=boolean,
         **_ANY_VIEW,
     ),
 }
@@ -120,7 +145,7 @@ def accept_blocks(blocks: Any) -> list[Json]:
     return _with_ids(blocks)
 
 
-def accept_view(view: Any, kind: str) -> Json:
+def accept_view(view: Any, kind: str, app: Installation) -> Json:
     try:
         by_type(**{kind: _VIEWS[kind]})(view, "view")
         _check_together(view["blocks"], "view/blocks")
@@ -128,6 +153,9 @@ def accept_view(view: Any, kind: str) -> Json:
             raise Malformed("view", "has an input block, so it needs 'submit'")
     except Malformed as problem:
         raise Refusal("invalid_arguments", str(problem)) from None
+    takes_files = any(block.get("element", {}).get("type") == "file_input" for block in view["blocks"])
+    if takes_files and not app.has_scope(SCOPE_OF_DOWNLOADS):
+        raise Refusal("missing_scope", f"a file_input needs {SCOPE_OF_DOWNLOADS}")
     if len(json.dumps(view, ensure_ascii=False).encode()) > MAX_VIEW_BYTES:
         raise Refusal("view_too_large", f"a view holds at most {MAX_VIEW_BYTES} bytes")
     return {**view, "blocks": _with_ids(view["blocks"])}
@@ -142,7 +170,7 @@ def accept_metadata(metadata: Any) -> Json:
 
 
 def controls(block: Json) -> list[Json]:
-    """The buttons or the field in a block."""
+    """The buttons, the menus or the field in a block."""
     if block["type"] == "actions":
         return list(block["elements"])
     return [block[name] for name in ("accessory", "element") if name in block]
@@ -155,9 +183,18 @@ def _check_together(blocks: list[Json], path: str) -> None:
         _check_unique(controls(block), "action_id", here)
         if block["type"] == "section" and not block.keys() & {"text", "fields"}:
             raise Malformed(here, "needs 'text' or 'fields'")
-        field = block.get("element", {})
-        if "initial_option" in field and field["initial_option"] not in field["options"]:
-            raise Malformed(here, "'initial_option' must equal one of the options")
+        for control in controls(block):
+            _check_options(control, here)
+
+
+def _check_options(control: Json, path: str) -> None:
+    options = control.get("options", [])
+    _check_unique(options, "value", path)
+    chosen = (
+        [control["initial_option"]] if "initial_option" in control else control.get("initial_options", [])
+    )
+    if any(option not in options for option in chosen):
+        raise Malformed(path, "an initial option must equal one of the options")
 
 
 def _check_unique(items: list[Json], key: str, path: str) -> None:

@@ -13,10 +13,22 @@ Passage = tuple[Paragraph, ...]
 
 
 @dataclass(frozen=True)
-class Button:
+class Control:
+    """A button, or a menu that acts at once. A menu's label is its placeholder, or its field's label."""
+
     label: str
     block_id: str
     element: Json
+
+    @property
+    def is_button(self) -> bool:
+        return bool(self.element["type"] == "button")
+
+    @property
+    def buttons(self) -> list[str]:
+        if self.element["type"] == "overflow":
+            return [option["text"]["text"] for option in self.element["options"]]
+        return [self.label] if self.is_button else []
 
 
 @dataclass(frozen=True)
@@ -26,12 +38,18 @@ class DrawnBlock:
     type: str
     body: Passage = ()
     cells: tuple[Passage, ...] = ()
-    buttons: tuple[Button, ...] = ()
+    controls: tuple[Control, ...] = ()
     input: Json | None = None
 
     def paragraphs(self) -> Iterator[Paragraph]:
         for passage in (self.body, *self.cells):
             yield from passage
+
+    def lines(self) -> Iterator[str]:
+        for paragraph in self.paragraphs():
+            for number, runs in enumerate(paragraph.items, start=1):
+                marker = {"bullet": "• ", "ordered": f"{number}. "}.get(paragraph.kind, "")
+                yield marker + "".join(run.text for run in runs).removesuffix("\n")
 
 
 def draw_blocks(blocks: list[Json], names: Mapping[str, str]) -> tuple[DrawnBlock, ...]:
@@ -42,25 +60,25 @@ def draw_text(text: str, names: Mapping[str, str]) -> tuple[DrawnBlock, ...]:
     return (DrawnBlock("section", tuple(mrkdwn.parse(text, names, verbatim=False))),)
 
 
-def lines(paragraph: Paragraph) -> Iterator[str]:
-    for number, runs in enumerate(paragraph.items, start=1):
-        marker = {"bullet": "• ", "ordered": f"{number}. "}.get(paragraph.kind, "")
-        yield marker + "".join(run.text for run in runs).removesuffix("\n")
-
-
 def _draw(block: Json, names: Mapping[str, str]) -> DrawnBlock:
     kind = block["type"]
     if kind == "rich_text":
         return DrawnBlock(kind, tuple(_rich_paragraph(each, names) for each in block["elements"]))
     if kind == "input":
-        return DrawnBlock(kind, _passage(block["label"], names), input=block)
+        live = (_control(block, block["element"]),) if block.get("dispatch_action") else ()
+        return DrawnBlock(kind, _passage(block["label"], names), controls=live, input=block)
     cells = block["elements"] if kind == "context" else block.get("fields", [])
     return DrawnBlock(
         kind,
         body=_passage(block["text"], names) if "text" in block else (),
         cells=tuple(_passage(cell, names) for cell in cells),
-        buttons=tuple(Button(_plain(each["text"]), block["block_id"], each) for each in controls(block)),
+        controls=tuple(_control(block, element) for element in controls(block)),
     )
+
+
+def _control(block: Json, element: Json) -> Control:
+    label = block.get("label") or element.get("text") or element.get("placeholder")
+    return Control(_plain(label) if label else "", block["block_id"], element)
 
 
 def _plain(text: Json) -> str:

@@ -1,62 +1,88 @@
-"""A modal's fields. An entry is the typed text, an ISO date or an option's value; None when empty."""
+"""What people fill in and pick. An entry is text, an ISO date, an option's value or a user or file id."""
 
 from collections.abc import Mapping
 
+from bot.sandbox.files import MAX_FILE_BYTES, File
 from bot.sandbox.installation import Json
 from bot.sandbox.shapes import is_iso_date
-from bot.sandbox.snapshots import View
-
-Entries = Mapping[str, str | None]
+from bot.sandbox.snapshots import Entry, View
+from bot.sandbox.workspace import Workspace
 
 MAX_INPUT_CHARACTERS = 3000
+MAX_FILES = 10
+
+_STATE_KEY = {
+    "checkboxes": "selected_options",
+    "datepicker": "selected_date",
+    "file_input": "files",
+    "multi_static_select": "selected_options",
+    "multi_users_select": "selected_users",
+    "overflow": "selected_option",
+    "plain_text_input": "value",
+    "radio_buttons": "selected_option",
+    "static_select": "selected_option",
+    "users_select": "selected_user",
+}
 
 
 def label_of(block: Json) -> str:
     return str(block["label"]["text"])
 
 
-def entries_by_label(modal: View, values: Entries) -> Entries:
-    """From what a person sees, labels and option texts, to block ids and option values."""
-    blocks = {label_of(block): block for block in modal.inputs}
-    if unknown := values.keys() - blocks.keys():
-        raise LookupError(f"The modal has no field {sorted(unknown)}, only {list(blocks)}.")
-    return {blocks[label]["block_id"]: _entry(blocks[label], value) for label, value in values.items()}
+def takes_several(element: Json) -> bool:
+    return _STATE_KEY[element["type"]].endswith("s")
 
 
-def problems(modal: View, entries: Entries) -> dict[str, str]:
+def problems(modal: View, files: Mapping[str, File]) -> dict[str, str]:
     """What Slack's client objects to before it sends anything, by block id."""
-    found = {block["block_id"]: _problem(block, _current(block, entries)) for block in modal.inputs}
+    found = {block["block_id"]: _problem(block, _current(block, modal), files) for block in modal.inputs}
     return {block_id: problem for block_id, problem in found.items() if problem}
 
 
-def with_state(view: View, entries: Entries) -> Json:
+def with_state(view: View, workspace: Workspace) -> Json:
     values = {
-        block["block_id"]: {block["element"]["action_id"]: _state(block["element"], _current(block, entries))}
+        block["block_id"]: {
+            block["element"]["action_id"]: state(block["element"], _current(block, view), workspace)
+        }
         for block in view.inputs
     }
     return view.wire | {"state": {"values": values}}
 
 
-def _entry(block: Json, shown: str | None) -> str | None:
-    options = {option["text"]["text"]: option["value"] for option in block["element"].get("options", [])}
-    if options and shown and shown not in options:
-        raise LookupError(f"{label_of(block)!r} has no option {shown!r}, only {list(options)}.")
-    return options[shown] if options and shown else shown
+def state(element: Json, entry: Entry, workspace: Workspace) -> Json:
+    given = [entry] if isinstance(entry, str) else entry or []
+    chosen: list[str] | list[Json] = given
+    if "options" in element:
+        chosen = [option for option in element["options"] if option["value"] in given]
+    elif element["type"] == "file_input":
+        chosen = [workspace.files[file_id].wire(workspace.origin) for file_id in given]
+    value = chosen if takes_several(element) else next(iter(chosen), None)
+    return {"type": element["type"], _STATE_KEY[element["type"]]: value}
 
 
-def _current(block: Json, entries: Entries) -> str | None:
-    field = block["element"]
-    chosen = field.get("initial_option", {}).get("value")
-    initial = chosen or field.get("initial_date") or field.get("initial_value")
-    return entries.get(block["block_id"], initial) or None
+def initial(element: Json) -> Entry:
+    if "initial_option" in element:
+        return str(element["initial_option"]["value"])
+    if "initial_options" in element:
+        return [option["value"] for option in element["initial_options"]]
+    return next((value for name, value in element.items() if name.startswith("initial_")), None)
 
 
-def _problem(block: Json, entry: str | None) -> str | None:
+def _current(block: Json, view: View) -> Entry:
+    return view.entered.get(block["block_id"], initial(block["element"])) or None
+
+
+def _problem(block: Json, entry: Entry, files: Mapping[str, File]) -> str | None:
     field = block["element"]
     if entry is None:
         return None if block.get("optional") else "Please complete this required field."
+    if field["type"] == "file_input":
+        return _file_problem(field, [files[file_id] for file_id in entry])
     if field["type"] == "datepicker" and not is_iso_date(entry):
         return "Please enter a valid date."
+    if isinstance(entry, list):
+        most = field.get("max_selected_items", len(entry))
+        return f"Please choose no more than {most}." if len(entry) > most else None
     if len(entry) < field.get("min_length", 0):
         return f"Please enter at least {field['min_length']} characters."
     if len(entry) > (longest := field.get("max_length", MAX_INPUT_CHARACTERS)):
@@ -64,8 +90,12 @@ def _problem(block: Json, entry: str | None) -> str | None:
     return None
 
 
-def _state(field: Json, entry: str | None) -> Json:
-    if "options" in field:
-        option = next((option for option in field["options"] if option["value"] == entry), None)
-        return {"type": field["type"], "selected_option": option}
-    return {"type": field["type"], "selected_date" if field["type"] == "datepicker" else "value": entry}
+def _file_problem(field: Json, files: list[File]) -> str | None:
+    if len(files) > (most := field.get("max_files", MAX_FILES)):
+        return f"Please upload no more than {most}."
+    for file in files:
+        if file.filetype not in field.get("filetypes", [file.filetype]):
+            return f"{file.name} is not one of the accepted types: {', '.join(field['filetypes'])}."
+        if len(file.content) > MAX_FILE_BYTES:
+            return f"{file.name} is larger than {MAX_FILE_BYTES >> 20} MB."
+    return None

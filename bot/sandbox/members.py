@@ -3,7 +3,12 @@
 import hashlib
 from dataclasses import dataclass
 
-from bot.sandbox.installation import OTHER_TEAM_ID, TEAM_ID
+from bot.sandbox.installation import OTHER_TEAM_ID, TEAM_ID, Json
+
+
+def derived_id(prefix: str, name: str) -> str:
+    """The same at every start, so that an id which the app stored still holds."""
+    return prefix + hashlib.sha256(name.lower().encode()).hexdigest()[:10].upper()
 
 
 @dataclass(frozen=True)
@@ -17,11 +22,12 @@ class Member:
     outsider: bool = False
     is_bot: bool = False
     deactivated: bool = False
+    guest: bool = False
+    tz: str = "Europe/London"
+    id: str = ""
 
-    @property
-    def id(self) -> str:
-        # Derived, so that an id which the app stored still holds when the sandbox starts again.
-        return "U" + hashlib.sha256(self.email.lower().encode()).hexdigest()[:10].upper()
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or derived_id("U", self.email))
 
     @property
     def channel(self) -> str:
@@ -34,3 +40,17 @@ class Member:
     @property
     def username(self) -> str:
         return self.email.partition("@")[0].lower()
+
+    def wire(self, *, with_email: bool) -> Json:
+        profile = {"real_name": self.name, "display_name": self.name, "title": self.title}
+        if with_email and "@" in self.email and not self.is_bot:
+            profile["email"] = self.email
+        account = {"id": self.id, "team_id": self.team_id, "name": self.username, "is_bot": self.is_bot}
+        account |= {"deleted": self.deactivated, "profile": profile}
+        if self.deactivated:
+            return account
+        rest = {"real_name": self.name, "tz": self.tz, "is_stranger": False, "is_restricted": self.guest}
+        return account | rest | {"is_ultra_restricted": False, "is_app_user": False}
+
+
+SLACKBOT = Member("slackbot", "Slackbot", id="USLACKBOT")  # Slack does not call it a bot

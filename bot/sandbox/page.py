@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from bot.sandbox.client import Client
 from bot.sandbox.errors import SlackWarning
+from bot.sandbox.files import File
 from bot.sandbox.installation import Json
 from bot.sandbox.snapshots import Message, Snapshot, View
 from bot.sandbox.workspace import Screen, Workspace
@@ -50,17 +51,23 @@ class Page:
         except SlackWarning as warning:
             return {"warning": str(warning)}
 
+    def upload(self, user_id: str, name: str, content: bytes) -> Json:
+        return self._workspace.keep(File(name, content, user_id))
+
+    def file(self, file_id: str) -> File:
+        return self._workspace.files[file_id]
+
     def _perform(self, screen: Screen, request: Json) -> dict[str, str] | None:
         match request:
             case {"action": "send", "text": str(text)} if text.startswith("/"):
-                self._client.command(screen, text)
+                self._client.command(screen, screen.dm, text)
             case {"action": "send", "text": str(text)}:
-                self._client.say(screen, text)
+                self._client.say(screen, screen.dm, text)
             case {"action": "open", "tab": "home" | "messages" as tab}:
                 self._client.open_tab(screen, tab)
             case {"action": "read"}:
                 with self._workspace.changing():
-                    screen.unread = 0
+                    screen.unread.clear()
             case {"action": "click", "source": str(source), "block_id": block_id, "action_id": action_id}:
                 self._click(screen, source, block_id, action_id)
             case {"action": "submit", "source": str(source), "entries": dict(entries)}:
@@ -72,10 +79,10 @@ class Page:
         return None
 
     def _click(self, screen: Screen, source_id: str, block_id: str, action_id: str) -> None:
-        source = screen.messages.get(source_id) or _view(screen, source_id)
-        for button in source.clickable:
+        source = screen.dm.messages.get(source_id) or _view(screen, source_id)
+        for button in source.controls():
             if (button.block_id, button.element["action_id"]) == (block_id, action_id):
-                self._client.click(screen, source, button)
+                self._client.use(screen, source, button)
                 return
         raise SlackWarning("That button is no longer there.")
 
@@ -97,12 +104,12 @@ def _view(screen: Screen, view_id: str) -> View:
 
 
 def _person(screen: Screen) -> Json:
-    return asdict(screen.member) | {"id": screen.member.id, "unread": screen.unread}
+    return asdict(screen.member) | {"id": screen.member.id, "unread": screen.unread.total()}
 
 
 def _screen(screen: Screen) -> Json:
     return {
-        "messages": [_message(message) for message in screen.messages.values()],
+        "messages": [_message(message) for message in screen.dm.messages.values()],
         "home": screen.home and _shown_view(screen.home),
         "modal": screen.modal and _shown_view(screen.modal),
     }

@@ -1,9 +1,11 @@
 """What Slack sends to the app."""
 
+import secrets
 import time
 
-from bot.sandbox.drawing import Button
-from bot.sandbox.installation import APP_ID, BOT_USER_ID, TEAM_DOMAIN, TEAM_ID, Json, new_id
+from bot.sandbox.conversations import Conversation
+from bot.sandbox.drawing import Control
+from bot.sandbox.installation import APP_ID, BOT_ID, BOT_USER_ID, TEAM_DOMAIN, TEAM_ID, Json, new_id
 from bot.sandbox.members import Member
 from bot.sandbox.snapshots import Message, View
 
@@ -56,16 +58,18 @@ def interaction(kind: str, member: Member) -> Json:
     }
 
 
-def button_action(button: Button, ts: str) -> Json:
-    element = {name: value for name, value in button.element.items() if name != "confirm"}
-    return element | {"block_id": button.block_id, "action_ts": ts}
+def action(control: Control, picked: Json, ts: str) -> Json:
+    echoed = ("type", "action_id", "text", "value", "style", "url", "placeholder")
+    element = {name: value for name, value in control.element.items() if name in echoed}
+    return element | picked | {"block_id": control.block_id, "action_ts": ts}
 
 
-def clicked_in_message(message: Message, response_url: str) -> Json:
+def clicked_in_message(message: Message, where: Conversation, response_url: str) -> Json:
     container = {"message_ts": message.ts, "channel_id": message.channel, "is_ephemeral": message.ephemeral}
+    thread = {"thread_ts": message.thread_ts} if message.thread_ts else {}
     return {
-        "container": {"type": "message", **container},
-        "channel": {"id": message.channel, "name": "directmessage"},
+        "container": {"type": "message", **container, **thread},
+        "channel": {"id": where.id, "name": _name_of(where)},
         "state": {"values": {}},
         "response_url": response_url,
         **({} if message.ephemeral else {"message": message.wire}),
@@ -76,13 +80,13 @@ def clicked_in_view(view: Json) -> Json:
     return {"container": {"type": "view", "view_id": view["id"]}, "view": view}
 
 
-def slash_command(member: Member, command: str, text: str) -> Json:
+def slash_command(member: Member, where: Conversation, command: str, text: str) -> Json:
     return {
         "token": _OBSOLETE_TOKEN,
         "team_id": TEAM_ID,
         "team_domain": TEAM_DOMAIN,
-        "channel_id": member.channel,
-        "channel_name": "directmessage",
+        "channel_id": where.id,
+        "channel_name": _name_of(where),
         "user_id": member.id,
         "user_name": member.username,
         "command": command,
@@ -90,6 +94,30 @@ def slash_command(member: Member, command: str, text: str) -> Json:
         "api_app_id": APP_ID,
         "is_enterprise_install": "false",
     }
+
+
+def view_object(view: Json, stack: list[str]) -> Json:
+    """`stack` holds the ids of the views beneath this one, and last its own."""
+    unset = {"callback_id": "", "private_metadata": "", "external_id": "", "submit": None, "close": None}
+    return {
+        **unset,
+        "clear_on_close": False,
+        "notify_on_close": False,
+        **view,
+        "id": stack[-1],
+        "root_view_id": stack[0],
+        "previous_view_id": stack[-2] if len(stack) > 1 else None,
+        "hash": secrets.token_hex(8),
+        "state": {"values": {}},
+        "team_id": TEAM_ID,
+        "app_installed_team_id": TEAM_ID,
+        "app_id": APP_ID,
+        "bot_id": BOT_ID,
+    }
+
+
+def _name_of(where: Conversation) -> str:
+    return "privategroup" if where.kind == "group" else where.name
 
 
 def _in_dm(message: Message, ts: str) -> Json:

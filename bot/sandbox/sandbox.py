@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Self
+from dataclasses import replace
+from typing import Any, Self
 
+from bot.sandbox.channel import Channel
 from bot.sandbox.client import Client
+from bot.sandbox.conversations import Conversation
 from bot.sandbox.courier import Courier
 from bot.sandbox.grants import Grants
 from bot.sandbox.installation import Installation, Json
-from bot.sandbox.members import Member
-from bot.sandbox.methods import Methods
+from bot.sandbox.members import Member, derived_id
 from bot.sandbox.page import Page
 from bot.sandbox.server import Server
 from bot.sandbox.signed_http import SignedHttp
@@ -19,6 +21,11 @@ from bot.sandbox.web_api import Failure, WebApi
 from bot.sandbox.workspace import Workspace
 
 ACK_SECONDS = 3
+
+
+def channel_id(name: str) -> str:
+    """Known before the channel is made, so that a policy file can name it."""
+    return derived_id("C", name)
 
 
 class Sandbox:
@@ -39,17 +46,17 @@ class Sandbox:
     ) -> None:
         app = Installation(manifest)
         self.bot_token, self.app_token, self.signing_secret = app.bot_token, app.app_token, app.signing_secret
-        self._workspace = workspace = Workspace(app, clock)
+        self._server = Server(port)
+        self._workspace = workspace = Workspace(app, clock, self._server.origin)
         for member in members:
             workspace.add_member(member)
 
-        self._server = Server(port)
         self.page_url = f"{self._server.origin}/"
         self.api_url = f"{self._server.origin}/api/"
         self._socket = SocketMode()
         self._courier = Courier(app, self._socket, ack_seconds)
         grants = Grants(clock, self._server.origin)
-        self._api = WebApi(workspace, grants, Methods(workspace, grants, self._courier, self._socket.url))
+        self._api = WebApi(workspace, grants, self._courier, self._socket.url)
         self.calls, self.refusals = self._api.calls, self._api.refusals
         self._client = Client(workspace, grants, self._courier, self._api)
         self._page = Page(workspace, self._client, side_by_side or ())
@@ -75,6 +82,31 @@ class Sandbox:
         """A member whose e-mail address is known replaces that one, and keeps their id and messages."""
         self._workspace.add_member(member)
 
+    def join(self, member: Member) -> User:
+        """Like `add_member`, and the app is told."""
+        self._client.announce(self._workspace.add_member(member), "team_join")
+        return self.user(member.email)
+
+    def change(self, user: User, **fields: Any) -> None:
+        """Any fields of their `Member`. The app is told."""
+        member = replace(self._workspace.screens[user.id].member, **fields)
+        self._client.announce(self._workspace.store_member(member), "user_change")
+
+    def deactivate(self, user: User) -> None:
+        self.change(user, deactivated=True)
+
+    def reactivate(self, user: User) -> None:
+        self.change(user, deactivated=False)
+
+    def add_channel(
+        self, name: str, members: Sequence[User] = (), *, bot: bool = True, private: bool = False
+    ) -> Channel:
+        ids = {member.id for member in members}
+        channel = Conversation(channel_id(name), "group" if private else "channel", ids, name, has_bot=bot)
+        with self._workspace.changing():
+            self._workspace.channels[channel.id] = channel
+        return Channel(channel, self._workspace)
+
     def user(self, email: str) -> User:
         screen = self._workspace.screen_by_email(email)
         if screen is None:
@@ -84,5 +116,8 @@ class Sandbox:
     def fail_next(
         self, method: str, *, status: int = 500, retry_after: int = 1, lose_reply: bool = False
     ) -> None:
-        """With `lose_reply` the call takes effect, and then its connection is dropped."""
+        """With `lose_reply` the call takes effect, and then its connection is dropped.
+
+        Besides the Web API's methods there are `response_url`, `upload` and `download`.
+        """
         self._api.failures[method].append(Failure(status, retry_after, lose_reply))

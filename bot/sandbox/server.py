@@ -1,4 +1,4 @@
-"""One loopback port for the Web API, the response URLs and the page."""
+"""One loopback port for the Web API, the response URLs, the files and the page."""
 
 import json
 import threading
@@ -10,6 +10,7 @@ from socketserver import ThreadingTCPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from bot.sandbox import loopback
+from bot.sandbox.files import MAX_FILE_BYTES
 from bot.sandbox.installation import Json
 from bot.sandbox.page import Page
 from bot.sandbox.web_api import Answer, WebApi
@@ -21,6 +22,7 @@ _ALWAYS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_NOT_FOUND = Answer({"ok": False, "error": "not_found"}, 404)
 
 
 class Server(ThreadingTCPServer):
@@ -61,14 +63,20 @@ class _Handler(BaseHTTPRequestHandler):
         self._serve()
 
     def _serve(self) -> None:
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        if length > MAX_FILE_BYTES:
+            self._send(Answer({"ok": False, "error": "too_large"}, 413))
+            return
+        body = self.rfile.read(length)
         if not loopback.is_own_request(self.headers["Host"], self.headers["Origin"]):
-            self._send_json(Answer({"ok": False, "error": "foreign_origin"}, 403))
+            self._send(Answer({"ok": False, "error": "foreign_origin"}, 403))
             return
         try:
-            self._route(urlsplit(self.path).path, self._arguments(body))
+            answer = self._route(urlsplit(self.path).path, body)
         except (ValueError, KeyError) as error:
-            self._send_json(Answer({"ok": False, "error": "bad_request", "detail": str(error)}, 400))
+            answer = Answer({"ok": False, "error": "bad_request", "detail": str(error)}, 400)
+        if answer is not None:
+            self._send(answer)
 
     def _arguments(self, body: bytes) -> Json:
         query = dict(parse_qsl(urlsplit(self.path).query))
@@ -78,36 +86,50 @@ class _Handler(BaseHTTPRequestHandler):
             raise ValueError("the body must be a JSON object")
         return query | arguments
 
-    def _route(self, path: str, args: Json) -> None:
+    def _route(self, path: str, body: bytes) -> Answer | None:
+        api, page = self.server.api, self.server.page
+        token = self.headers.get("Authorization", "").removeprefix("Bearer ")
         match self.command, path.split("/")[1:]:
             case _, ["api", method]:
-                token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-                self._send_json(self.server.api.call(method, token, args))
+                return api.call(method, token, self._arguments(body))
             case "POST", ["respond", key]:
-                self._send_json(self.server.api.respond(key, args))
-            case "POST", ["page", "state"]:
-                self._send_json(Answer(self.server.page.state(args["people"], str(args.get("version")))))
-            case "POST", ["page", "act"]:
-                self._send_json(Answer(self.server.page.act(args)))
-            case _:
-                self._send_asset(path[1:] or "index.html")
+                return api.respond(key, self._arguments(body))
+            case "POST", ["upload", file_id]:
+                return api.receive_upload(file_id, body)
+            case "GET", ["files-pri", file_id, *_]:
+                return api.download(file_id, token)
+            case _, ["page", *rest]:
+                return self._route_page(page, rest, body)
+        return _asset(path[1:] or "index.html")
 
-    def _send_asset(self, name: str) -> None:
-        assets = {asset.name: asset for asset in files("bot.sandbox").joinpath("static").iterdir()}
-        content_type = _CONTENT_TYPES.get(PurePosixPath(name).suffix)
-        if name in assets and content_type:
-            self._send(200, content_type, assets[name].read_bytes(), {})
-        else:
-            self._send_json(Answer({"ok": False, "error": "not_found"}, 404))
+    def _route_page(self, page: Page, path: list[str], body: bytes) -> Answer:
+        match self.command, path:
+            case "POST", ["state"]:
+                args = self._arguments(body)
+                return Answer(page.state(args["people"], str(args.get("version"))))
+            case "POST", ["act"]:
+                return Answer(page.act(self._arguments(body)))
+            case "POST", ["files"]:
+                args = self._arguments(b"")
+                return Answer(page.upload(args["user"], args["name"], body))
+            case "GET", ["files", file_id]:
+                file = page.file(file_id)
+                return Answer(file.content, headers=file.download_headers)
+        return _NOT_FOUND
 
-    def _send_json(self, answer: Answer | None) -> None:
-        if answer is not None:
-            self._send(answer.status, "application/json", json.dumps(answer.body).encode(), answer.headers)
-
-    def _send(self, status: int, content_type: str, body: bytes, headers: dict[str, str]) -> None:
-        framing = {"Content-Type": f"{content_type}; charset=utf-8", "Content-Length": str(len(body))}
-        self.send_response(status)
-        for name, value in (_ALWAYS | framing | headers).items():
+    def _send(self, answer: Answer) -> None:
+        body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
+        framing = {"Content-Type": "application/json; charset=utf-8", "Content-Length": str(len(body))}
+        self.send_response(answer.status)
+        for name, value in (_ALWAYS | framing | answer.headers).items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+
+
+def _asset(name: str) -> Answer:
+    assets = {asset.name: asset for asset in files("bot.sandbox").joinpath("static").iterdir()}
+    content_type = _CONTENT_TYPES.get(PurePosixPath(name).suffix)
+    if name not in assets or not content_type:
+        return _NOT_FOUND
+    return Answer(assets[name].read_bytes(), headers={"Content-Type": f"{content_type}; charset=utf-8"})

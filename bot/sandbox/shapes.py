@@ -1,5 +1,6 @@
 """Small checks on JSON values, from which the Block Kit rules are composed."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from typing import Any
@@ -18,6 +19,14 @@ def string(longest: int, shortest: int = 1) -> Check:
             raise Malformed(path, "must be a string")
         if not shortest <= len(value) <= longest:
             raise Malformed(path, f"must have {shortest} to {longest} characters, not {len(value)}")
+
+    return check
+
+
+def matching(pattern: str, what: str) -> Check:
+    def check(value: Any, path: str) -> None:
+        if not isinstance(value, str) or not re.fullmatch(pattern, value):
+            raise Malformed(path, f"must be {what}")
 
     return check
 

@@ -1,12 +1,17 @@
 """A message or a view as it was at one moment."""
 
 import copy
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import dropwhile
 
-from bot.sandbox.drawing import Button, DrawnBlock, lines
+from bot.sandbox.drawing import Control, DrawnBlock
+from bot.sandbox.files import File
 from bot.sandbox.installation import BOT_ID, Json
 from bot.sandbox.mrkdwn import Paragraph, Run
+
+Entry = str | list[str] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,7 +23,7 @@ class Snapshot:
 
     @property
     def text(self) -> str:
-        return "\n".join(line for paragraph in self._paragraphs() for line in lines(paragraph))
+        return "\n".join(line for block in self.drawn for line in block.lines())
 
     @property
     def blocks(self) -> list[Json]:
@@ -26,11 +31,7 @@ class Snapshot:
 
     @property
     def buttons(self) -> list[str]:
-        return [button.label for button in self.clickable]
-
-    @property
-    def clickable(self) -> list[Button]:
-        return [button for block in self.drawn for button in block.buttons]
+        return [label for control in self.controls() for label in control.buttons]
 
     @property
     def links(self) -> list[str]:
@@ -39,6 +40,13 @@ class Snapshot:
     @property
     def mentions(self) -> list[str]:
         return [run.text for run in self._runs() if run.is_mention]
+
+    def controls(self, from_text: str = "") -> list[Control]:
+        blocks = dropwhile(lambda block: from_text not in "\n".join(block.lines()), self.drawn)
+        return [control for block in blocks for control in block.controls]
+
+    def shows(self, pattern: str, button: str | None = None) -> bool:
+        return bool(re.search(pattern, self.text)) and (button is None or button in self.buttons)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.text!r}, buttons={self.buttons})"
@@ -53,7 +61,16 @@ class Snapshot:
 @dataclass(frozen=True, repr=False)
 class Message(Snapshot):
     channel: str
-    ephemeral: bool
+    only_for: str | None
+    files: tuple[File, ...]
+
+    @property
+    def ephemeral(self) -> bool:
+        return self.only_for is not None
+
+    @property
+    def thread_ts(self) -> str | None:
+        return self.wire.get("thread_ts")
 
     @property
     def ts(self) -> str:
@@ -70,6 +87,10 @@ class Message(Snapshot):
 
 @dataclass(frozen=True, repr=False)
 class View(Snapshot):
+    """`entered` is what has been filled in since, by block id."""
+
+    entered: dict[str, Entry] = field(default_factory=dict)
+
     @property
     def id(self) -> str:
         return str(self.wire["id"])
@@ -81,3 +102,10 @@ class View(Snapshot):
     @property
     def inputs(self) -> list[Json]:
         return [block.input for block in self.drawn if block.input]
+
+    def entries_that_fit(self, other: "View") -> dict[str, Entry]:
+        kept = {block_id for block_id, *_ in self._fields() & other._fields()}
+        return {block_id: entry for block_id, entry in self.entered.items() if block_id in kept}
+
+    def _fields(self) -> set[tuple[str, str, str]]:
+        return {(b["block_id"], b["element"]["action_id"], b["element"]["type"]) for b in self.inputs}

@@ -9,16 +9,22 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
+from bot.sandbox.courier import Courier
 from bot.sandbox.errors import ApiError, Refusal, SlackWarning
-from bot.sandbox.grants import Grants
+from bot.sandbox.grants import Grants, Place
 from bot.sandbox.installation import Json
-from bot.sandbox.methods import Methods
-from bot.sandbox.scopes import SCOPE_OF_METHOD
-from bot.sandbox.workspace import Screen, Workspace
+from bot.sandbox.methods.chat import Chat
+from bot.sandbox.methods.conversations import Conversations
+from bot.sandbox.methods.uploads import Uploads
+from bot.sandbox.methods.users import Users
+from bot.sandbox.methods.views import Views
+from bot.sandbox.scopes import SCOPE_OF_DOWNLOADS, SCOPE_OF_METHOD
+from bot.sandbox.workspace import Workspace
 
 # Taken and ignored: nothing unfurls here, and top-level text is always drawn as live as it could be.
 _WITHOUT_EFFECT = {"token", "team_id", "unfurl_links", "unfurl_media", "parse", "mrkdwn", "link_names"}
-_JSON_ARGUMENTS = ("blocks", "metadata", "view")
+_JSON_ARGUMENTS = ("blocks", "files", "metadata", "view")
+_SIGN_IN_PAGE = b"<!DOCTYPE html><html><title>Slack</title><p>Sign in to see this file.</p></html>"
 
 
 class RefusedCall(NamedTuple):
@@ -29,7 +35,7 @@ class RefusedCall(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    body: Json
+    body: Json | bytes
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
 
@@ -47,13 +53,18 @@ class Failure:
 
 
 class WebApi:
-    def __init__(self, workspace: Workspace, grants: Grants, methods: Methods) -> None:
+    def __init__(self, workspace: Workspace, grants: Grants, courier: Courier, socket_url: str) -> None:
         self.calls: list[tuple[str, Json]] = []
         self.refusals: list[RefusedCall] = []
         self.failures: defaultdict[str, deque[Failure]] = defaultdict(deque)
         self._workspace = workspace
         self._grants = grants
-        self._methods = methods
+        self._chat = Chat(workspace, courier)
+        self._uploads = Uploads(workspace, self._chat)
+        self._methods: dict[str, Callable[..., Json]] = {"apps.connections.open": lambda: {"url": socket_url}}
+        for family in (self._chat, self._uploads, Conversations(workspace), Users(workspace)):
+            self._methods |= family.by_name
+        self._methods |= Views(workspace, grants).by_name
 
     def call(self, method: str, token: str, args: Json) -> Answer | None:
         """None means that the reply is lost."""
@@ -64,15 +75,30 @@ class WebApi:
 
     def respond(self, key: str, args: Json) -> Answer | None:
         def reply() -> Json:
-            grant = self._grants.spend_response(key)
-            return _invoke(partial(self._methods.reply, grant.screen, grant.clicked), args)
+            return _invoke(partial(self._chat.reply, self._grants.spend_response(key)), args)
 
         with self._workspace.lock:
             return self._answer("response_url", reply, error_status=404)
 
-    def show_command_ack(self, screen: Screen, ack: Json) -> None:
+    def receive_upload(self, file_id: str, content: bytes) -> Answer | None:
+        with self._workspace.lock:
+            return self._answer("upload", lambda: self._uploads.receive(file_id, content), error_status=400)
+
+    def download(self, file_id: str, token: str) -> Answer | None:
+        """Without the right to the file, Slack answers 200 with its sign-in page."""
+        app, file = self._workspace.app, self._workspace.files.get(file_id)
+        if self.failures["download"]:
+            failure = self.failures["download"].popleft()
+            return None if failure.lose_reply else failure.answer()
+        if token != app.bot_token or not app.has_scope(SCOPE_OF_DOWNLOADS):
+            return Answer(_SIGN_IN_PAGE, headers={"Content-Type": "text/html; charset=utf-8"})
+        if file is None:
+            return Answer({"ok": False, "error": "file_not_found"}, 404)
+        return Answer(file.content, headers=file.download_headers)
+
+    def show_command_ack(self, place: Place, ack: Json) -> None:
         with self.judging_ack("slash command"):
-            _invoke(partial(self._methods.reply, screen, None), ack)
+            _invoke(partial(self._chat.reply, place), ack)
 
     @contextmanager
     def judging_ack(self, of_what: str) -> Iterator[None]:
@@ -105,7 +131,7 @@ class WebApi:
             raise Refusal("not_allowed_token_type")
         if not app.has_scope(SCOPE_OF_METHOD[method]):
             raise Refusal("missing_scope", f"needs {SCOPE_OF_METHOD[method]}")
-        return _invoke(self._methods.by_name[method], args)
+        return _invoke(self._methods[method], args)
 
 
 def _with_json_decoded(args: Json) -> Json:

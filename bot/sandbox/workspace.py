@@ -1,38 +1,53 @@
-"""All that Slack remembers: who is there, their DMs with the app, and their open views."""
+"""All that Slack remembers: who is there, their conversations and files, and their open views."""
 
-import secrets
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from bot.sandbox import payloads
+from bot.sandbox.conversations import Conversation
 from bot.sandbox.drawing import draw_blocks, draw_text
-from bot.sandbox.errors import ApiError
-from bot.sandbox.installation import APP_ID, BOT_ID, BOT_USER_ID, TEAM_ID, Installation, Json, new_id
+from bot.sandbox.errors import ApiError, Refusal
+from bot.sandbox.files import File
+from bot.sandbox.installation import BOT_USER_ID, Installation, Json, new_id
 from bot.sandbox.members import Member
 from bot.sandbox.snapshots import Message, View
+
+MAX_MODALS = 3
 
 
 @dataclass
 class Screen:
-    """One person's Slack. `entered` is what they have typed in the modal, by block id."""
+    """One person's Slack. `modals` is a stack, and `unread` counts by conversation."""
 
     member: Member
-    messages: dict[str, Message] = field(default_factory=dict)
-    unread: int = 0
+    dm: Conversation
+    unread: Counter[str] = field(default_factory=Counter)
     home: View | None = None
-    modal: View | None = None
-    entered: dict[str, str | None] = field(default_factory=dict)
+    modals: list[View] = field(default_factory=list)
+
+    @property
+    def modal(self) -> View | None:
+        return next(reversed(self.modals), None)
+
+    def view(self, view_id: str) -> View | None:
+        return next((view for view in (self.home, *self.modals) if view and view.id == view_id), None)
 
 
 class Workspace:
-    def __init__(self, app: Installation, clock: Callable[[], float]) -> None:
+    def __init__(self, app: Installation, clock: Callable[[], float], origin: str) -> None:
         self.app = app
         self.clock = clock
+        self.origin = origin
         self.screens: dict[str, Screen] = {}
+        self.channels: dict[str, Conversation] = {}
+        self.files: dict[str, File] = {}
         self.names = {BOT_USER_ID: app.name}
         self.lock = threading.Condition()
         self.version = 0
+        self._id_of_email: dict[str, str] = {}
         self._last_microsecond = 0
 
     @contextmanager
@@ -42,24 +57,43 @@ class Workspace:
             self.version += 1
             self.lock.notify_all()
 
-    def add_member(self, member: Member) -> None:
+    def add_member(self, member: Member) -> Screen:
+        if known := self.screen_by_email(member.email):
+            return self.store_member(replace(member, id=known.member.id))
+        # Whoever had this address before has kept the id that was derived from it.
+        return self.store_member(replace(member, id=new_id("U")) if member.id in self.screens else member)
+
+    def store_member(self, member: Member) -> Screen:
         with self.changing():
-            self.screens.setdefault(member.id, Screen(member)).member = member
-            self.names = self.names | {member.id: member.name}
+            dm = Conversation(member.channel, "im", {member.id})
+            screen = self.screens.setdefault(member.id, Screen(member, dm))
+            self._id_of_email.pop(screen.member.email.lower(), None)
+            self._id_of_email[member.email.lower()] = member.id
+            screen.member = member
+            self.names[member.id] = member.name
+        return screen
+
+    def user_object(self, member: Member) -> Json:
+        return member.wire(with_email=self.app.has_scope("users:read.email"))
 
     def screen_of(self, user_id: str) -> Screen:
         if user_id not in self.screens:
             raise ApiError("user_not_found")
         return self.screens[user_id]
 
-    def screen_showing(self, channel: str) -> Screen:
-        screen = self.screens.get("U" + channel[1:])
-        if screen is None or channel not in (screen.member.channel, screen.member.id):
-            raise ApiError("channel_not_found")
-        return screen
-
     def screen_by_email(self, email: str) -> Screen | None:
-        return self.screens.get(Member(email, name="").id)
+        return self.screens.get(self._id_of_email.get(email.lower(), ""))
+
+    def conversation(self, channel_id: str) -> Conversation:
+        screen = self.screens.get("U" + channel_id[1:])
+        found = screen.dm if screen and screen.dm.id == channel_id else self.channels.get(channel_id)
+        if found is None:
+            raise ApiError("channel_not_found")
+        return found
+
+    def keep(self, file: File) -> Json:
+        self.files[file.id] = file
+        return file.wire(self.origin)
 
     def next_ts(self) -> str:
         with self.lock:
@@ -67,58 +101,57 @@ class Workspace:
             seconds, microseconds = divmod(self._last_microsecond, 1_000_000)
         return f"{seconds}.{microseconds:06}"
 
-    def post(self, screen: Screen, content: Json, *, ephemeral: bool = False) -> Message:
+    def post(self, where: Conversation, content: Json, *, only_for: str | None = None) -> Message:
         with self.changing():
-            message = self._store(screen, {"type": "message", "ts": self.next_ts(), **content}, ephemeral)
-            screen.unread += message.from_bot
+            message = self._store(where, {"type": "message", "ts": self.next_ts(), **content}, only_for)
+            for reader in {only_for} if only_for else where.members:
+                self.screens[reader].unread[where.id] += message.from_bot
         return message
 
     def rewrite(self, message: Message, changes: Json) -> Message:
         edited = {"user": message.wire["user"], "ts": self.next_ts()}
         with self.changing():
-            screen = self.screen_showing(message.channel)
-            return self._store(screen, message.wire | changes | {"edited": edited}, message.ephemeral)
+            where = self.conversation(message.channel)
+            return self._store(where, message.wire | changes | {"edited": edited}, message.only_for)
 
     def remove(self, message: Message) -> None:
         with self.changing():
-            self.screen_showing(message.channel).messages.pop(message.ts, None)
+            self.conversation(message.channel).messages.pop(message.ts, None)
 
-    def show(self, screen: Screen, view: Json, *, replacing: View | None = None) -> View:
-        """Put an accepted view on the screen, as its Home or as its modal."""
-        wire = _view_object(view, replacing.id if replacing else new_id("V"))
-        shown = View(wire, draw_blocks(view["blocks"], self.names))
+    def publish(self, screen: Screen, view: Json) -> View:
         with self.changing():
-            if view["type"] == "home":
-                screen.home = shown
-            else:
-                screen.modal = shown
-                screen.entered = screen.entered if replacing else {}
-        return shown
+            screen.home = self._view(view, screen.home.id if screen.home else new_id("V"), [])
+            return screen.home
 
-    def _store(self, screen: Screen, wire: Json, ephemeral: bool) -> Message:
+    def open(self, screen: Screen, view: Json) -> View:
+        with self.changing():
+            screen.modals = []
+            return self.push(screen, view)
+
+    def push(self, screen: Screen, view: Json) -> View:
+        with self.changing():
+            if len(screen.modals) == MAX_MODALS:
+                raise Refusal("push_limit_reached", f"a modal holds at most {MAX_MODALS} views")
+            screen.modals.append(self._view(view, new_id("V"), screen.modals))
+            return screen.modals[-1]
+
+    def update(self, screen: Screen, view_id: str, view: Json) -> View:
+        """What was typed stays, in the fields that keep their ids."""
+        with self.changing():
+            for depth, old in enumerate(screen.modals):
+                if old.id == view_id:
+                    new = screen.modals[depth] = self._view(view, view_id, screen.modals[:depth])
+                    new.entered.update(old.entries_that_fit(new))
+                    return new
+        raise ApiError("not_found")
+
+    def _view(self, view: Json, view_id: str, beneath: list[View]) -> View:
+        wire = payloads.view_object(view, [*(each.id for each in beneath), view_id])
+        return View(wire, draw_blocks(view["blocks"], self.names))
+
+    def _store(self, where: Conversation, wire: Json, only_for: str | None) -> Message:
         blocks = wire.get("blocks")
         drawn = draw_blocks(blocks, self.names) if blocks else draw_text(wire["text"], self.names)
-        message = screen.messages[wire["ts"]] = Message(wire, drawn, screen.member.channel, ephemeral)
+        files = tuple(self.files[file["id"]] for file in wire.get("files", []))
+        message = where.messages[wire["ts"]] = Message(wire, drawn, where.id, only_for, files)
         return message
-
-
-def _view_object(view: Json, view_id: str) -> Json:
-    return {
-        "callback_id": "",
-        "private_metadata": "",
-        "external_id": "",
-        "submit": None,
-        "close": None,
-        "clear_on_close": False,
-        "notify_on_close": False,
-        **view,
-        "id": view_id,
-        "root_view_id": view_id,
-        "previous_view_id": None,
-        "hash": secrets.token_hex(8),
-        "state": {"values": {}},
-        "team_id": TEAM_ID,
-        "app_installed_team_id": TEAM_ID,
-        "app_id": APP_ID,
-        "bot_id": BOT_ID,
-    }

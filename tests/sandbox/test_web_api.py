@@ -50,9 +50,9 @@ def test_the_manifest_decides_on_email_addresses_and_home():
 
 def test_what_is_not_simulated_is_refused_by_name(sandbox, slack):
     assert error_of(slack.reactions_add, channel=ADA.channel, name="x", timestamp="1") == "unknown_method"
-    error_of(slack.chat_postMessage, channel=ADA.channel, text="hi", thread_ts="1.000000")
+    error_of(slack.chat_postMessage, channel=ADA.channel, text="hi", icon_emoji=":x:")
     assert "reactions.add" in sandbox.refusals[0].detail
-    assert "thread_ts" in sandbox.refusals[1].detail
+    assert "icon_emoji" in sandbox.refusals[1].detail
 
 
 def test_an_ordinary_miss_is_no_refusal(sandbox, slack):

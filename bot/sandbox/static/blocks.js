@@ -10,9 +10,9 @@ export function drawBlocks(blocks, press, drawInput) {
   return el("div.blocks", {}, blocks.map((block) => (block.input ? drawInput(block.input) : drawBlock(block, press))));
 }
 
-function drawBlock({ type, body, cells, buttons }, press) {
+function drawBlock({ type, body, cells, controls }, press) {
   const drawnCells = cells.map((cell) => el("div", {}, cell.map(drawParagraph)));
-  const drawnButtons = buttons.map((each) => drawButton(each, press));
+  const drawnButtons = controls.map((each) => drawButton(each, press));
   switch (type) {
     case "divider":
       return el("hr");

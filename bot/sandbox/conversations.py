@@ -1,0 +1,26 @@
+"""A place where messages are kept: a person's DM with the app, or a channel."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.sandbox.snapshots import Message
+
+
+@dataclass
+class Conversation:
+    """A private channel is a `group`, in Slack's words. `messages` holds replies and ephemerals too."""
+
+    id: str
+    kind: Literal["im", "channel", "group"]
+    members: set[str]
+    name: str = "directmessage"
+    has_bot: bool = True
+    is_archived: bool = False
+    messages: dict[str, Message] = field(default_factory=dict)
+
+    def seen_by(self, user_id: str) -> list[Message]:
+        return [message for message in self.messages.values() if message.only_for in (None, user_id)]
+
+    def thread(self, ts: str | None) -> list[Message]:
+        """The replies to a message, or with None what stands in the conversation itself."""
+        return [m for m in self.messages.values() if not m.ephemeral and m.thread_ts == ts]

@@ -1,0 +1,98 @@
+"""Opening a DM, and reading what was said."""
+
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+
+from bot.sandbox.conversations import Conversation
+from bot.sandbox.errors import ApiError, Refusal
+from bot.sandbox.installation import Json
+from bot.sandbox.scopes import SCOPE_OF_HISTORY
+from bot.sandbox.snapshots import Message
+from bot.sandbox.workspace import Workspace
+
+
+def joined(workspace: Workspace, channel_id: str) -> Conversation:
+    """Slack does not admit that a private channel exists to an app that isn't in it."""
+    where = workspace.conversation(channel_id)
+    if not where.has_bot:
+        raise ApiError("channel_not_found" if where.kind == "group" else "not_in_channel")
+    return where
+
+
+class Conversations:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.by_name: dict[str, Callable[..., Json]] = {
+            "conversations.history": self._history,
+            "conversations.open": self._open_dm,
+            "conversations.replies": self._replies,
+        }
+
+    def _open_dm(self, *, users: str) -> Json:
+        member = self._workspace.screen_of(users).member
+        if member.deactivated:
+            raise ApiError("user_disabled")
+        if member.is_bot:
+            raise ApiError("cannot_dm_bot")
+        return {"channel": {"id": member.channel}}
+
+    def _history(
+        self,
+        *,
+        channel: str,
+        oldest: str = "0",
+        limit: int = 100,
+        cursor: str = "",
+        include_all_metadata: bool = False,
+    ) -> Json:
+        newest_first = _since(oldest, self._readable(channel).thread(None))[::-1]
+        return _page(newest_first, limit, cursor, include_all_metadata)
+
+    def _replies(
+        self,
+        *,
+        channel: str,
+        ts: str,
+        oldest: str = "0",
+        limit: int = 1000,
+        cursor: str = "",
+        include_all_metadata: bool = False,
+    ) -> Json:
+        where = self._readable(channel)
+        if ts not in where.messages:
+            raise ApiError("thread_not_found")
+        thread = [where.messages[ts], *_since(oldest, where.thread(ts))]
+        return _page(thread, limit, cursor, include_all_metadata)
+
+    def _readable(self, channel: str) -> Conversation:
+        where = joined(self._workspace, channel)
+        if not self._workspace.app.has_scope(SCOPE_OF_HISTORY[where.kind]):
+            raise Refusal("missing_scope", f"needs {SCOPE_OF_HISTORY[where.kind]}")
+        return where
+
+
+def _since(oldest: str, messages: list[Message]) -> list[Message]:
+    try:
+        after = Decimal(oldest)
+    except InvalidOperation:
+        raise Refusal("invalid_ts_oldest", f"{oldest!r} is not a timestamp") from None
+    return [message for message in messages if Decimal(message.ts) > after]
+
+
+def _page(messages: list[Message], limit: int, cursor: str, with_payloads: bool) -> Json:
+    stamps = [message.ts for message in messages]
+    if cursor and cursor not in stamps:
+        raise Refusal("invalid_cursor")
+    start = stamps.index(cursor) if cursor else 0
+    page, rest = messages[start : start + limit], stamps[start + limit :]
+    return {
+        "messages": [m.wire if with_payloads else _without_payload(m.wire) for m in page],
+        "has_more": bool(rest),
+        "response_metadata": {"next_cursor": rest[0] if rest else ""},
+    }
+
+
+def _without_payload(message: Json) -> Json:
+    if "metadata" not in message:
+        return message
+    return message | {"metadata": {"event_type": message["metadata"]["event_type"]}}

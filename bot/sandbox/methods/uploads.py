@@ -1,0 +1,70 @@
+"""The app's own files, which come in three steps: ask for an address, send the bytes, share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.sandbox.errors import ApiError, Refusal
+from bot.sandbox.files import File
+from bot.sandbox.installation import BOT_USER_ID, Json, new_id
+from bot.sandbox.methods.chat import Chat
+from bot.sandbox.workspace import Workspace
+
+
+@dataclass
+class _Upload:
+    name: str
+    length: int
+    content: bytes | None = None
+
+
+class Uploads:
+    def __init__(self, workspace: Workspace, chat: Chat) -> None:
+        self._workspace = workspace
+        self._chat = chat
+        self._begun: dict[str, _Upload] = {}
+        self.by_name: dict[str, Callable[..., Json]] = {
+            "files.completeUploadExternal": self._complete,
+            "files.getUploadURLExternal": self._begin,
+            "files.info": self._info,
+        }
+
+    def receive(self, file_id: str, content: bytes) -> Json:
+        upload = self._begun.get(file_id)
+        if upload is None or upload.length != len(content):
+            raise Refusal("invalid_upload", "the address is unknown, or the length is not the one announced")
+        upload.content = content
+        return {}
+
+    def _begin(self, *, filename: str, length: int) -> Json:
+        if not length:
+            raise Refusal("missing_argument", "an empty file cannot be uploaded")
+        file_id = new_id("F")
+        self._begun[file_id] = _Upload(filename, length)
+        return {"file_id": file_id, "upload_url": f"{self._workspace.origin}/upload/{file_id}"}
+
+    def _complete(
+        self, *, files: Any, channel_id: str = "", initial_comment: str = "", thread_ts: str = ""
+    ) -> Json:
+        if not isinstance(files, list) or not files or not all(isinstance(each, dict) for each in files):
+            raise Refusal("invalid_arguments", "files must list objects with an id")
+        where = self._chat.writable(channel_id) if channel_id else None
+        kept = [
+            self._workspace.keep(replace(self._sent(each.get("id", "")), title=each.get("title", "")))
+            for each in files
+        ]
+        if where:
+            share = {"subtype": "file_share", "text": initial_comment, "files": kept, "upload": True}
+            self._chat.post(where, share, thread_ts=thread_ts)
+        return {"files": kept}
+
+    def _sent(self, file_id: str) -> File:
+        upload = self._begun.pop(file_id, None)
+        if upload is None or upload.content is None:
+            raise Refusal("file_not_found", "its bytes were never sent, or it was completed before")
+        return File(upload.name, upload.content, BOT_USER_ID, id=file_id)
+
+    def _info(self, *, file: str) -> Json:
+        if file not in self._workspace.files:
+            raise ApiError("file_not_found")
+        return {"file": self._workspace.files[file].wire(self._workspace.origin)}

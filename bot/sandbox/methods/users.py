@@ -1,0 +1,51 @@
+"""Who the app is, and who else is there."""
+
+from collections.abc import Callable
+
+from bot.sandbox.errors import ApiError, Refusal
+from bot.sandbox.installation import BOT_ID, BOT_USER_ID, TEAM_DOMAIN, TEAM_ID, Json
+from bot.sandbox.members import SLACKBOT, Member
+from bot.sandbox.workspace import Workspace
+
+MAX_PAGE = 200
+
+
+class Users:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        name = workspace.app.name
+        self._built_in = {m.id: m for m in (SLACKBOT, Member(name, name, is_bot=True, id=BOT_USER_ID))}
+        self.by_name: dict[str, Callable[..., Json]] = {
+            "auth.test": self._identify,
+            "users.info": self._info,
+            "users.list": self._list,
+            "users.lookupByEmail": self._look_up,
+        }
+
+    def _identify(self) -> Json:
+        team = {"team": TEAM_DOMAIN, "team_id": TEAM_ID, "is_enterprise_install": False}
+        return team | {"user": self._workspace.app.name, "user_id": BOT_USER_ID, "bot_id": BOT_ID}
+
+    def _info(self, *, user: str) -> Json:
+        member = self._built_in.get(user) or self._workspace.screen_of(user).member
+        return {"user": self._workspace.user_object(member)}
+
+    def _look_up(self, *, email: str) -> Json:
+        screen = self._workspace.screen_by_email(email)
+        if screen is None or screen.member.outsider or screen.member.deactivated:
+            raise ApiError("users_not_found")
+        return {"user": self._workspace.user_object(screen.member)}
+
+    def _list(self, *, limit: int = 0, cursor: str = "") -> Json:
+        """Outsiders are left out after the page is cut, so a short page need not be the last."""
+        if not limit:
+            raise Refusal("limit_required", "a large workspace answers only in pages")
+        everyone = [*self._built_in.values(), *(screen.member for screen in self._workspace.screens.values())]
+        if cursor and not cursor.removeprefix("from:").isdecimal():
+            raise Refusal("invalid_cursor")
+        start = int(cursor.removeprefix("from:") or 0)
+        end = start + min(limit, MAX_PAGE)
+        return {
+            "members": [self._workspace.user_object(m) for m in everyone[start:end] if not m.outsider],
+            "response_metadata": {"next_cursor": f"from:{end}" if end < len(everyone) else ""},
+        }
