@@ -74,7 +74,7 @@ def running_bot(
 
         queue, identity = Queue(record.engine), Identity(workspace, record)
         sender = Sender(workspace.client, record.engine)
-        kit = Kit(settings, record, handbook, queue, identity, sender, workspace.client)
+        kit = Kit(settings, record, handbook, reader, queue, identity, sender, workspace.client)
         parts = parts_of(kit, threads)
         worker, sweeper, bolt = Worker(parts, sender), Sweeper(kit, parts), bolt_app(kit, parts)
 

@@ -14,6 +14,7 @@ from bot.slack.blocks import Message
 from bot.slack.identity import Identity, Stranger
 from bot.slack.notices import stranger_notice
 from bot.slack.sender import Card, Sender
+from graph.reading.reader import Reader
 from handbook.library import Handbook
 from hrms.people.directory import find_person
 from hrms.people.person import Person
@@ -26,6 +27,7 @@ class Kit:
     settings: Settings
     record: Record
     handbook: Handbook
+    reader: Reader
     queue: Queue
     identity: Identity
     sender: Sender

@@ -39,6 +39,7 @@ Kind = Literal[
     "drifted",
     "operated",
     "appointed",
+    "subscribed",
 ]
 _ANNOUNCED_WITHOUT_A_PERSON = ("confided", "ticket", "drifted")
 

@@ -15,7 +15,7 @@ from hrms.policy.approvals import Approvals
 from hrms.policy.leave_types import LeaveType
 from hrms.policy.tickets import Tickets
 from hrms.policy.values import CalendarCode, Count, Email, MonthDay, Name, Number, Section, Sentence, Zone
-from hrms.policy.whos_out import WhosOut
+from hrms.policy.whos_out import Posts
 
 DateOrder = Literal["DMY", "MDY"]
 
@@ -64,7 +64,7 @@ class Policy(Section):
     urgent_help: Sentence | None = None
     approvals: Approvals = Approvals()
     tickets: Tickets = Tickets()
-    whos_out: WhosOut = WhosOut()
+    whos_out: Posts = []
     warn_days_before_lapse: Count = 45
     locations: Annotated[dict[Name, Location], Field(min_length=1)]
     leave_types: Annotated[dict[Name, LeaveType], Field(min_length=1, max_length=100)]
