@@ -8,9 +8,10 @@ BIN := .venv/bin
 demo: install
 	$(BIN)/hrdesk demo
 
-# Three on two cores, since the tests that drive the whole bot spend a third of their time waiting.
+# Three on two cores, since the tests that drive the whole bot spend some of their time waiting.
+# Stealing keeps neighbouring tests, which share servers and vectors, in one process.
 test: install
-	$(BIN)/pytest -n 3
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
 
 bench: install
 	set -e; for script in tests/benchmarks/bench_*.py; do $(BIN)/python -m tests.benchmarks.$$(basename $$script .py); done

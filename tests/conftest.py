@@ -1,23 +1,20 @@
+import fcntl
 import functools
 import gc
 import shutil
-import uuid
 from datetime import datetime
 from pathlib import Path
 
-import psycopg
 import pytest
 import redis
 from hypothesis import settings
+from sqlalchemy import make_url
 
-from bot.database import open_database
 from bot.migrations.schema import upgrade
 from bot.settings import Settings
-from graph.reading.reader import Reader
-from handbook.embedding import LocalEmbeddings
 from hrms.record import Record
 from tests.support.company import Company
-from tests.support.scripted_model import ScriptedModel
+from tests.support.databases import copy_sqlite, create_postgresql, engine_at, share_compiled_sql
 from tests.support.servers import postgresql_server, redis_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -26,6 +23,16 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="for CI, where every server is installed")
+
+
+def pytest_configure():
+    gc.set_threshold(20_000)
+    share_compiled_sql()
+
+
+def pytest_collection_modifyitems(items):
+    """The longest go first, so that no worker is left to finish one alone."""
+    items.sort(key=lambda item: not ("start" in item.fixturenames or "whatever_happens" in item.name))
 
 
 def pytest_collection_finish():
@@ -49,6 +56,8 @@ def _no_outside_settings(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def embedder():
     """It remembers its vectors, so that each bot need not embed the intent examples again."""
+    from handbook.embedding import LocalEmbeddings
+
     embedder = LocalEmbeddings(Settings(_env_file=None).hrdesk_embedding_dir)
     embedder.vector = functools.cache(embedder.vector)
     return embedder
@@ -56,6 +65,8 @@ def embedder():
 
 @pytest.fixture
 def model():
+    from tests.support.scripted_model import ScriptedModel
+
     with ScriptedModel() as server:
         yield server
 
@@ -81,10 +92,7 @@ def _postgresql():
 
 @pytest.fixture
 def postgresql_url(_postgresql):
-    name = f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(f"{_postgresql}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{_postgresql}/{name}"
+    return create_postgresql(_postgresql)
 
 
 class Clock:
@@ -105,36 +113,61 @@ def clock():
 def database_url(request, tmp_path):
     """SQLite, unless the test is marked with `on_both_databases`."""
     if getattr(request, "param", "sqlite") == "postgresql":
+        if "record" in request.fixturenames:
+            return request.getfixturevalue("_migrated_postgresql")()
         return request.getfixturevalue("postgresql_url")
     return f"sqlite:///{tmp_path}/hrdesk.sqlite"
 
 
 @pytest.fixture(scope="session")
 def _empty_sqlite(tmp_path_factory):
-    """Copied for each test, which is far quicker than running the migrations again."""
     path = tmp_path_factory.mktemp("empty") / "hrdesk.sqlite"
-    engine = open_database(Settings(database_url=f"sqlite:///{path}", _env_file=None))
-    upgrade(engine)
-    engine.dispose()
+    with engine_at(f"sqlite:///{path}") as engine:
+        upgrade(engine)
     return path
+
+
+@pytest.fixture(scope="session")
+def _founded_sqlite(tmp_path_factory, _empty_sqlite):
+    path = shutil.copy(_empty_sqlite, tmp_path_factory.mktemp("founded"))
+    with engine_at(f"sqlite:///{path}") as engine:
+        Company(Record(engine, Clock())).founded()
+    return path
+
+
+@pytest.fixture(scope="session")
+def _migrated_postgresql(_postgresql):
+    with engine_at(template := create_postgresql(_postgresql)) as engine:
+        upgrade(engine)
+    return lambda: create_postgresql(_postgresql, make_url(template).database)
 
 
 @pytest.fixture
 def record(database_url, clock, _empty_sqlite):
-    engine = open_database(Settings(database_url=database_url))
-    if engine.dialect.name == "sqlite" and not Path(engine.url.database).exists():
-        shutil.copy(_empty_sqlite, engine.url.database)
-    else:
-        upgrade(engine)
-    yield Record(engine, clock)
-    engine.dispose()
+    url = make_url(database_url)
+    if is_new := url.get_backend_name() == "sqlite" and not Path(url.database).exists():
+        shutil.copy(_empty_sqlite, url.database)
+    with engine_at(database_url) as engine:
+        if not is_new:
+            upgrade(engine)
+        yield Record(engine, clock)
 
 
 @pytest.fixture
-def company(record):
-    return Company(record).founded()
+def company(request, record):
+    if record.engine.dialect.name != "sqlite" or record.clock() != Clock.now:
+        return Company(record).founded()
+    copy_sqlite(request.getfixturevalue("_founded_sqlite"), record.engine.url.database)
+    return Company(record)
 
 
 @pytest.fixture(scope="session")
 def reader(embedder):
-    return Reader(embedder, None)
+    """With an empty cache, one worker trains the classifier while the others wait for the result."""
+    from graph.reading.reader import Reader
+
+    reader = Reader(embedder, None)
+    with Path(__file__).open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        reader.warm_up()
+    return reader

@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when it runs, so `--help` is instant."""
 
+import gc
 import importlib
 from typing import Any
 
@@ -9,6 +10,8 @@ from bot.cli.terminal import harmless
 from bot.errors import SetupError
 from handbook.errors import HandbookError
 from hrms.errors import RecordError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's own 700, collecting is a fifth of the time to start
 
 # Each command's module in this package, and its line in the help.
 _COMMANDS = {
@@ -47,6 +50,7 @@ class _Commands(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except (SetupError, RecordError, HandbookError) as error:

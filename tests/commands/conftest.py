@@ -47,8 +47,8 @@ class Process(subprocess.Popen):
 
 
 @pytest.fixture
-def start(tmp_path):
-    """Starts the installed command as a process of its own."""
+def start(tmp_path, reader):
+    """Starts the installed command as a process of its own. `reader` spares it the training."""
     with ExitStack() as stack:
 
         def start(*args):

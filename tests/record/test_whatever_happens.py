@@ -203,9 +203,10 @@ class Story(RuleBasedStateMachine):
         waiting = {one.id for one in (*account.requests, *account.cancellations) if one.status == "pending"}
         assert waiting == set(self.diary.ids("pending", cancellations=True))
         self._time_is_charged_once(account)
-        for leave_type in COUNTED:
-            self._the_statement_adds_up(account, leave_type)
-        self._the_statements_hold_all_leave(account)
+        statements = {leave_type: statement(account, leave_type, FIRST, LAST) for leave_type in COUNTED}
+        for leave_type, entries in statements.items():
+            self._the_statement_adds_up(account, leave_type, entries)
+        self._the_statements_hold_all_leave(statements)
 
     def _time_is_charged_once(self, account):
         charged = Counter()
@@ -214,20 +215,19 @@ class Story(RuleBasedStateMachine):
             assert time.hours == time.days * 2 * self.diary.week_on(day)["hours"]
         assert charged == self.diary.charged()
 
-    def _the_statement_adds_up(self, account, leave_type):
-        entries, today = statement(account, leave_type, FIRST, LAST), self.diary.today
-        balance = 0
+    def _the_statement_adds_up(self, account, leave_type, entries):
+        today, balance = self.diary.today, 0
         for entry in entries:
             assert (balance := balance + entry.change) == entry.balance
         assert balance_on(account, leave_type, today).balance == closing(entries, today)
         first, *lines = explained(account, leave_type, FIRST, today)
         assert first.balance + sum(line.change for line in lines) == rounded(closing(entries, today))
 
-    def _the_statements_hold_all_leave(self, account):
+    def _the_statements_hold_all_leave(self, statements):
         """Sickness is on its own statement or, as an excess, on that of pto."""
         taken = Counter()
-        for leave_type in COUNTED:
-            for entry in statement(account, leave_type, FIRST, LAST):
+        for leave_type, entries in statements.items():
+            for entry in entries:
                 if entry.kind in (Kind.LEAVE, Kind.EXCESS):
                     per_half = (
                         self.diary.week_on(entry.day)["hours"] if leave_type == "pto" else Fraction(1, 2)

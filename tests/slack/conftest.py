@@ -1,12 +1,24 @@
+import shutil
+
 import pytest
 from dbos import DBOS
 
 from bot import resources
 from bot.app import running_bot
+from bot.jobs.queue import create_queue_tables
 from bot.settings import Settings
 from bot.slack.receiving import socket_mode
+from tests.support.databases import engine_at
 from tests.support.office import Office
 from tests.support.servers import until
+
+
+@pytest.fixture(scope="session")
+def _founded_sqlite(_founded_sqlite, tmp_path_factory):
+    path = shutil.copy(_founded_sqlite, tmp_path_factory.mktemp("queue"))
+    with engine_at(f"sqlite:///{path}") as engine:
+        create_queue_tables(engine)
+    return path
 
 
 @pytest.fixture

@@ -1,12 +1,9 @@
 """A small company to test on. The tests' today is Saturday 7 November 2026."""
 
-import sqlite3
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import date
 
-from bot.database import open_database
-from bot.settings import Settings
 from hrms.calendars.days import dates_between
 from hrms.leave import interventions, transitions
 from hrms.leave.account import load_account
@@ -19,11 +16,13 @@ from hrms.policy.applying import apply_policy
 from hrms.receipts import every_receipt
 from hrms.record import Record
 from hrms.sheets.importing import import_sheet
+from tests.support.databases import copy_sqlite, engine_at
 
 POLICY = """\
 company: Tern & Co
 timezone: Asia/Kolkata
 fallback_approver: hana@example.com
+warn_days_before_lapse: 0
 locations:
   pune: {}
   leeds: {timezone: Europe/London, holidays: GB-ENG}
@@ -178,13 +177,6 @@ class Company:
 
 @contextmanager
 def copy_of(sqlite_file, database_url, clock):
-    engine = open_database(Settings(database_url=database_url))
-    with (
-        closing(sqlite3.connect(sqlite_file)) as source,
-        closing(sqlite3.connect(engine.url.database)) as copy,
-    ):
-        source.backup(copy)
-    try:
+    with engine_at(database_url) as engine:
+        copy_sqlite(sqlite_file, engine.url.database)
         yield Company(Record(engine, clock))
-    finally:
-        engine.dispose()
