@@ -1,16 +1,14 @@
-"""Writing to HR in confidence: the offer, its form, and the ticket as its readers see it."""
+"""The offer to write to HR in confidence, and lists of tickets."""
 
-from bot.slack import controls
-from bot.slack.blocks import Block, Message, bold, button, buttons, paragraph, quotation, say, small_print
-from bot.slack.fields import choice, entered, field, modal, text_box, tidied
-from graph.reading.reading import MOST_CHARACTERS
+from bot.slack.blocks import Block, Message, bold, button, buttons, paragraph, quotation, small_print
+from bot.slack.controls import CONFIDE, MEANT
+from bot.tickets import controls
 from graph.replies import TicketOffer
-from hrms.people.person import Person
-from hrms.tickets import Ticket
-from hrms.wording import listed
+from graph.tickets import MyTickets, TicketLine
+from hrms.tickets.ticket import Side
+from hrms.wording import listed, spoken_day
 
-_EVERYONE = "everyone"
-_MOST_OPTIONS = 99
+_MOST_IN_AN_EXCERPT = 120
 _NOBODY = "I have nobody in HR to pass this to, other than you or your manager, so nothing has been sent."
 _EMERGENCY = "If anyone is in danger right now, call your local emergency number first."
 
@@ -23,7 +21,7 @@ def ticket_offer(offer: TicketOffer) -> Message:
         return Message(
             "About your message", [*blocks, paragraph(_NOBODY, " Please speak to someone you trust.")]
         )
-    instead = [button("Just ask the handbook", f"{controls.MEANT}.0", "question")]  # triage errs on this side
+    instead = [button("Just ask the handbook", f"{MEANT}.0", "question")]  # triage errs on this side
     promise = f" I can pass it in confidence to {listed(offer.readers, 'or')}. It won't go to your manager."
     return Message(
         "About your message",
@@ -33,58 +31,71 @@ def ticket_offer(offer: TicketOffer) -> Message:
             quotation(offer.text),
             small_print("Nothing has been sent. You can change the words and choose who reads them first."),
             buttons(
-                button("Write to HR", controls.CONFIDE, "ticket", "primary"),
+                button("Write to HR", CONFIDE, "ticket", "primary"),
                 *([] if offer.is_urgent else instead),
             ),
         ],
     )
 
 
-def ticket_form(text: str, readers: list[Person]) -> Block:
-    readers = readers[:_MOST_OPTIONS]
-    names = {str(person.id): person.name for person in readers}
-    options = {_EVERYONE: listed([*names.values()])} | names if len(readers) > 1 else names
+def my_tickets_message(reply: MyTickets) -> Message:
+    return tickets_message(reply, MyTickets([], 0))
+
+
+def tickets_message(own: MyTickets, for_hr: MyTickets) -> Message:
     blocks = [
-        field(
-            "text",
-            "Message",
-            text_box(text, MOST_CHARACTERS, multiline=True),
-            hint="It is sent with your name.",
-        ),
-        field("to", "Who may read it", choice("static_select", options, next(iter(options)))),
+        *_titled("Open tickets for HR", for_hr, "hr"),
+        *_titled("Your tickets", own, "asker"),
+    ] or [paragraph("You have no tickets.")]
+    return Message("Tickets", [*blocks, buttons(button("Ask HR", controls.NEW, "new"))])
+
+
+def ticket_rows(lines: list[TicketLine], side: Side) -> list[Block]:
+    """Two blocks for each."""
+    return [block for line in lines for block in _row(line, side)]
+
+
+def state_of(line: TicketLine) -> str:
+    since = line.waiting_since
+    state = f"Waiting for HR since {spoken_day(since)}" if since else line.state.capitalize()
+    return f"{state} · Claimed by {line.claimant}" if line.claimant and line.state != "closed" else state
+
+
+def controls_for(line: TicketLine, side: Side, *, is_publishable: bool, viewer_has_it: bool) -> list[Block]:
+    is_open = line.state != "closed"
+    claim = ("Take over", controls.TAKE_OVER) if line.claimant else ("Claim", controls.CLAIM)
+    wanted = [
+        (claim, side == "hr" and is_open and not viewer_has_it),
+        (("Reply", controls.REPLY[side]), True),
+        (("Close", controls.CLOSE[side]), is_open),
+        (("Publish answer", controls.PUBLISH), side == "hr" and is_publishable),
     ]
-    return modal(controls.CONFIDE_FORM, "Write to HR", "Send", ",".join(names), blocks)
+    return [button(label, action_id, line.id) for (label, action_id), is_offered in wanted if is_offered]
 
 
-def read_ticket_form(view: Block) -> tuple[str, list[int]]:
-    """The text, and the ids of its readers. "All" means those who were shown, and nobody newer."""
-    values = entered(view)
-    to = view["private_metadata"] if values["to"] == _EVERYONE else values["to"]
-    return tidied(values["text"]), [int(person_id) for person_id in to.split(",")]
-
-
-def ticket_for_hr(ticket: Ticket, writer: Person, readers: list[Person]) -> Message:
-    opening = paragraph(bold(f"{writer.name} has written to HR in confidence"), f" ({writer.email})")
-    footer = f"{ticket.reference} · It is for {_names(readers)} only. Please answer them directly."
-    return Message("A confidential message", [opening, quotation(ticket.text), small_print(footer)])
-
-
-def ticket_sent(ticket: Ticket, reached: list[Person]) -> Message:
-    after = f"{ticket.reference} · Nobody else can see it. They will get in touch with you directly."
-    return Message(
-        "Your message was sent", [paragraph(bold(f"Sent to {_names(reached)}.")), small_print(after)]
+def _titled(title: str, tickets: MyTickets, side: Side) -> list[Block]:
+    if not tickets.tickets:
+        return []
+    more = tickets.total - len(tickets.tickets)
+    rest = (
+        [small_print(f"And {more:,} more. Any ticket opens by its number: /hr tickets T-1")] if more else []
     )
+    return [paragraph(bold(title)), *ticket_rows(tickets.tickets, side), *rest]
 
 
-def ticket_not_delivered(ticket: Ticket, readers: list[Person]) -> Message:
-    trouble = f"{ticket.reference} is saved, but I can't find {_names(readers)} in Slack."
-    after = " I'll keep trying, but please contact them another way."
-    return Message("Your message hasn't arrived", [paragraph(trouble, after)])
-
-
-def nobody_to_confide_in() -> Message:
-    return say("That was not delivered: I have no reader for it in HR now, other than you or your manager.")
-
-
-def _names(people: list[Person]) -> str:
-    return listed([person.name for person in people])
+def _row(line: TicketLine, side: Side) -> list[Block]:
+    whose = line.asker if side == "hr" else "Yours"
+    title = f"{line.reference} · {whose}" + (", in confidence" if line.is_confidential else "")
+    overdue = " · Overdue" if line.is_overdue and side == "hr" else ""
+    words = " ".join(line.text.split())
+    excerpt = words if len(words) <= _MOST_IN_AN_EXCERPT else words[: _MOST_IN_AN_EXCERPT - 1] + "…"
+    # Lists are on screen while people do other things, and others may be looking.
+    about = "" if line.is_confidential else f"\n{excerpt}"
+    is_publishable = line.state == "answered" and not line.is_confidential
+    offered = controls_for(line, side, is_publishable=is_publishable, viewer_has_it=line.is_with_viewer)
+    read = (
+        [button("Read", controls.READ[side], line.id)]
+        if line.is_confidential or line.state != "waiting"
+        else []
+    )
+    return [paragraph(bold(title), f" · {state_of(line)}{overdue}{about}"), buttons(*read, *offered)]

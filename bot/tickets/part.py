@@ -1,93 +1,116 @@
-"""Writing to HR in confidence."""
+"""What tickets add to the bot."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
 
-from slack_bolt import Ack, App
+from bot.jobs.kinds import Command
+from bot.parts import Kit, Part, SlashCommand
+from bot.slack.blocks import Message, paragraph, quotation, say
+from bot.tickets.delivery import deliver
+from bot.tickets.jobs import Ask, Confide, Handle
+from bot.tickets.listeners import Listeners
+from bot.tickets.listing import listing
+from graph.questions import forget_question
+from hrms.people.person import Person
+from hrms.record import Sitting
+from hrms.tickets import handling, review
+from hrms.tickets.chasing import chase_overdue
+from hrms.tickets.opening import open_in_confidence, open_question
+from hrms.tickets.ticket import Refused, Ticket
 
-from bot.jobs.kinds import Job
-from bot.parts import Kit, Part
-from bot.slack import controls
-from bot.slack.blocks import Message
-from bot.slack.identity import Stranger
-from bot.slack.incoming import Payload, click_key, quoted_in, value_of
-from bot.tickets.cards import (
-    nobody_to_confide_in,
-    read_ticket_form,
-    ticket_for_hr,
-    ticket_form,
-    ticket_not_delivered,
-    ticket_sent,
-)
-from hrms.people.directory import find_person
-from hrms.receipts import Receipt
-from hrms.tickets import confidants, find_ticket, open_ticket, readers_now
-
-
-class Confide(Job):
-    kind: Literal["confide"] = "confide"
-    user: str
-    text: str
-    readers: list[int]
+_NO_CONFIDANT = "That was not delivered: I have no reader for it in HR now, other than you or your manager."
+_NO_HANDLER = "That was not delivered: I have nobody else in HR to pass it to now."
 
 
 def part(kit: Kit) -> Part:
     tickets = _Tickets(kit)
-    return Part(tickets.listen, jobs={Confide: tickets.confide}, receipts={"confided": tickets.deliver})
+    return Part(
+        Listeners(kit).listen,
+        jobs={Ask: tickets.open, Confide: tickets.open, Handle: tickets.handle},
+        commands={"tickets": SlashCommand(tickets.show, "see your tickets, or write to HR")},
+        receipts={"ticket": partial(deliver, kit), "confided": partial(deliver, kit)},
+        sweeps=[tickets.review_readers, tickets.chase],
+    )
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Tickets:
     kit: Kit
+    _reviewed_at: object = None
 
-    def listen(self, app: App) -> None:
-        app.action(controls.ASK_HR)(self.hr_clicked)
-        app.action(controls.CONFIDE)(self.hr_clicked)
-        app.view(controls.CONFIDE_FORM)(self.ticket_submitted)
-
-    def hr_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
-        person = self.kit.identity.person_for(body["user"]["id"])
-        with self.kit.record.open() as sitting:
-            readers = [] if isinstance(person, Stranger) else confidants(sitting, person)
-        text = value_of(body) if action["action_id"] == controls.ASK_HR else quoted_in(body)
-        if readers:
-            self.kit.client.views_open(trigger_id=body["trigger_id"], view=ticket_form(text, readers))
-        else:  # the job says why not
-            self.kit.queue.add(Confide(key=click_key(body), user=body["user"]["id"], text="", readers=[]))
-        ack()
-
-    def ticket_submitted(self, ack: Ack, body: Payload) -> None:
-        text, readers = read_ticket_form(body["view"])
-        if not text:
-            ack(response_action="errors", errors={"text": "Write what HR should know."})
-            return
-        key = f"ticket:{body['view']['id']}"
-        self.kit.queue.add(Confide(key=key, user=body["user"]["id"], text=text, readers=readers))
-        ack()
-
-    def confide(self, job: Confide) -> None:
+    def open(self, job: Ask | Confide) -> None:
         if (person := self.kit.person_behind(job)) is None:
             return
-        with self.kit.record.open() as sitting:
-            ticket = open_ticket(sitting, job.key, person, job.text, job.readers)
-        self.kit.announce(lambda receipt: receipt.detail.get("ticket") == job.key)
-        if ticket is None:
-            self.kit.sender.whisper(job.user, nobody_to_confide_in())
-
-    def deliver(self, receipt: Receipt) -> bool:
-        with self.kit.record.open() as sitting:
-            ticket = find_ticket(sitting, receipt.detail["ticket"])
-            assert ticket
-            writer, readers = find_person(sitting, ticket.person_id), readers_now(sitting, ticket)
-        if not (writer and readers):
-            self._send(receipt, ticket.person_id, nobody_to_confide_in())
-            return True
-        message = ticket_for_hr(ticket, writer, readers)
-        if reached := [reader for reader in readers if self._send(receipt, reader.id, message)]:
-            self._send(receipt, writer.id, ticket_sent(ticket, reached))
+        try:
+            with self.kit.record.open() as sitting:
+                ticket = _opened(sitting, job, person)
+        except Refused as refused:
+            self._refuse(job, person, refused)
         else:
-            self._send(receipt, writer.id, ticket_not_delivered(ticket, readers), name="trouble")
-        return bool(reached)
+            self._announce(ticket.id)
 
-    def _send(self, receipt: Receipt, person_id: int, message: Message, name: str = "notice") -> bool:
-        return self.kit.tell(f"receipt:None:{receipt.id}:{person_id}:{name}", person_id, message)
+    def handle(self, job: Handle) -> None:
+        if (person := self.kit.person_behind(job)) is None:
+            return
+        try:
+            with self.kit.record.open() as sitting:
+                _take(sitting, job, handling.Turn(job.key, job.ticket, person, job.side))
+        except Refused as refused:
+            self._refuse(job, person, refused)
+        self._announce(job.ticket)
+        if job.response_url:
+            with self.kit.record.open() as sitting:
+                afresh = listing(sitting, person)
+            self.kit.sender.respond(job.response_url, afresh)
+
+    def show(self, command: Command, person: Person) -> Message:
+        with self.kit.record.open() as sitting:
+            return listing(sitting, person, command.rest)
+
+    def chase(self) -> None:
+        """The outbox sweeps after every part, and announces it."""
+        with self.kit.record.open() as sitting:
+            chase_overdue(sitting)
+
+    def review_readers(self) -> None:
+        with self.kit.record.open() as sitting:
+            mark = review.staffing_mark(sitting)
+            outdated = [] if mark == self._reviewed_at else review.outdated(sitting)
+        for ticket in outdated:
+            with self.kit.record.open() as sitting:
+                review.note_readers(sitting, ticket)
+        self._reviewed_at = mark
+
+    def _announce(self, ticket_id: str) -> None:
+        self.kit.announce(lambda receipt: receipt.detail.get("ticket") == ticket_id)
+
+    def _refuse(self, job: Ask | Confide | Handle, person: Person, refused: Refused) -> None:
+        """What they wrote is handed back, in a message that stays."""
+        if job.text:
+            blocks = [paragraph(str(refused)), quotation(job.text)]
+            self.kit.tell(f"{job.key}:refused", person.id, Message("That was not sent", blocks))
+        else:
+            self.kit.sender.whisper(job.user, say(str(refused)))
+
+
+def _opened(sitting: Sitting, job: Ask | Confide, person: Person) -> Ticket:
+    if isinstance(job, Ask):
+        ticket = open_question(sitting, job.ticket, person, job.text, job.found, in_channel=job.in_channel)
+    else:
+        ticket = open_in_confidence(sitting, job.ticket or job.key, person, job.text, job.found, job.readers)
+        forget_question(sitting, job.text, job.asked)  # or all of HR would see it among the handbook's gaps
+    if ticket is None:
+        raise Refused(_NO_HANDLER if isinstance(job, Ask) else _NO_CONFIDANT)
+    if (ticket.text, ticket.is_confidential) != (job.text, isinstance(job, Confide)):
+        raise Refused(f"You had already sent {ticket.reference} from that message, so this was not sent.")
+    return ticket
+
+
+def _take(sitting: Sitting, job: Handle, turn: handling.Turn) -> None:
+    match job.act:
+        case "claim" | "take_over":
+            handling.claim(sitting, turn, taking_over=job.act == "take_over")
+        case "reply":
+            handling.reply(sitting, turn, job.text, closing=job.closing)
+        case "close":
+            handling.close(sitting, turn)

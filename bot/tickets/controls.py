@@ -1,0 +1,46 @@
+"""What the buttons and forms of tickets carry. None of it says who may use them."""
+
+from pydantic import BaseModel
+
+from hrms.tickets.ticket import Side
+
+NEW = "ticket.new"
+MAKE_CONFIDENTIAL = "ticket.make_confidential"
+MAKE_ORDINARY = "ticket.make_ordinary"
+
+# The value of each of these is the ticket's id.
+CLAIM = "ticket.claim"
+TAKE_OVER = "ticket.take_over"
+REPLY: dict[Side, str] = {"asker": "ticket.reply", "hr": "ticket.answer"}
+READ: dict[Side, str] = {"asker": "ticket.read", "hr": "ticket.review"}
+CLOSE: dict[Side, str] = {"asker": "ticket.close", "hr": "ticket.resolve"}
+PUBLISH = "knowledge.publish"
+
+# The value of these is the number of replies up to the end of the page.
+EARLIER = "ticket.earlier"
+LATEST = "ticket.latest"
+
+ASK_FORM = "ticket.ask_form"
+CONFIDENTIAL_FORM = "ticket.confidential_form"
+REPLY_FORM = "ticket.reply_form"
+
+_MOST_METADATA = 3000
+
+
+class Draft(BaseModel):
+    """Of a form that opens a ticket."""
+
+    ticket: str
+    in_channel: bool = False  # whether the form said that it would go there
+    asked: str = ""  # the question as the bot first heard it
+
+    def packed(self) -> str:
+        whole = self.model_dump_json()
+        return whole if len(whole) <= _MOST_METADATA else self.model_dump_json(exclude={"asked"})
+
+
+class Thread(BaseModel):
+    """Of the form for a reply."""
+
+    ticket: str
+    side: Side

@@ -1,0 +1,123 @@
+"""A ticket's cards: the asker's, and those of HR. Each is drawn from the ticket as it stands."""
+
+from bot.slack.blocks import Block, Message, bold, button, buttons, paragraph, quotation, say, small_print
+from bot.tickets import controls
+from bot.tickets.cards import controls_for, state_of
+from graph.tickets import Said, TicketView
+from hrms.tickets.opening import HR_CHANNEL, named
+from hrms.tickets.ticket import Event, Side
+from hrms.wording import spoken_day
+
+# With the question and what was found, a card stays under the 13,000 or so that Slack is reported to take.
+_MOST_REPLIES = 6
+_MOST_CHARACTERS = 6000
+
+
+def asker_card(view: TicketView, reached: str | None) -> Message:
+    """`reached` says in words who has a copy."""
+    line, last = view.line, view.conversation[-1] if view.conversation else None
+    if view.closed_by:
+        headline = f"{view.closed_by} closed {line.reference}."
+    elif last and last.side == "hr":
+        headline = f"{last.author} has replied."
+    else:
+        headline = f"Sent to {reached}." if reached else f"{line.reference} is saved."
+    answered = "has a reply" if last and last.side == "hr" else "was sent"
+    summary = f"{line.reference} {'is closed' if view.closed_by else answered}"
+    footer = small_print(f"{_status(view)} · {audience_of(view)}")
+    return Message(
+        summary, [paragraph(bold(headline)), *_story(view, "asker"), footer, _buttons(view, "asker")]
+    )
+
+
+def hr_card(view: TicketView, reader_id: int | None) -> Message:
+    """`reader_id` is None in the channel."""
+    line = view.line
+    if line.is_confidential and view.closed_by:  # who may read it is no longer watched, so it shows nothing
+        read = buttons(button("Read", controls.READ["hr"], line.id))
+        return Message("A confidential message", [paragraph(f"{line.reference} is closed."), read])
+    headline = f"{line.asker} has written to HR" + (" in confidence" if line.is_confidential else "")
+    notes = [_status(view), audience_of(view)] if line.is_confidential else [_status(view)]
+    notes += [f"{line.asker} has left, and gets no replies."] if view.has_asker_left else []
+    blocks = [
+        *([paragraph(bold("Reminder: this is still waiting for an answer."))] if line.is_overdue else []),
+        paragraph(bold(headline), f" ({view.email})"),
+        *_story(view, "hr"),
+        small_print(" · ".join(notes)),
+        _buttons(view, "hr", reader_id),
+    ]
+    return Message("A confidential message" if line.is_confidential else _summary_for_hr(view), blocks)
+
+
+def superseded_card(view: TicketView) -> Message:
+    return Message(view.line.reference, [small_print(f"{view.line.reference} continues further down.")])
+
+
+def withdrawn_card(view: TicketView) -> Message:
+    """It gives no reason, since the reason would name the asker."""
+    return Message(view.line.reference, [small_print(f"{view.line.reference} is no longer shown here.")])
+
+
+def not_delivered(view: TicketView, event: Event, to: Side) -> Message:
+    reference = view.line.reference
+    what = reference if event == "opened" else f"Your reply to {reference}"
+    if to == "hr" and not view.readers:
+        return say(f"{what} is saved, but nobody in HR can read it now. Please contact HR another way.")
+    who = named(view.readers) if to == "hr" else "its writer"
+    trouble = f"{what} is saved, but I can't find {who} in Slack."
+    after = " I'll keep trying, but please contact them another way."
+    return Message("Your message hasn't arrived", [paragraph(trouble, after)])
+
+
+def audience_of(view: TicketView) -> str:
+    if not view.readers:
+        return "Nobody in HR can read it now."
+    if view.line.is_confidential:
+        return f"Confidential: it is for {named(view.readers)} only."
+    return f"HR and everyone in {HR_CHANNEL} can read it." if view.channel else "Only HR can read it."
+
+
+def opening_of(view: TicketView) -> list[Block]:
+    found = [small_print("What the bot found"), quotation(view.found)] if view.found else []
+    return [quotation(view.line.text), *found]
+
+
+def replies(conversation: list[Said]) -> list[Block]:
+    return [
+        block
+        for said in conversation
+        for block in (small_print(f"{said.author} · {spoken_day(said.day)}"), quotation(said.text))
+    ]
+
+
+def latest(conversation: list[Said], most: int, most_characters: int) -> list[Said]:
+    """As many as fit, each of them whole."""
+    shown = conversation[-most:]
+    while len(shown) > 1 and sum(len(said.text) for said in shown) > most_characters:
+        shown = shown[1:]
+    return shown
+
+
+def _story(view: TicketView, side: Side) -> list[Block]:
+    shown = latest(view.conversation, _MOST_REPLIES, _MOST_CHARACTERS)
+    earlier = len(view.conversation) - len(shown)
+    label = f"Read {earlier:,} earlier {'reply' if earlier == 1 else 'replies'}"
+    gap = [buttons(button(label, controls.READ[side], view.line.id))] if earlier else []
+    opening = opening_of(view) if side == "hr" else [quotation(view.line.text)]
+    return [*opening, *gap, *replies(shown)]
+
+
+def _status(view: TicketView) -> str:
+    state = f"Closed by {view.closed_by}; a reply reopens it" if view.closed_by else state_of(view.line)
+    return f"{view.line.reference} · {state}"
+
+
+def _summary_for_hr(view: TicketView) -> str:
+    if view.line.is_overdue:
+        return f"{view.line.reference} is still waiting for an answer"
+    return f"{view.line.reference} has a reply" if view.conversation else f"New ticket {view.line.reference}"
+
+
+def _buttons(view: TicketView, side: Side, reader_id: int | None = None) -> Block:
+    has_it = view.claimant is not None and view.claimant.id == reader_id
+    return buttons(*controls_for(view.line, side, is_publishable=view.is_publishable, viewer_has_it=has_it))

@@ -1,0 +1,148 @@
+"""Taking each change in a ticket to those who should hear of it, and keeping every copy true.
+
+News is a fresh card, so that it is seen; the card before it in that place then shrinks to a line. So each
+place holds a ticket's words in one message only, from which they can be taken again.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from bot.parts import Kit
+from bot.slack.blocks import Message
+from bot.tickets.copies import asker_card, hr_card, not_delivered, superseded_card, withdrawn_card
+from graph.tickets import TicketView, ticket_view
+from hrms.people.person import Person
+from hrms.receipts import Receipt
+from hrms.tickets.chasing import Rota
+from hrms.tickets.opening import HR_CHANNEL, named
+from hrms.tickets.readers import Desk
+from hrms.tickets.ticket import Event, Side, Ticket, ticket_by_id
+
+# A copy's place is one of these, or a reader's id.
+_ASKER = "asker"
+_CHANNEL = "channel"
+
+
+def deliver(kit: Kit, receipt: Receipt) -> bool:
+    event = receipt.detail.get("event", "opened")  # the kind "confided" has none
+    with kit.record.open() as sitting:
+        ticket = ticket_by_id(sitting, receipt.detail["ticket"])
+        view = ticket_view(Desk(sitting), ticket)
+        at_work = (
+            Rota(Desk(replace(sitting, now=receipt.at))).at_work(view.readers) if event == "chased" else []
+        )
+    delivery = _Delivery(kit, receipt.id, event, ticket, view)
+    is_done = delivery.tell(at_work)
+    delivery.redraw()
+    return is_done
+
+
+@dataclass(frozen=True)
+class _Delivery:
+    kit: Kit
+    receipt_id: int
+    event: Event
+    ticket: Ticket
+    view: TicketView
+
+    def tell(self, at_work: list[Person]) -> bool:
+        """False if it should be tried again."""
+        match self.event:
+            case "opened":
+                return self._open()
+            case "replied":
+                return self._pass_to_hr()
+            case "answered" | "resolved":
+                return self._pass_to_asker()
+            case "chased" if self.ticket.is_chased:  # or it was answered meanwhile
+                return self._chase(at_work)
+            case "readers_changed" if self.ticket.waiting_since and not self._reached():
+                return self._to_hr() or not self.view.readers
+            case _:
+                return True
+
+    def redraw(self) -> None:
+        for place, (*older, newest) in self._copies().items():
+            for key in older:
+                self.kit.sender.rewrite(key, superseded_card(self.view))
+            self.kit.sender.rewrite(newest, self._card_for(place))
+
+    def _open(self) -> bool:
+        if not self._to_hr():
+            return self._own_up("hr", self.ticket.person_id)
+        self._to_asker()
+        return True
+
+    def _pass_to_hr(self) -> bool:
+        if _ASKER not in self._copies():
+            self._to_asker()
+        holder = [self.view.claimant] if self.view.claimant else []
+        return self._to_readers(holder) or self._to_hr() or self._own_up("hr", self.ticket.person_id)
+
+    def _pass_to_asker(self) -> bool:
+        if self.view.has_asker_left or self._to_asker() or self.event == "resolved":
+            return True
+        return self._own_up("asker", self.view.claimant.id if self.view.claimant else None)
+
+    def _chase(self, at_work: list[Person]) -> bool:
+        if self._to_channel():
+            self._to_readers([one for one in at_work if one == self.view.claimant])
+            return True
+        return self._to_readers(at_work) or self._to_readers(self.view.readers) or not self.view.readers
+
+    def _own_up(self, to: Side, sender_id: int | None) -> bool:
+        """True if there is no point in trying again."""
+        notice = not_delivered(self.view, self.event, to)
+        self.kit.tell(f"ticket:{self.ticket.number}:trouble:{self.receipt_id}", sender_id, notice)
+        return to == "hr" and not self.view.readers
+
+    def _to_hr(self) -> bool:
+        return self._to_channel() or self._to_readers(self.view.readers)
+
+    def _to_channel(self) -> bool:
+        if self.view.channel is None:
+            return False
+        key = self._key(_CHANNEL)
+        return key is None or self.kit.sender.post(key, self.view.channel, self._card_for(_CHANNEL))
+
+    def _to_readers(self, readers: list[Person]) -> bool:
+        reached = [self._to_person(str(reader.id), reader.id) for reader in readers]
+        return any(reached)
+
+    def _to_asker(self) -> bool:
+        return self._to_person(_ASKER, self.ticket.person_id)
+
+    def _to_person(self, place: str, person_id: int) -> bool:
+        key = self._key(place)
+        return key is None or self.kit.tell(key, person_id, self._card_for(place))
+
+    def _key(self, place: str) -> str | None:
+        """None if this news, or later news that includes it, is there already."""
+        key = f"{self._prefix}{place}:{self.receipt_id:012}"
+        return None if any(posted > key for posted in self._copies().get(place, [])) else key
+
+    def _card_for(self, place: str) -> Message:
+        if place == _ASKER:
+            return asker_card(self.view, self._reached())
+        if place == _CHANNEL:
+            return hr_card(self.view, None) if self.view.channel else withdrawn_card(self.view)
+        may_read = any(str(reader.id) == place for reader in self.view.readers)
+        return hr_card(self.view, int(place)) if may_read else withdrawn_card(self.view)
+
+    def _reached(self) -> str | None:
+        """In words, those who have a copy and may read it."""
+        places = self._copies()
+        if self.view.channel and _CHANNEL in places:
+            return HR_CHANNEL
+        return named([reader for reader in self.view.readers if str(reader.id) in places]) or None
+
+    def _copies(self) -> dict[str, list[str]]:
+        """Their keys by place, oldest first."""
+        by_place = defaultdict(list)
+        for key in sorted(self.kit.sender.keys_under(self._prefix)):
+            by_place[key.split(":")[-2]].append(key)
+        return dict(by_place)
+
+    @property
+    def _prefix(self) -> str:
+        return f"ticket:{self.ticket.number}:card:"

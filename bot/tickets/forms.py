@@ -1,0 +1,130 @@
+"""The forms: an ordinary ticket, a confidential one, and a reply. Each shows all that it will send."""
+
+from dataclasses import dataclass
+
+from bot.slack.blocks import Block, bold, button, buttons, paragraph, quotation, quotation_in, small_print
+from bot.slack.fields import checkboxes, entered, field, modal, notice, text_box, tidied
+from bot.tickets import controls
+from bot.tickets.cards import state_of
+from bot.tickets.controls import Draft, Thread
+from bot.tickets.copies import audience_of, latest, opening_of, replies
+from graph.tickets import TicketView
+from hrms.people.person import Person
+from hrms.tickets.opening import HR_CHANNEL
+from hrms.tickets.ticket import MOST_CHARACTERS, Side
+
+_IN_A_GROUP = 10  # Slack's limit for checkboxes
+_MOST_READERS = 200
+_REPLIES_ON_A_PAGE = 30
+_CHARACTERS_ON_A_PAGE = 12_000
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    found: str | None = None
+    sends_found: bool = True
+
+    @property
+    def found_to_send(self) -> str | None:
+        return self.found if self.sends_found else None
+
+
+def ask_form(draft: Draft, words: Words, to: str) -> Block:
+    in_channel = to == HR_CHANNEL
+    readers = ", where everyone can read it and its replies." if in_channel else ". Only HR can read it."
+    blocks = [
+        *_words(words, "Question"),
+        paragraph("It goes to ", bold(to), readers),
+        buttons(button("Make it confidential", controls.MAKE_CONFIDENTIAL, "confidential")),
+    ]
+    metadata = draft.model_copy(update={"in_channel": in_channel}).packed()
+    return modal(controls.ASK_FORM, "Ask HR", "Send", metadata, blocks)
+
+
+def confidential_form(draft: Draft, words: Words, readers: list[Person], *, may_go_back: bool) -> Block:
+    back = [buttons(button("Make it an ordinary ticket", controls.MAKE_ORDINARY, "ordinary"))]
+    blocks = [
+        *_words(words, "Message"),
+        *_readers(readers),
+        small_print("Only those whom you tick can read it. It never goes to a channel, or to your manager."),
+        *(back if may_go_back else []),
+    ]
+    return modal(controls.CONFIDENTIAL_FORM, "Write in confidence", "Send", draft.packed(), blocks)
+
+
+def reply_form(view: TicketView, side: Side, up_to: int | None = None, note: str | None = None) -> Block:
+    """With one page of the conversation, which ends at the reply `up_to`."""
+    line = view.line
+    closing = field("closing", "Then", checkboxes({"close": "Close the ticket"}), optional=True)
+    hint = ("Sending it reopens the ticket. " if view.closed_by else "") + audience_of(view)
+    blocks = [
+        *([paragraph(bold(note))] if note else []),
+        paragraph(bold(line.asker), f" · {state_of(line)}"),
+        *opening_of(view),
+        *_page(view, up_to),
+        field("text", "Reply", text_box(None, MOST_CHARACTERS, multiline=True), hint=hint),
+        *([closing] if side == "hr" else []),
+    ]
+    title = f"{line.reference}, in confidence" if line.is_confidential else line.reference
+    return modal(
+        controls.REPLY_FORM, title, "Send", Thread(ticket=line.id, side=side).model_dump_json(), blocks
+    )
+
+
+def refusal(reason: str) -> Block:
+    return notice("Tickets", [paragraph(reason)])
+
+
+def words_in(view: Block) -> Words:
+    values = entered(view)
+    return Words(tidied(values.get("text")), tidied(quotation_in(view)) or None, bool(values.get("found")))
+
+
+def readers_in(view: Block) -> list[int]:
+    return [
+        int(one) for name, ticked in entered(view).items() if name.startswith("readers") for one in ticked
+    ]
+
+
+def readers_in_earlier_form(view: Block) -> list[int]:
+    """Version 0.2 offered one reader, or everyone who was listed."""
+    to = entered(view)["to"]
+    return [int(one) for one in (view["private_metadata"] if to == "everyone" else to).split(",")]
+
+
+def _words(words: Words, label: str) -> list[Block]:
+    box = text_box(words.text, MOST_CHARACTERS, multiline=True)
+    blocks = [field("text", label, box, hint="It is sent with your name and e-mail address.")]
+    if words.found:
+        tick = checkboxes({"send": "Send this too"}, ["send"] if words.sends_found else [])
+        blocks += [field("found", "What I found", tick, optional=True), quotation(words.found)]
+    return blocks
+
+
+def _readers(readers: list[Person]) -> list[Block]:
+    """A team too large to take in at a glance starts unticked."""
+    offered = sorted(readers, key=lambda person: person.name)[:_MOST_READERS]
+    ticked = [str(person.id) for person in offered] if len(offered) <= _IN_A_GROUP else []
+    names = [person.name for person in offered]
+    blocks = []
+    for start in range(0, len(offered), _IN_A_GROUP):
+        group = {
+            str(one.id): one.name if names.count(one.name) == 1 else f"{one.name} ({one.email})"
+            for one in offered[start : start + _IN_A_GROUP]
+        }
+        label = f"Who may read it ({start // _IN_A_GROUP + 1})" if start else "Who may read it"
+        blocks.append(field(f"readers.{start}", label, checkboxes(group, ticked), optional=not ticked))
+    more = len(readers) - len(offered)
+    return blocks + ([small_print(f"{more:,} more in HR are not listed.")] if more else [])
+
+
+def _page(view: TicketView, up_to: int | None) -> list[Block]:
+    so_far, total = view.conversation[:up_to], len(view.conversation)
+    shown = latest(so_far, _REPLIES_ON_A_PAGE, _CHARACTERS_ON_A_PAGE)
+    earlier = len(so_far) - len(shown)
+    back = (
+        [buttons(button(f"Earlier replies ({earlier:,})", controls.EARLIER, str(earlier)))] if earlier else []
+    )
+    forth = [buttons(button("Latest replies", controls.LATEST, str(total)))] if len(so_far) < total else []
+    return [*back, *replies(shown), *forth]

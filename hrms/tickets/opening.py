@@ -1,0 +1,67 @@
+"""Opening a ticket. The caller supplies its id, which receipts carry, so it must not reveal the asker."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import insert
+
+from hrms.people.directory import lock_person
+from hrms.people.person import Person
+from hrms.record import Sitting
+from hrms.tickets.readers import Desk
+from hrms.tickets.tables import tickets
+from hrms.tickets.ticket import Ticket, check_words, find_ticket, issue_receipt, ticket_by_id
+from hrms.wording import counted, listed
+
+HR_CHANNEL = "the HR channel"
+
+_MOST_NAMED = 10
+
+
+def destination(sitting: Sitting, person: Person) -> str | None:
+    """Where their ordinary ticket would go, in words. None if there is nobody to take it."""
+    desk = Desk(sitting)
+    if not (handlers := desk.handlers(person.id)):
+        return None
+    return HR_CHANNEL if desk.policy.tickets.channel else named(handlers)
+
+
+def named(people: Sequence[Person]) -> str:
+    more = len(people) - _MOST_NAMED
+    return listed([one.name for one in people[:_MOST_NAMED]] + ([counted(more, "other")] if more > 0 else []))
+
+
+def open_question(
+    sitting: Sitting, ticket_id: str, person: Person, text: str, found: str | None, *, in_channel: bool = True
+) -> Ticket | None:
+    """None if there is nobody to take it. `in_channel` is False if the asker was told of no channel."""
+    desk = Desk(sitting)
+    channel = desk.policy.tickets.channel if in_channel else None
+    kind = {"is_confidential": False, "recipients": [], "channel": channel, "found": found}
+    return _open(sitting, ticket_id, person, text, desk.handlers(person.id), kind)
+
+
+def open_in_confidence(
+    sitting: Sitting, ticket_id: str, person: Person, text: str, found: str | None, to: Collection[int]
+) -> Ticket | None:
+    """For those of `to` who may still read it. None if there is nobody."""
+    readers = [one for one in Desk(sitting).confidants(person) if one.id in to]
+    kind = {"is_confidential": True, "recipients": [one.id for one in readers], "found": found}
+    return _open(sitting, ticket_id, person, text, readers, kind)
+
+
+def _open(
+    sitting: Sitting, ticket_id: str, asker: Person, text: str, readers: list[Person], kind: dict[str, object]
+) -> Ticket | None:
+    lock_person(sitting, asker.id)
+    if opened := find_ticket(sitting, ticket_id):
+        return opened if opened.person_id == asker.id else None
+    if not readers:
+        return None
+    check_words(text)
+    row = {"id": ticket_id, "person_id": asker.id, "text": text, "last_readers": [one.id for one in readers]}
+    sitting.db.execute(
+        insert(tickets), row | kind | dict.fromkeys(("recorded_at", "waiting_since"), sitting.now)
+    )
+    ticket = ticket_by_id(sitting, ticket_id)
+    issue_receipt(sitting, ticket, "opened")
+    return ticket

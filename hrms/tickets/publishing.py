@@ -1,0 +1,24 @@
+"""What of a ticket may become an entry in the handbook."""
+
+from typing import NamedTuple
+
+from hrms.people.person import Person
+from hrms.record import Sitting
+from hrms.tickets.readers import Desk
+from hrms.tickets.ticket import entries_of, find_ticket
+
+
+class Publishable(NamedTuple):
+    question: str
+    answer: str  # HR's latest
+    asker_name: str  # this and the address are for keeping them out of the entry
+    asker_email: str
+
+
+def publishable(sitting: Sitting, ticket_id: str, person: Person) -> Publishable | None:
+    """None unless it is an ordinary ticket that HR has answered, and theirs to handle."""
+    ticket = find_ticket(sitting, ticket_id)
+    if ticket is None or ticket.is_confidential or Desk(sitting).side_of(ticket, person) != "hr":
+        return None
+    answers = [entry.text for entry in entries_of(sitting, ticket) if entry.kind == "answered" and entry.text]
+    return Publishable(ticket.text, answers[-1], ticket.asker, ticket.email) if answers else None

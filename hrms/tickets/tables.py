@@ -1,0 +1,35 @@
+"""What has been said and done on each ticket."""
+
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, Table, Text, false, true
+
+from hrms.columns import Instant
+from hrms.tables import metadata
+
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("is_confidential", Boolean, nullable=False, server_default=true()),
+    Column("found", Text),
+    Column("channel", Text),
+    Column("last_readers", JSON(none_as_null=True)),
+    Column("is_open", Boolean, nullable=False, server_default=true()),
+    Column("claimed_by", ForeignKey("people.id")),
+    Column("waiting_since", Instant),
+    Column("is_chased", Boolean, nullable=False, server_default=false()),
+    extend_existing=True,
+)
+Index("ix_tickets_open", *tickets.c["is_open", "is_confidential", "waiting_since"])
+Index("ix_tickets_waiting", *tickets.c["is_chased", "waiting_since"])
+
+ticket_entries = Table(
+    "ticket_entries",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),  # chosen by the caller, so a repeat does nothing
+    Column("ticket_id", ForeignKey("tickets.id"), nullable=False, index=True),
+    Column("author_id", ForeignKey("people.id"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("text", Text),
+    Column("recorded_at", Instant, nullable=False),
+    sqlite_autoincrement=True,
+)

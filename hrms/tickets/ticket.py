@@ -1,0 +1,125 @@
+"""A ticket, its conversation, and the receipt that each change to it leaves."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Select, select, update
+
+from hrms import receipts
+from hrms.errors import RecordError
+from hrms.people.directory import lock_person
+from hrms.policy.versions import policy_history
+from hrms.record import Sitting
+from hrms.tables import people
+from hrms.tickets.tables import ticket_entries, tickets
+
+MOST_CHARACTERS = 2000
+
+Side = Literal["asker", "hr"]
+Event = Literal["opened", "replied", "answered", "claimed", "closed", "resolved", "chased", "readers_changed"]
+
+_WITH_ASKER = select(tickets, people.c.name.label("asker"), people.c.email).join(
+    people, people.c.id == tickets.c.person_id
+)
+
+
+class Refused(RecordError):
+    """Its message is for the person who tried."""
+
+
+@dataclass(frozen=True)
+class Ticket:
+    number: int
+    id: str
+    person_id: int
+    asker: str
+    email: str
+    text: str
+    found: str | None
+    recorded_at: datetime
+    is_confidential: bool
+    recipients: list[int]
+    last_readers: list[int] | None
+    channel: str | None
+    is_open: bool
+    claimed_by: int | None
+    waiting_since: datetime | None
+    is_chased: bool
+
+    @property
+    def reference(self) -> str:
+        return f"T-{self.number}"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The asker has `replied` or `closed`; HR has `claimed`, `answered` or `resolved`."""
+
+    kind: Event
+    author: str
+    text: str | None
+    recorded_at: datetime
+
+
+def select_tickets(*conditions: ColumnElement[bool]) -> Select[Any]:
+    return _WITH_ASKER.where(*conditions)
+
+
+def load_tickets(sitting: Sitting, query: Select[Any]) -> list[Ticket]:
+    return [Ticket(**row) for row in sitting.db.execute(query).mappings()]
+
+
+def find_ticket(sitting: Sitting, ticket_id: str) -> Ticket | None:
+    return next(iter(load_tickets(sitting, select_tickets(tickets.c.id == ticket_id))), None)
+
+
+def ticket_by_number(sitting: Sitting, number: int) -> Ticket | None:
+    return next(iter(load_tickets(sitting, select_tickets(tickets.c.number == number))), None)
+
+
+def ticket_by_id(sitting: Sitting, ticket_id: str) -> Ticket:
+    (ticket,) = load_tickets(sitting, select_tickets(tickets.c.id == ticket_id))
+    return ticket
+
+
+def locked(sitting: Sitting, ticket: Ticket) -> Ticket:
+    """As it stands now, and will stand until the commit."""
+    lock_person(sitting, ticket.person_id)
+    return ticket_by_id(sitting, ticket.id)
+
+
+def entries_of(sitting: Sitting, ticket: Ticket) -> list[Entry]:
+    query = (
+        select(ticket_entries.c.kind, people.c.name, *ticket_entries.c["text", "recorded_at"])
+        .join(people, people.c.id == ticket_entries.c.author_id)
+        .where(ticket_entries.c.ticket_id == ticket.id)
+        .order_by(ticket_entries.c.number)
+    )
+    return [Entry(*row) for row in sitting.db.execute(query)]
+
+
+def amend(sitting: Sitting, ticket: Ticket, **columns: object) -> None:
+    sitting.db.execute(update(tickets).where(tickets.c.id == ticket.id).values(**columns))
+
+
+def issue_receipt(
+    sitting: Sitting, ticket: Ticket, event: Event, *, by: int | None = None, quiet: bool = False
+) -> None:
+    """Receipts can be exported, so none names the asker, or anyone at all on a confidential ticket."""
+    receipts.issue(
+        sitting,
+        "ticket",
+        policy_version=policy_history(sitting).latest.number,
+        actor_id=None if ticket.is_confidential or by == ticket.person_id else by,
+        quiet=quiet,
+        ticket=ticket.id,
+        event=event,
+    )
+
+
+def check_words(text: str) -> None:
+    if not text.strip():
+        raise Refused("There is nothing to send. Write your message first.")
+    if len(text) > MOST_CHARACTERS:
+        raise Refused(f"That has {len(text):,} characters, and a message can have {MOST_CHARACTERS:,}.")
