@@ -10,7 +10,7 @@ from hrms.people.person import Person
 from hrms.policy.schema import Policy
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
-from hrms.tickets.ticket import Refused, Side, Ticket
+from hrms.tickets.ticket import Refused, Side, Ticket, ticket_by_id
 
 # One answer whether or not it exists, so that nobody can find a confidential ticket by asking.
 _NOT_THEIRS = "There is no such ticket among those that you may read."
@@ -87,3 +87,9 @@ def confidants(sitting: Sitting, person: Person) -> list[Person]:
 def claimant(ticket: Ticket, readers: list[Person]) -> Person | None:
     """A claim lapses with the right to read."""
     return next((reader for reader in readers if reader.id == ticket.claimed_by), None)
+
+
+def concerned(sitting: Sitting, ticket_id: str) -> list[int]:
+    """The ids of the asker and the readers, since a ticket's receipts name neither."""
+    ticket = ticket_by_id(sitting, ticket_id)
+    return [ticket.person_id, *(reader.id for reader in Desk(sitting).readers(ticket))]
