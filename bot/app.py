@@ -29,6 +29,7 @@ from bot.slack.receiving import bolt_app
 from bot.slack.sender import Sender
 from bot.teams import part as teams
 from bot.tickets import part as tickets
+from graph.agent.agent import Agent
 from graph.helpdesk.agent import Helpdesk
 from graph.leave.state import Services
 from graph.reading.reader import Reader
@@ -70,7 +71,8 @@ def running_bot(
         handbook = stack.enter_context(resources.open_handbook(settings, record.engine, embedder))
         reader = resources.reader(settings, embedder, model)
         _warm_up(reader, handbook)
-        threads = Threads(Services(record, reader, Helpdesk(handbook, model)), checkpointer)
+        agent = Agent(Helpdesk(handbook, model), settings.hrdesk_model_tools)
+        threads = Threads(Services(record, reader, agent), checkpointer)
 
         queue, identity = Queue(record.engine), Identity(workspace, record)
         sender = Sender(workspace.client, record.engine)

@@ -14,7 +14,7 @@ def diagrams() -> str:
     lines = [
         *(f"{name}{{{{{name}}}}}" for name in PAUSES),
         *_arrows(build_graph(None).get_graph(), start="message([message])"),
-        *_arrows(helpdesk_graph.get_graph(), start="helpdesk"),
+        *_arrows(helpdesk_graph.get_graph(), start="agent"),
     ]
     return "\n  ".join(["flowchart TD", *lines])
 

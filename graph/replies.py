@@ -8,6 +8,9 @@ from fractions import Fraction
 from graph.helpdesk.answer import Answer
 from graph.leave.actions import DraftAction
 from graph.reading.reading import Intent
+from graph.pay.answers import Comparison, Payslips
+from graph.tickets import MyTickets
+from graph.whos_out import WhosOut
 from graph.views import RequestView
 from hrms.calendars.weeks import Unit
 from hrms.leave.balances import Balance
@@ -21,6 +24,7 @@ class Drafted:
 
     request_id: str
     question: str | None = None  # asked in the same message, and still to be answered
+    answers: "Several | None" = None  # to that question, if the agent has them already
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,13 @@ class Holidays:
 
 
 @dataclass(frozen=True)
+class WorkingDays:
+    when: str
+    count: Fraction
+    holidays: dict[date, str]
+
+
+@dataclass(frozen=True)
 class TicketOffer:
     """Nothing has been stored or sent."""
 
@@ -88,8 +99,8 @@ class TicketOffer:
 
 
 @dataclass(frozen=True)
-class AboutOthers:
-    pass
+class Note:
+    text: str
 
 
 @dataclass(frozen=True)
@@ -121,14 +132,26 @@ Answered = (
     | Requests
     | Holidays
     | TicketOffer
-    | AboutOthers
+    | WorkingDays
+    | WhosOut
+    | Payslips
+    | Comparison
+    | MyTickets
+    | Note
     | WhichOfThese
     | NothingToChange
     | Help
     | SmallTalk
     | Answer
 )
-Reply = Drafted | ForDraft | Answered
+
+
+@dataclass(frozen=True)
+class Several:
+    replies: list[Answered]
+
+
+Reply = Drafted | ForDraft | Several | Answered
 
 
 @dataclass(frozen=True)

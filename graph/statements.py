@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from datetime import date, timedelta
 
-from graph.lookups import type_balance, worth_a_warning
-from graph.replies import Statement
+from graph.lookups import balances, type_balance, worth_a_warning
+from graph.replies import Balances, Statement
+from graph.reading.reading import Reading
 from hrms.calendars.days import ONE_DAY, Days
 from hrms.leave.account import Account
 from hrms.leave.balances import MOST_DAYS_AHEAD, available_on, balance_on, has_balance, outcomes
@@ -19,7 +20,21 @@ from hrms.wording import figure, listed, measured, spoken_day
 _MOST_LINES = 40
 
 
-def type_meant(account: Account, named: str | None, text: str) -> str | None:
+def about_the_balance(sitting: Sitting, account: Account, reading: Reading, text: str) -> Balances | Statement:
+    leave_type = _type_meant(account, reading.leave_type, text)
+    if leave_type and reading.supposing and reading.days:
+        return _supposing(sitting, account, leave_type, reading.days)
+    if leave_type and reading.explain:
+        return _explanation(account, leave_type)
+    leaving = account.person.employments[-1].last_day
+    if leave_type and "last day" in text.lower() and not reading.days and leaving < date.max:
+        return _balance_by(account, leave_type, leaving, alone=bool(reading.leave_type))
+    if leave_type and reading.days and account.today != max(reading.days):
+        return _balance_by(account, leave_type, max(reading.days), alone=bool(reading.leave_type))
+    return balances(account, reading.leave_type)
+
+
+def _type_meant(account: Account, named: str | None, text: str) -> str | None:
     """The one named, the one whose figure the text quotes, or the main one. None if it has no balance."""
     if named:
         return named if has_balance(account, named, account.today) else None
@@ -34,7 +49,7 @@ def type_meant(account: Account, named: str | None, text: str) -> str | None:
     return next(iter(counted), None)
 
 
-def explanation(account: Account, leave_type: str) -> Statement:
+def _explanation(account: Account, leave_type: str) -> Statement:
     today, leaving = account.today, account.person.employments[-1].last_day
     year_start, year_end = account.policy.leave_year(today)
     if today < leaving <= year_end:  # what is available already allows for all that happens until then
@@ -47,7 +62,7 @@ def explanation(account: Account, leave_type: str) -> Statement:
     return replace(_statement(account, leave_type, title, lines), today=type_balance(account, leave_type))
 
 
-def balance_by(account: Account, leave_type: str, day: date, *, alone: bool) -> Statement:
+def _balance_by(account: Account, leave_type: str, day: date, *, alone: bool) -> Statement:
     day = _within_reach(account, day)
     if day <= account.today:
         lines = explained(account, leave_type, account.policy.leave_year(day)[0], day)
@@ -61,7 +76,7 @@ def balance_by(account: Account, leave_type: str, day: date, *, alone: bool) -> 
     return _statement(account, leave_type, f"your balance on {spoken_day(day)}", lines, notes)
 
 
-def supposing(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Statement:
+def _supposing(sitting: Sitting, account: Account, leave_type: str, days: Days) -> Statement:
     proposal = Proposal(account, Wish("supposed", account.person.id, leave_type, days, reason="supposed"))
     objections = [*rule_objections(sitting, proposal), *balance_objections(proposal)]
     notes = [f"{'In the way' if one.refuses else 'An exception'}: {one.text}" for one in objections]

@@ -17,6 +17,7 @@ from graph.leave.drafting import pause_of
 from graph.leave.drafts import Draft, add_draft, find_draft, update_draft
 from graph.leave.state import VERSION, Json, Said, Services, State, Turn, following, holding
 from graph.leave.wiring import build_graph
+from graph.pay.masking import without_pay
 from graph.replies import Drafted, NotYours, Refusal, Reply, Stale
 from graph.views import may_know_status
 from hrms.leave.requests import Request, find_request
@@ -47,6 +48,7 @@ class Threads:
                 sitting, request_id
             ):  # an old button, pressed again after its draft was forgotten
                 return Drafted(request_id)
+            said = said._replace(text=without_pay(sitting, person_id, said.text), unmasked=said.text)
         turn = Turn(self._services, request_id, person_id, message_id, said)
         # Nothing has been written before the first pause, so the steps up to it need no checkpoints.
         start: State = {"version": VERSION, "draft": None}
@@ -58,7 +60,7 @@ class Threads:
         draft = Draft.model_validate(state["draft"])
         with self._record.open() as sitting:
             add_draft(sitting, draft)
-        return Drafted(request_id, draft.question)
+        return Drafted(request_id, draft.question, state.get("reply"))
 
     def forget_if_ended(self, request_id: str) -> None:
         """For a request that was ended from outside its own thread, by a change to it or by HR."""
@@ -88,7 +90,7 @@ class Threads:
             return NotYours()
         if draft.ending or not isinstance(action, DraftAction) or not _fits(draft, action):
             return Stale()
-        after = "check_balance" if draft.is_complete else "amend"
+        after = "agent" if draft.errand else "check_balance" if draft.is_complete else "amend"
         return self._resume(turn, _Place(pause_of(draft), holding(draft), after), action)
 
     def _advance_request(self, turn: Turn, request: Request, action: Action) -> Refusal | None:
@@ -141,5 +143,5 @@ def _fits(draft: Draft, action: DraftAction) -> bool:
     if isinstance(action, Amend) and action.revision is None:
         return True
     return action.revision == draft.revision and (
-        draft.waits_at == "confirm" or not isinstance(action, Confirm)
+        draft.can_be_confirmed or not isinstance(action, Confirm)
     )

@@ -12,10 +12,10 @@ from bot.slack.blocks import Message, say
 from bot.slack.identity import Stranger
 from bot.slack.listeners import Listeners
 from bot.slack.sender import Card
-from graph.leave.actions import Amend
+from graph.leave.actions import Amend, Confirm
 from graph.leave.drafts import forget_closed_drafts
 from graph.leave.state import Said
-from graph.replies import Drafted, ForDraft, Stale
+from graph.replies import Answered, Drafted, ForDraft, Several, Stale
 from graph.threads import Threads
 from graph.topics import forget_old_topics
 from handbook.errors import HandbookError
@@ -72,6 +72,8 @@ class Conversations:
             request = find_request(sitting, job.request_id)
             news = unannounced(sitting, request.person_id) if request else []  # a change touches two requests
         self.kit.queue.add(*map(announcement, news))
+        if not request and isinstance(job.action, Confirm):
+            self.kit.announce(lambda receipt: receipt.detail.get("ticket") == job.request_id)
         if job.typed and job.channel and not refusal:
             self.announcer.post_card(job.key, job.channel, job.request_id)
         self.announcer.redraw(job.request_id)
@@ -91,13 +93,20 @@ class Conversations:
             return
         match reply:
             case Drafted():
-                if reply.question:  # first, so that the card is what a "yes" comes under
+                # The card goes last, so that it is what a "yes" comes under.
+                if reply.answers:
+                    self._answer(f"{key}:question", job.channel, reply.answers)
+                elif reply.question:
                     self._read(job, f"{key}:question", person, Said(reply.question, is_aside=True))
                 self.announcer.post_card(job.key, job.channel, reply.request_id)
             case ForDraft():
                 self._hand_on(job, reply)
             case _:
-                self.kit.sender.post(key, job.channel, answer_message(reply))
+                self._answer(key, job.channel, reply)
+
+    def _answer(self, key: str, channel: str, reply: Answered | Several) -> None:
+        for number, one in enumerate(reply.replies if isinstance(reply, Several) else [reply]):
+            self.kit.sender.post(f"{key}:{number}" if number else key, channel, answer_message(one))
 
     def _hand_on(self, job: DirectMessage, reply: ForDraft) -> None:
         """To the request's own partition, where it can't meet a click."""

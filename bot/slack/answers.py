@@ -17,11 +17,17 @@ from bot.slack.blocks import (
 )
 from bot.slack.handbook import answer_card
 from bot.slack.request_cards import one_line, standing
-from bot.tickets.cards import ticket_offer
+from bot.tickets.cards import my_tickets_message, ticket_offer
+from bot.slack.pay import comparison_message, payslips_message
+from bot.teams.cards import whos_out_message
+from graph.pay.answers import Comparison, Payslips
+from graph.tickets import MyTickets
+from graph.whos_out import WhosOut
 from graph.helpdesk.answer import Answer
 from graph.reading.reading import Intent
 from graph.replies import (
-    AboutOthers,
+    Note,
+    WorkingDays,
     Answered,
     Balances,
     Help,
@@ -33,7 +39,8 @@ from graph.replies import (
     TicketOffer,
     WhichOfThese,
 )
-from hrms.wording import spoken_day
+from hrms.wording import counted, spoken_day
+from datetime import date
 
 _MEANINGS: dict[Intent, str] = {
     "book": "Book leave",
@@ -74,8 +81,18 @@ def answer_message(reply: Answered) -> Message:  # noqa: C901 - one case for eac
             return _holidays(reply)
         case TicketOffer():
             return ticket_offer(reply)
-        case AboutOthers():
-            return say("I only show and book people's own leave, so I can't help with a colleague's.")
+        case WorkingDays():
+            return _working_days(reply)
+        case WhosOut():
+            return whos_out_message(reply)
+        case Payslips():
+            return payslips_message(reply)
+        case Comparison():
+            return comparison_message(reply)
+        case MyTickets():
+            return my_tickets_message(reply)
+        case Note():
+            return Message("About your message", [paragraph(reply.text)])
         case WhichOfThese():
             return _which_of_these(reply)
         case SmallTalk() | NothingToChange():
@@ -100,8 +117,18 @@ def request_blocks(reply: Requests) -> list[Block]:
 def _holidays(reply: Holidays) -> Message:
     if not reply.upcoming:
         return say("I have no holidays on record for your location in the next twelve months.")
-    lines = bullets([bold(spoken_day(day)), f": {name}"] for day, name in reply.upcoming.items())
-    return Message("Your next holidays", [paragraph(bold("Your next holidays")), lines])
+    return Message("Your next holidays", [paragraph(bold("Your next holidays")), _dated(reply.upcoming)])
+
+
+def _working_days(reply: WorkingDays) -> Message:
+    holidays = counted(len(reply.holidays), "holiday") if reply.holidays else "no holiday"
+    work = counted(reply.count, "working day") if reply.count else "no working day"
+    opening = paragraph(bold(reply.when), f": {holidays}, and {work} for you.")
+    return Message("Holidays and working days", [opening, *([_dated(reply.holidays)] if reply.holidays else [])])
+
+
+def _dated(holidays: dict[date, str]) -> Block:
+    return bullets([bold(spoken_day(day)), f": {name}"] for day, name in holidays.items())
 
 
 def _which_of_these(reply: WhichOfThese) -> Message:

@@ -25,8 +25,6 @@ _MOST_REPAIRS = 2  # for the whole answer: with the draft and a judgement of eac
 
 
 class _State(TypedDict, total=False):
-    question: str
-    earlier: str | None
     asker: Asker
     query: Query
     hits: list[Hit]
@@ -46,10 +44,34 @@ class Helpdesk:
     model: BaseChatModel | None
     most_model_seconds: float = 20  # for all the calls of one answer; then the handbook is quoted
 
-    def ask(self, question: str, asker: Asker, earlier: str | None = None) -> Answer:
-        """`earlier` is the question that this one follows up."""
-        asked: _State = {"question": question, "earlier": earlier, "asker": asker}
-        done = helpdesk_graph.invoke(asked, context=self)
+    def consultation(self) -> Consultation | None:
+        return Consultation(self.model, self.most_model_seconds) if self.model else None
+
+    def search(self, question: str, asker: Asker) -> list[Hit] | None:
+        """None while there is no index."""
+        hits = self.handbook.search(question, asker)
+        return None if hits is None else [hit for hit in hits if not is_planted(hit.passage)]
+
+    def ask(
+        self, question: str, asker: Asker, earlier: str | None = None, model: Consultation | None = None
+    ) -> Answer:
+        """`earlier` is the question that this one follows up, and `model` a consultation under way."""
+        asked: _State = {"query": query_for(question, earlier), "asker": asker}
+        return self._answered(asked | {"model": model} if (model := model or self.consultation()) else asked)
+
+    def conclude(
+        self, question: str, earlier: str | None, hits: list[Hit], sentences: list[Sentence] | None, model: Consultation
+    ) -> Answer:
+        """Holds the agent's sentences to the same checks. With None, it gave none, and `hits` are quoted."""
+        found: _State = {"query": query_for(question, earlier), "hits": hits, "indexed": True, "model": model}
+        return self._answered(found | _as_drafted(sentences))
+
+    def quote(self, question: str, asker: Asker, earlier: str | None) -> Answer:
+        """With no model. Where the agent's searches found nothing, the employee's own words get a turn."""
+        return self._answered({"query": query_for(question, earlier), "asker": asker})
+
+    def _answered(self, start: _State) -> Answer:
+        done = helpdesk_graph.invoke(start, context=self)
         answer: Answer = done["answer"]
         return replace(
             answer,
@@ -62,7 +84,6 @@ class Helpdesk:
 
 def _wired() -> CompiledStateGraph[_State, Helpdesk]:
     graph = StateGraph(_State, context_schema=Helpdesk)
-    graph.add_node("make_query", _make_query)
     graph.add_node("retrieve", _retrieve)
     graph.add_node("draft", _draft)
     graph.add_node("check", _check)
@@ -71,8 +92,7 @@ def _wired() -> CompiledStateGraph[_State, Helpdesk]:
     graph.add_node("answer", _answer)
     graph.add_node("quote", _quote)
     graph.add_node("decline", _decline)
-    graph.add_edge(START, "make_query")
-    graph.add_edge("make_query", "retrieve")
+    graph.add_conditional_edges(START, _at_start)
     graph.add_conditional_edges("retrieve", _after_retrieve)
     graph.add_conditional_edges("draft", _after_draft)
     graph.add_conditional_edges("check", _after_check)
@@ -84,32 +104,28 @@ def _wired() -> CompiledStateGraph[_State, Helpdesk]:
     return graph.compile(checkpointer=False, name="helpdesk")
 
 
-def _make_query(state: _State) -> _State:
-    return {"query": query_for(state["question"], state["earlier"])}
+def _at_start(state: _State) -> Literal["retrieve", "check", "decline"]:
+    return _after_draft(state) if "hits" in state else "retrieve"
 
 
 def _retrieve(state: _State, runtime: Runtime[Helpdesk]) -> _State:
-    hits = runtime.context.handbook.search(state["query"].text, state["asker"])
-    return {"hits": [hit for hit in hits or [] if not is_planted(hit.passage)], "indexed": hits is not None}
+    hits = runtime.context.search(state["query"].text, state["asker"])
+    return {"hits": hits or [], "indexed": hits is not None}
 
 
-def _after_retrieve(state: _State, runtime: Runtime[Helpdesk]) -> Literal["decline", "draft", "quote"]:
+def _after_retrieve(state: _State) -> Literal["decline", "draft", "quote"]:
     if not state["hits"] or not state["hits"][0].answers:
         return "decline"
-    return "quote" if runtime.context.model is None else "draft"
+    return "draft" if "model" in state else "quote"
 
 
-def _draft(state: _State, runtime: Runtime[Helpdesk]) -> _State:
-    assert runtime.context.model is not None
-    model = Consultation(runtime.context.model, runtime.context.most_model_seconds)
-    draft = drafted(model, state["query"], _passages(state))
-    return {
-        "model": model,
-        "covered": draft is None or bool(draft.sentences),
-        "sentences": draft.sentences if draft else [],
-        "verdicts": {},
-        "repairs": 0,
-    }
+def _draft(state: _State) -> _State:
+    draft = drafted(state["model"], state["query"], _passages(state))
+    return _as_drafted(draft.sentences if draft else None)
+
+
+def _as_drafted(sentences: list[Sentence] | None) -> _State:
+    return {"covered": sentences != [], "sentences": sentences or [], "verdicts": {}, "repairs": 0}
 
 
 def _after_draft(state: _State) -> Literal["check", "decline"]:

@@ -5,7 +5,9 @@ import logging
 import threading
 import time
 from concurrent.futures import Future
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+from langchain_core.messages import AIMessage, BaseMessage
 
 from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel
@@ -13,6 +15,7 @@ from pydantic import BaseModel
 _log = logging.getLogger(__name__)
 
 Reply = TypeVar("Reply", bound=BaseModel)
+_Result = TypeVar("_Result")
 
 
 class Consultation:
@@ -20,31 +23,38 @@ class Consultation:
         self._model = model
         self._deadline = time.monotonic() + most_seconds
         self.calls = 0
+        self.has_failed = False
 
     def ask(self, shape: type[Reply], instructions: str, data: dict[str, object]) -> Reply | None:
-        """None when the model fails, replies with something else, or the time is up."""
-        if (seconds_left := self._deadline - time.monotonic()) <= 0:
-            return None
-        self.calls += 1
         # As JSON, so that no text in a page can pass for the end of the data.
         prompt = [("system", instructions), ("human", json.dumps(data, ensure_ascii=False))]
+        return self._in_time(lambda: shape.model_validate(self._model.with_structured_output(shape).invoke(prompt)))
+
+    def pick_tools(self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]]) -> AIMessage | None:
+        return self._in_time(lambda: self._model.bind_tools(tools).invoke(messages))
+
+    def _in_time(self, call: Callable[[], _Result]) -> _Result | None:
+        """None when the model fails, replies with something else, or the time is up."""
         try:
-            return self._started(shape, prompt).result(seconds_left)
-        except Exception as error:  # each provider has its own errors, and quotations serve in every case
-            _log.warning("The model gave no answer (%s); quoting the handbook instead.", type(error).__name__)
+            if (seconds_left := self._deadline - time.monotonic()) <= 0:
+                raise TimeoutError
+            self.calls += 1
+            return _started(call).result(seconds_left)
+        except Exception as error:  # each provider has its own errors, and code can answer in every case
+            _log.warning("The model gave no answer (%s); going on without it.", type(error).__name__)
+            self.has_failed = True
             return None
 
-    def _started(self, shape: type[Reply], prompt: list[tuple[str, str]]) -> Future[Reply]:
-        """In a thread, because a server that trickles its reply never trips the client's own timeout."""
-        reply: Future[Reply] = Future()
 
-        def call() -> None:
-            try:
-                reply.set_result(
-                    shape.model_validate(self._model.with_structured_output(shape).invoke(prompt))
-                )
-            except Exception as error:
-                reply.set_exception(error)
+def _started(call: Callable[[], _Result]) -> Future[_Result]:
+    """In a thread, because a server that trickles its reply never trips the client's own timeout."""
+    reply: Future[_Result] = Future()
 
-        threading.Thread(target=call, name="helpdesk-model", daemon=True).start()
-        return reply
+    def run() -> None:
+        try:
+            reply.set_result(call())
+        except Exception as error:
+            reply.set_exception(error)
+
+    threading.Thread(target=run, name="helpdesk-model", daemon=True).start()
+    return reply

@@ -1,63 +1,80 @@
-"""The nodes that answer a message which is not about booking or changing leave."""
+"""The nodes that answer a message which is not only about booking or changing leave."""
 
-from datetime import date
-
-from graph import lookups, statements
+from graph import lookups
+from graph.agent.asking import Asking
+from graph.agent.findings import Findings
+from graph.agent.routing import call_for
 from graph.askers import asker_for
-from graph.leave.state import Run, State
-from graph.reading.reading import Reading
-from graph.replies import AboutOthers, Reply, SmallTalk
+from graph.helpdesk.answer import Answer
+from graph.leave.drafting import fitted
+from graph.leave.drafts import find_draft, update_draft
+from graph.leave.state import Run, State, Turn, draft_in, holding
+from graph.questions import note_question
+from graph.replies import Answered, Note, Several, SmallTalk
 from graph.topics import Topic, remember, topic_of
-from hrms.leave.account import Account
-from hrms.record import Sitting
+from hrms.leave.account import load_account
+from hrms.people.directory import lock_person
 
 
 def look_up(state: State, runtime: Run) -> State:
-    with runtime.context.services.record.open() as sitting:
-        return {"reply": _looked_up(sitting, state["account"], state["reading"], runtime.context.said.text)}
+    """For a plain question, which needs no model to choose its tool."""
+    turn, account, (ask,) = runtime.context, state["account"], state["asks"]
+    if ask.reading.intent == "human":
+        with turn.services.record.open() as sitting:
+            text = turn.said.unmasked or turn.said.text
+            return {"reply": lookups.ticket_offer(sitting, account, text, is_urgent=ask.reading.urgent)}
+    if ask.reading.answer or ask.reading.thanks:
+        return {"reply": SmallTalk.NOTHING_OPEN if ask.reading.answer else SmallTalk.THANKED}
+    if ask.reading.intent == "smalltalk":
+        return {"reply": lookups.help_for(account)}
+    if ask.reading.doubt:
+        return {"reply": Note(ask.reading.doubt)}
+    findings = _findings(state, turn)
+    findings.call(call_for(ask))
+    return {"reply": _together(findings.replies)}
 
 
-def helpdesk(state: State, runtime: Run) -> State:
-    turn = runtime.context
+def agent(state: State, runtime: Run) -> State:
+    turn, findings = runtime.context, _findings(state, runtime.context)
     with turn.services.record.open() as sitting:
-        topic = topic_of(sitting, turn.actor) if state["reading"].continues else None
-        earlier = topic.question if topic else None
-        remember(sitting, turn.actor, Topic(question=earlier or turn.said.text))
-        asker = asker_for(sitting, state["account"])
-    return {"reply": turn.services.helpdesk.ask(turn.said.text, asker, earlier)}
+        topic = topic_of(sitting, turn.actor) if state["asks"][0].reading.continues else None
+        earlier, asker = topic.question if topic else None, asker_for(sitting, state["account"])
+    turn.services.agent.answer(findings, asker, earlier)
+    for answer in (reply for reply in findings.replies if isinstance(reply, Answer)):
+        with turn.services.record.open() as sitting:
+            remember(sitting, turn.actor, Topic(question=earlier or answer.question))
+            note_question(sitting, turn.request_id, answer.question, answered=answer.answered)
+    if findings.draft is None:
+        return {"reply": _together(findings.replies)}
+    # The question is kept, so that it is still answered if this run is cut off before its replies are sent.
+    draft = findings.draft.changed(cause=turn.cause, question=turn.said.text if findings.replies else None)
+    return {**holding(fitted(draft, state["account"])), "reply": Several(findings.replies)}
 
 
-def _looked_up(sitting: Sitting, account: Account, reading: Reading, text: str) -> Reply:
-    match reading.intent:
-        case "balance":
-            reply = _about_the_balance(sitting, account, reading, text)
-            remember(
-                sitting, account.person.id, Topic(leave_type=reading.leave_type, explain=reading.explain)
-            )
-            return reply
-        case "status":
-            return lookups.requests(sitting, account)
-        case "holidays":
-            return lookups.holidays(account)
-        case "human":
-            return lookups.ticket_offer(sitting, account, text, is_urgent=reading.urgent)
-        case "who_is_out":
-            return AboutOthers()
-        case _ if reading.answer or reading.thanks:
-            return SmallTalk.NOTHING_OPEN if reading.answer else SmallTalk.THANKED
-        case _:
-            return lookups.help_for(account)
+def run_tool(state: State, runtime: Run) -> State:
+    """The tool's writes and the end of its draft are one transaction, so it acts once."""
+    turn, draft = runtime.context, draft_in(state)
+    assert draft.errand
+    with turn.services.record.open() as sitting:
+        lock_person(sitting, draft.person_id)
+        if (stored := find_draft(sitting, draft.id)) and stored.ending:
+            return holding(stored)
+        asking = Asking(draft.id, load_account(sitting, draft.person_id), draft.errand.message, turn.services.reader)
+        tool = turn.services.agent.approved(draft.errand)
+        outcome = tool.run(sitting, asking) if tool else Note("I can't do that any more. Nothing has changed.")
+        assert isinstance(outcome, Note)
+        errand = draft.errand.model_copy(update={"outcome": outcome.text})
+        update_draft(sitting, done := draft.changed(errand=errand, cause=turn.cause).closed("done"))
+    return holding(done)
 
 
-def _about_the_balance(sitting: Sitting, account: Account, reading: Reading, text: str) -> Reply:
-    leave_type = statements.type_meant(account, reading.leave_type, text)
-    if leave_type and reading.supposing and reading.days:
-        return statements.supposing(sitting, account, leave_type, reading.days)
-    if leave_type and reading.explain:
-        return statements.explanation(account, leave_type)
-    leaving = account.person.employments[-1].last_day
-    if leave_type and "last day" in text.lower() and not reading.days and leaving < date.max:
-        return statements.balance_by(account, leave_type, leaving, alone=bool(reading.leave_type))
-    if leave_type and reading.days and account.today != max(reading.days):
-        return statements.balance_by(account, leave_type, max(reading.days), alone=bool(reading.leave_type))
-    return lookups.balances(account, reading.leave_type)
+def _findings(state: State, turn: Turn) -> Findings:
+    said, services = turn.said, turn.services
+    asking = Asking(
+        turn.request_id, state["account"], said.text, services.reader, state["asks"], said.mentioned, not said.is_aside
+    )
+    return Findings(services.record, asking)
+
+
+def _together(replies: list[Answered]) -> Answered | Several:
+    return replies[0] if len(replies) == 1 else Several(replies)

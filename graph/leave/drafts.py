@@ -6,7 +6,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from graph.reading.reading import Gap
+from graph.reading.reading import Gap, Reading
+from hrms.leave.account import Account
 from graph.tables import drafts
 from hrms.calendars.days import Days
 from hrms.leave.proposals import Wish
@@ -134,6 +135,21 @@ class Draft(BaseModel):
         kept = self.model_dump(include={"id", "person_id", "revision", "cause", "changes"})
         errand = self.errand and Errand(**self.errand.model_dump(include={"tool", "title", "outcome"}))
         return Draft(**kept, errand=errand, ending=ending)
+
+
+def booking(blank: Draft, account: Account, reading: Reading) -> Draft:
+    offered = account.offered_types
+    only_type = offered[0] if len(offered) == 1 and not reading.unknown_type else None
+    return blank.changed(
+        leave_type=reading.leave_type or only_type,
+        days=reading.days,
+        doubt=reading.doubt,
+        gap=reading.gap,
+        unknown_type=reading.unknown_type,
+        reason=reading.reason,
+        open_ended=reading.open_ended,
+        question=reading.question,
+    )
 
 
 def find_draft(sitting: Sitting, draft_id: str) -> Draft | None:

@@ -7,7 +7,8 @@ from langgraph.channels import UntrackedValue
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graph.helpdesk.agent import Helpdesk
+from graph.agent.agent import Agent
+from graph.agent.asking import Ask
 from graph.leave.actions import Amend
 from graph.leave.drafts import Draft
 from graph.reading.reader import Reader
@@ -31,7 +32,7 @@ class State(TypedDict, total=False):
     action: Json
 
     # For one run only. These never reach a checkpoint.
-    reading: Annotated[Reading, UntrackedValue]
+    asks: Annotated[list[Ask], UntrackedValue]
     account: Annotated[Account, UntrackedValue]
     objections: Annotated[list[Objection], UntrackedValue]
     reply: Annotated[Reply, UntrackedValue]
@@ -43,7 +44,7 @@ class State(TypedDict, total=False):
 class Services:
     record: Record
     reader: Reader
-    helpdesk: Helpdesk
+    agent: Agent
 
 
 class Pressed(BaseModel):
@@ -62,6 +63,7 @@ class Said(NamedTuple):
     is_aside: bool = False  # a question beside a request: it can't begin or change a draft
     filled: Amend | None = None  # from the form, which needs no reading
     mentioned: tuple[int | None, ...] = ()  # people's ids, or None for someone who isn't in the directory
+    unmasked: str | None = None  # with the amounts of pay that `text` has lost; only for a person to read
 
 
 @dataclass(frozen=True)

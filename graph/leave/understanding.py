@@ -7,12 +7,14 @@ from functools import cache
 
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
 from graph.leave.drafting import amended, fitted
-from graph.leave.drafts import Draft, open_draft_of
+from graph.leave.drafts import Draft, booking, open_draft_of
 from graph.leave.finding import leave_meant, leave_restated, picked
-from graph.leave.state import Pressed, Run, State, Turn, holding
+from graph.leave.state import Pressed, Run, State, Turn, draft_in, holding
 from graph.reading.reading import OpenDraft, Reading, Writer
 from graph.replies import ForDraft, NothingToChange, WhichOfThese
 from graph.topics import Topic, topic_of
+from graph.writers import writer_for
+from graph.agent.routing import asks_in
 from hrms.calendars.days import Days
 from hrms.leave.account import Account, load_account
 from hrms.leave.quotes import when
@@ -28,13 +30,9 @@ def understand(state: State, runtime: Run) -> State:
         account = load_account(sitting, turn.actor)
         is_fresh = said.pressed or said.filled or said.meant or said.is_aside
         under_way = None if is_fresh else open_draft_of(sitting, turn.actor)
-    if said.filled:
-        blank = Draft(id=turn.request_id, person_id=turn.actor, cause=turn.cause)
-        return {**holding(fitted(amended(blank, said.filled), account)), "account": account}
-    if said.pressed:
-        meant = _reading_of(said.pressed, account)
-        return _change(turn, account, meant) if meant else {"reply": NothingToChange.STALE}
-    reading = turn.services.reader.read(said.text, _writer(account, under_way), said.meant)
+    if said.pressed or said.filled:
+        return _without_reading(turn, account)
+    reading = turn.services.reader.read(said.text, writer_for(account, under_way), said.meant)
     if under_way and (action := _meant_for(under_way, reading, said.text)):
         return {"reply": ForDraft(under_way.id, action)}
     if said.is_aside and (reading.intent in _WRITES or reading.unsure):
@@ -49,42 +47,43 @@ def understand(state: State, runtime: Run) -> State:
     return _begin(turn, account, reading)
 
 
+def _without_reading(turn: Turn, account: Account) -> State:
+    """From a card's button, from the form, or from the form that a button opened."""
+    pressed, filled = turn.said.pressed, turn.said.filled
+    begun: State = {**holding(_blank(turn)), "account": account}
+    if pressed:
+        meant = _reading_of(pressed, account)
+        begun = _change(turn, account, meant) if meant else {"reply": NothingToChange.STALE}
+    if filled and begun.get("draft"):
+        begun |= holding(fitted(amended(draft_in(begun), filled), account))
+    return begun
+
+
 def _begin(turn: Turn, account: Account, reading: Reading) -> State:
+    asks = asks_in(turn.said.text, reading, turn.services.reader, writer_for(account))
+    if len(asks) > 1:
+        return {"asks": asks, "account": account}
+    reading = asks[0].reading
     if reading.unsure and reading.intent != "human":
         return {"reply": WhichOfThese(turn.said.text, reading.unsure)}
     if reading.intent == "book" and (held := leave_restated(account, reading)):
         return _restate(turn, account, held, reading.days)
     if reading.intent == "book":
-        return {**holding(fitted(_booking(turn, account, reading), account)), "account": account}
+        return {**holding(fitted(booking(_blank(turn), account, reading), account)), "account": account}
     if reading.intent in _WRITES:
         return _change(turn, account, reading)
-    return {"reading": reading, "account": account}
+    return {"asks": asks, "account": account}
 
 
-def _booking(turn: Turn, account: Account, reading: Reading) -> Draft:
-    offered = account.offered_types
-    only_type = offered[0] if len(offered) == 1 and not reading.unknown_type else None
-    return Draft(
-        id=turn.request_id,
-        person_id=turn.actor,
-        cause=turn.cause,
-        leave_type=reading.leave_type or only_type,
-        days=reading.days,
-        doubt=reading.doubt,
-        gap=reading.gap,
-        unknown_type=reading.unknown_type,
-        reason=reading.reason,
-        open_ended=reading.open_ended,
-        question=reading.question,
-    )
+def _blank(turn: Turn) -> Draft:
+    return Draft(id=turn.request_id, person_id=turn.actor, cause=turn.cause)
 
 
 def _change(turn: Turn, account: Account, reading: Reading) -> State:
     candidates, fit = leave_meant(account, reading)
     if not candidates:
         return {"reply": NothingToChange.NONE_RUNNING if reading.back_on else NothingToChange.NO_LEAVE}
-    draft = Draft(id=turn.request_id, person_id=turn.actor, cause=turn.cause, candidates=candidates)
-    draft = draft.changed(question=reading.question)
+    draft = _blank(turn).changed(candidates=candidates, question=reading.question)
     if fit and len(candidates) == 1:
         draft = draft.about(candidates[0])
         draft = draft.changed(doubt=reading.doubt) if draft.undecided else draft
@@ -131,34 +130,14 @@ def _continued(reading: Reading, topic: Topic | None) -> Reading:
     return replace(reading, intent="balance", leave_type=leave_type, explain=explain, unsure=())
 
 
-def _writer(account: Account, under_way: Draft | None) -> Writer:
-    @cache
-    def holidays_in(year: int) -> dict[date, str]:
-        holidays = account.calendar.holidays_between(date(year, 1, 1), date(year, 12, 31))
-        return {day: holiday.name for day, holiday in holidays.items()}
-
-    terms, policy = account.person.terms_on(account.today), account.policy
-    return Writer(
-        account.today,
-        policy.date_order_at(terms.location),
-        policy.type_names,
-        terms.week.weekdays,
-        _as_open(under_way) if under_way and not under_way.candidates else None,
-        policy.sick_types or None,
-        holidays_in,
-    )
-
-
-def _as_open(draft: Draft) -> OpenDraft:
-    return OpenDraft(draft.leave_type, draft.days, bool(draft.doubt), draft.gap)
-
-
 def _meant_for(draft: Draft, reading: Reading, text: str) -> DraftAction | None:
     if reading.answer == "no":
         return Discard(revision=draft.revision)
     if reading.answer == "yes":
         # Where there is nothing to confirm yet, an empty amendment shows what is still needed.
-        return Confirm(revision=draft.revision) if draft.waits_at == "confirm" else Amend()
+        return Confirm(revision=draft.revision) if draft.can_be_confirmed else Amend()
+    if draft.errand:
+        return None
     if draft.candidates:
         return None if (choice := picked(draft.candidates, reading, text)) is None else Amend(choice=choice)
     if reading.remark == "keep" and draft.days:

@@ -11,13 +11,13 @@ from graph.leave.state import State, Turn, draft_in
 
 LeaveGraph = CompiledStateGraph[State, Turn, State, State]
 
-_DRAFT_PAUSES = ("ask", "explain_problem", "confirm")
+_DRAFT_PAUSES = ("ask", "explain_problem", "confirm", "approve_tool")
 PAUSES = (*_DRAFT_PAUSES, "await_decision")
 
 
 def build_graph(checkpointer: Saver | None) -> LeaveGraph:
     graph = StateGraph(State, context_schema=Turn)
-    for node in (understanding.understand, answering.look_up, answering.helpdesk):
+    for node in (understanding.understand, answering.look_up, answering.agent, answering.run_tool):
         graph.add_node(node)
     for node in (drafting.amend, drafting.discard, drafting.validate, drafting.check_balance):
         graph.add_node(node)
@@ -29,6 +29,8 @@ def build_graph(checkpointer: Saver | None) -> LeaveGraph:
 
     graph.add_edge(START, "understand")
     graph.add_conditional_edges("understand", _by_intent)
+    graph.add_conditional_edges("agent", _after_agent)
+    graph.add_conditional_edges("approve_tool", _by_approval)
     graph.add_conditional_edges("ask", _amend_or_discard)
     graph.add_conditional_edges("amend", _ask_or_check)
     graph.add_edge("validate", "check_balance")
@@ -41,12 +43,25 @@ def build_graph(checkpointer: Saver | None) -> LeaveGraph:
     return graph.compile(checkpointer, name="leave")
 
 
-def _by_intent(state: State) -> Literal["ask", "validate", "look_up", "helpdesk", "__end__"]:
+def _by_intent(state: State) -> Literal["ask", "validate", "look_up", "agent", "__end__"]:
     if state["draft"]:
         return _ask_or_check(state)
     if "reply" in state:
         return "__end__"
-    return "helpdesk" if state["reading"].intent in ("question", "payslip") else "look_up"
+    first, *others = state["asks"]
+    return "agent" if others or first.reading.intent in ("question", "payslip") else "look_up"
+
+
+def _after_agent(state: State) -> Literal["approve_tool", "ask", "validate", "__end__"]:
+    if not state["draft"]:
+        return "__end__"
+    return "approve_tool" if draft_in(state).errand else _ask_or_check(state)
+
+
+def _by_approval(state: State) -> Literal["run_tool", "discard", "approve_tool"]:
+    if state["action"]["kind"] == "amend":  # there is nothing to amend, so it is only shown again
+        return "approve_tool"
+    return "run_tool" if state["action"]["kind"] == "confirm" else "discard"
 
 
 def _ask_or_check(state: State) -> Literal["ask", "validate"]:

@@ -10,7 +10,7 @@ from graph.reading.grammar import Grammar
 from graph.reading.intents import Classifier, Scores
 from graph.reading.leave_types import type_named, unknown_type_in
 from graph.reading.names import Names
-from graph.reading.others import is_about_another, is_anothers_balance
+from graph.reading.others import is_about_another, is_anothers_balance, is_anothers_pay
 from graph.reading.parsed import Parsed, parse
 from graph.reading.reading import Intent, Reading, Writer
 from graph.reading.reasons import reason_in
@@ -61,6 +61,9 @@ class Interpreter:
 
     def may_book(self, parsed: Parsed) -> bool:
         return not cues.forbids_booking(parsed.message) and not self._is_about_another(parsed)
+
+    def is_about_anothers_pay(self, message: Message) -> bool:
+        return is_anothers_pay(message, self._names)
 
     def _classified(self, parsed: Parsed, scores: Scores) -> Reading:
         may_book = not cues.forbids_booking(parsed.message)

@@ -35,6 +35,8 @@ _NOT_NAMES = (
     grant approve sanction allow apply avail request""")
 )
 _MOST_WORDS_IN_A_NAME = 2
+_PAY = word_set("pay payslip payslips slip stub paystub paycheck salary salaries wage wages bonus income")
+_NOT_MINE = word_set("his her their else's everyone's everybody's someone's employee's employees'")
 
 
 def is_about_another(message: Message, understood: Collection[int], names: Container[str]) -> bool:
@@ -51,6 +53,20 @@ def is_anothers_balance(message: Message, names: Container[str]) -> bool:
     holders = [place + 1 for place, word in enumerate(message.texts) if word in _BEFORE_A_HOLDER]
     is_named = any(_is_a_colleague(message, place, names) for place in holders)
     return (is_named or _is_theirs(message, names)) and not message.has_any(_ONES_OWN_BALANCE)
+
+
+def is_anothers_pay(message: Message, names: Container[str]) -> bool:
+    """As in "Omar's payslip", "her salary" and "how much does Omar earn?"."""
+    words = message.texts
+    for place, word in enumerate(words):
+        typed = message.quote(range(place, place + 1))
+        owns = word in _NOT_MINE or (word.endswith("'s") and _is_somebody(typed[:-2], names))
+        if owns and not _PAY.isdisjoint(words[place + 1 : place + 4]):
+            return True
+        is_held = word in ("of", "for") and message.at(place - 1) in _PAY
+        if (is_held or word in ("does", "did")) and _is_a_colleague(message, place + 1, names):
+            return True
+    return False
 
 
 def _is_theirs(message: Message, names: Container[str]) -> bool:

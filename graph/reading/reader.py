@@ -46,6 +46,22 @@ class Reader:
         """`meant` is the intent that the writer chose, when an earlier reading was unsure."""
         return self.attempt(text, writer, meant).reading
 
+    def without_a_model(self, text: str, writer: Writer) -> Reading:
+        meaning, parsed = self._loaded().read(Message(text), writer)
+        return with_days(meaning, parsed.message, parsed.mentions, writer)
+
+    def dated(self, phrase: str, writer: Writer, meaning: Reading) -> Reading:
+        """By the grammar alone."""
+        parsed = parse(Message(phrase), self._loaded().grammar, writer)
+        return with_days(meaning, parsed.message, parsed.mentions, writer)
+
+    def may_book(self, text: str, writer: Writer) -> bool:
+        """Not if it says "don't" or "what if", or is about someone else."""
+        return self._loaded().may_book(parse(Message(text), self._loaded().grammar, writer))
+
+    def is_about_anothers_pay(self, text: str) -> bool:
+        return self._loaded().is_about_anothers_pay(Message(text))
+
     def attempt(self, text: str, writer: Writer, meant: Intent | None = None) -> Attempt:
         message = Message(text)
         if meant:

@@ -9,7 +9,8 @@ from langchain_openai import ChatOpenAI
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Each queued reply serves one call: a dict as JSON content, a str as it is, an int as that status."""
+    """Each queued reply serves one call: a dict as JSON content, a str as it is, an int as that status,
+    and a list of (name, arguments) as tool calls."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -36,7 +37,8 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(reply, int):
             self._send(reply, {"error": {"message": "scripted failure"}})
             return
-        message = {"role": "assistant", "content": reply if isinstance(reply, str) else json.dumps(reply)}
+        said = {"tool_calls": _calls(reply)} if isinstance(reply, list) else {"content": _text(reply)}
+        message = {"role": "assistant", "content": None, **said}
         choice = {"index": 0, "finish_reason": "stop", "message": message}
         self._send(200, {"id": "1", "object": "chat.completion", "model": "scripted", "choices": [choice]})
 
@@ -50,3 +52,14 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *args):
         pass
+
+
+def _text(reply):
+    return reply if isinstance(reply, str) else json.dumps(reply)
+
+
+def _calls(reply):
+    return [
+        {"id": f"call_{number}", "type": "function", "function": {"name": name, "arguments": _text(arguments)}}
+        for number, (name, arguments) in enumerate(reply)
+    ]

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from graph.agent.agent import Agent
 from graph.checkpoints.savers import sqlite_saver
 from graph.helpdesk.agent import Helpdesk
 from graph.leave.actions import Confirm, Decide
@@ -69,4 +70,4 @@ def saver(tmp_path):
 
 @pytest.fixture
 def desk(company, reader, handbook, saver):
-    return Desk(company, Services(company.record, reader, Helpdesk(handbook, None)), saver)
+    return Desk(company, Services(company.record, reader, Agent(Helpdesk(handbook, None))), saver)

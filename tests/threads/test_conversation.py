@@ -7,7 +7,8 @@ import pytest
 
 from bot.slack.draft_cards import draft_card
 from graph.helpdesk.answer import Answer
-from graph.replies import AboutOthers, Balances, NothingToChange
+from graph.replies import Balances, NothingToChange
+from graph.whos_out import WhosOut
 from tests.reading.test_days import days
 
 DECEMBER = "earned leave 14-16 Dec"
@@ -188,7 +189,7 @@ def test_the_type_can_be_changed(talk, text):
         ("I move house on the 9th, is it covered by any allowance", Answer),
         ("I start on the 10th, who gives me a laptop", Answer),
         ("and for contractors?", Answer),
-        ("who else is off on the 15th?", AboutOthers),
+        ("who else is off on the 15th?", WhosOut),
         ("cancel my leave on 20 Nov", NothingToChange),
     ],
 )

@@ -1,0 +1,54 @@
+"""Answering with tools: a model picks them if there is one that can, and code does otherwise."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from graph.agent.asking import Ask, Hint
+from graph.agent.findings import Findings
+from graph.agent.loop import Loop
+from graph.agent.routing import call_for
+from graph.agent.tools import TOOLS, SearchHandbook, Tool
+from graph.helpdesk.agent import Helpdesk
+from graph.helpdesk.consulting import Consultation
+from graph.leave.drafts import Errand
+from handbook.audience import Asker
+
+
+@dataclass(frozen=True)
+class Agent:
+    helpdesk: Helpdesk
+    uses_tools: bool = True  # false for a model that can't call them
+    tools: Sequence[type[Tool]] = TOOLS
+
+    def answer(self, findings: Findings, asker: Asker, earlier: str | None) -> None:
+        """`earlier` is the question that this one follows up."""
+        model = self.helpdesk.consultation()
+        if model and self.uses_tools and self._led_by(model, findings, asker, earlier):
+            return
+        for ask in findings.asking.asks:
+            self._routed(ask, findings, asker, earlier, model)
+
+    def approved(self, errand: Errand) -> Tool | None:
+        """None if the release that offered the tool has gone, and taken it along."""
+        kind = next((tool for tool in self.tools if tool.name == errand.tool), None)
+        return kind.model_validate(errand.arguments) if kind else None
+
+    def _led_by(self, model: Consultation, findings: Findings, asker: Asker, earlier: str | None) -> bool:
+        loop = Loop(findings, self.tools, self.helpdesk, asker, model)
+        loop.run(earlier)
+        if loop.hits and (loop.sentences != [] or findings.is_empty):
+            findings.show(self.helpdesk.conclude(findings.asking.text, earlier, loop.hits, loop.sentences, model))
+        elif loop.searched and (findings.is_empty or len(findings.asking.asks) > 1):
+            findings.show(self.helpdesk.quote(findings.asking.text, asker, earlier))
+        # One that was cut short may have left a part of the message unanswered.
+        return not findings.is_empty and (loop.sentences is not None or loop.searched or not model.has_failed)
+
+    def _routed(
+        self, ask: Ask, findings: Findings, asker: Asker, earlier: str | None, model: Consultation | None
+    ) -> None:
+        if isinstance(tool := call_for(ask), SearchHandbook):
+            findings.show(self.helpdesk.ask(tool.question, asker, earlier, model))
+        else:
+            with suppress(Hint):  # only for leave that the rest of the message takes back
+                findings.call(tool)

@@ -1,0 +1,42 @@
+"""Running one message's tool calls, whoever picked them, and keeping what they found."""
+
+from dataclasses import dataclass, field
+
+from graph.agent.asking import Asking, Hint
+from graph.agent.tools import SAFE, Tool
+from graph.leave.drafts import Draft
+from graph.replies import Answered, Note
+from hrms.record import Record
+
+_ONE_AT_A_TIME = Note("I do one thing at a time. Ask again for the other once you have answered the card below.")
+
+
+@dataclass
+class Findings:
+    record: Record
+    asking: Asking
+    replies: list[Answered] = field(default_factory=list)
+    draft: Draft | None = None  # of the one call that waits for a click
+
+    def call(self, tool: Tool) -> str:
+        """Returns what a model is told, which is nothing from the record."""
+        with self.record.open() as sitting:
+            if tool.name in SAFE:
+                self.show(tool.run(sitting, self.asking))
+                return "The employee has been shown it."
+            if not self.asking.may_act:
+                raise Hint("Only look things up: the rest of this message is being dealt with.")
+            proposed = tool.proposed(sitting, self.asking)
+        if self.draft not in (None, proposed):
+            self.show(_ONE_AT_A_TIME)
+            raise Hint("The employee is already being asked to confirm something else.")
+        self.draft = proposed
+        return "The employee will be asked to confirm it. Nothing has been done yet."
+
+    def show(self, reply: Answered) -> None:
+        if reply not in self.replies:
+            self.replies.append(reply)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.replies or self.draft)

@@ -1,0 +1,184 @@
+"""The tools. A class's docstring and fields are all that a model is told of it."""
+
+import re
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from graph import lookups, statements
+from graph.agent.asking import Asking, Hint
+from graph.holidays import holidays
+from graph.leave.drafts import Draft, Errand, booking
+from graph.pay.answers import about_pay
+from graph.reading.reading import Reading
+from graph.replies import Answered, Note
+from graph.tickets import my_tickets
+from graph.topics import Topic, remember
+from graph.whos_out import who_is_out
+from hrms.payslips import payslips_of
+from hrms.record import Sitting
+from hrms.tickets import destination, open_question
+
+# Every other tool, whenever it was added, waits for the employee's click.
+SAFE = frozenset(
+    {"search_handbook", "my_balance", "my_requests", "holidays", "who_is_out", "my_payslips", "my_tickets"}
+)
+
+_WORDS_FOR_DAYS = "The employee's own words for the days, such as 'next week', or null."
+_WANTS_HR = re.compile(r"\b(?:ticket|hr|human|person|someone|somebody|people team|payroll)\b", re.IGNORECASE)
+
+
+class Tool(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: ClassVar[str]
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        """One that is not SAFE returns a Note, and writes only through `sitting`, so that it acts once."""
+        raise NotImplementedError
+
+    def proposed(self, sitting: Sitting, asking: Asking) -> Draft:
+        """What the employee is shown first, unless the tool is SAFE."""
+        details = [(_spoken(name), str(value)) for name, value in self if value is not None]
+        return self._as_errand(asking, _spoken(self.name), details)
+
+    def _as_errand(self, asking: Asking, title: str, details: list[tuple[str, str]]) -> Draft:
+        arguments = self.model_dump(mode="json")
+        errand = Errand(tool=self.name, title=title, arguments=arguments, details=details, message=asking.text)
+        return _blank(asking).changed(errand=errand)
+
+
+class SearchHandbook(Tool):
+    """Finds numbered passages of the company's handbook. Use it for every question about policy."""
+
+    name = "search_handbook"
+
+    question: str = Field(min_length=1)
+
+
+class MyBalance(Tool):
+    """Shows the employee their own leave balance."""
+
+    name = "my_balance"
+
+    view: Literal["balance", "statement", "what_if"] = Field(
+        "balance",
+        description="balance: today's, or that on the last of the days. statement: how it comes about. "
+        "what_if: whether the days could be taken, and what would be left.",
+    )
+    leave_type: str | None = None
+    days: str | None = Field(None, description=_WORDS_FOR_DAYS)
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        leave_type, explain = asking.known_type(self.leave_type), self.view == "statement"
+        days = asking.days(self.days, "balance")
+        remember(sitting, asking.account.person.id, Topic(leave_type=leave_type, explain=explain))
+        wanted = Reading("balance", leave_type, days, explain=explain, supposing=self.view == "what_if")
+        return statements.about_the_balance(sitting, asking.account, wanted, asking.text)
+
+
+class MyRequests(Tool):
+    """Shows the employee their own leave requests, and who has each. It decides nothing."""
+
+    name = "my_requests"
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        return lookups.requests(sitting, asking.account)
+
+
+class Holidays(Tool):
+    """Shows the employee their next holidays, or the holidays and working days among some days."""
+
+    name = "holidays"
+
+    days: str | None = Field(None, description=_WORDS_FOR_DAYS)
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        return holidays(asking.account, asking.days(self.days, "holidays"))
+
+
+class WhoIsOut(Tool):
+    """Shows which of the colleagues that the message asks about are away. It never says why."""
+
+    name = "who_is_out"
+
+    days: str | None = Field(None, description=_WORDS_FOR_DAYS)
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        days = asking.days(self.days, "who_is_out")
+        return who_is_out(sitting, asking.account, days, asking.mentioned, asking.text)
+
+
+class MyPayslips(Tool):
+    """Shows the employee their own payslip, or compares two months. You will not see the figures."""
+
+    name = "my_payslips"
+
+    months: str = Field("", description="Such as 'October' or '2026-09 and 2026-10'. Empty for the latest.")
+    compare: bool = Field(False, description="Line by line, with the other month or the one before.")
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        if asking.mentioned or asking.reader.is_about_anothers_pay(asking.text):
+            return Note("I show each person their own pay, and nobody else's.")
+        if not (payslips := payslips_of(sitting, asking.account.person.id)):
+            return Note("I have no payslips of yours. HR can import them, or tell you where to find them.")
+        return about_pay(payslips, f"{asking.text} {self.months}{' compare' * self.compare}", asking.account.today)
+
+
+class MyTickets(Tool):
+    """Shows the employee their own tickets with HR."""
+
+    name = "my_tickets"
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        return my_tickets(sitting, asking.account)
+
+
+class OpenTicket(Tool):
+    """Offers to send the employee's message to HR. Only when they ask for that."""
+
+    name = "open_ticket"
+
+    def proposed(self, sitting: Sitting, asking: Asking) -> Draft:
+        if not _WANTS_HR.search(asking.text):
+            raise Hint("The employee has not asked for HR, and has a button for that under every answer.")
+        if (readers := destination(sitting, asking.account.person)) is None:
+            raise Hint("There is nobody in HR to send it to.")
+        details = [("To", readers), ("From", asking.account.person.name), ("Message", asking.text)]
+        return self._as_errand(asking, "Open a ticket with HR", details)
+
+    def run(self, sitting: Sitting, asking: Asking) -> Answered:
+        ticket = open_question(sitting, asking.id, asking.account.person, asking.text, None)
+        return Note(f"Opened as {ticket.reference}." if ticket else "There is nobody in HR to send it to now.")
+
+
+class StartLeave(Tool):
+    """Shows the employee a leave request to confirm. Only when they ask to take leave themselves."""
+
+    name = "start_leave"
+
+    days: str = Field(min_length=1, description="The employee's words for the days, copied exactly.")
+    leave_type: str | None = None
+    reason: str | None = Field(None, description="Copied exactly from the message, or null.")
+
+    def proposed(self, sitting: Sitting, asking: Asking) -> Draft:
+        """It is never run: the leave graph checks it, and that graph's own summary is its card."""
+        if not asking.has_said(self.days) or not asking.has_said(self.reason or ""):
+            raise Hint("The days and the reason must be copied from the employee's message.")
+        leave_type = asking.known_type(self.leave_type)
+        reading = asking.dated(self.days, "book", leave_type)
+        if not (reading.days or reading.doubt) or not asking.may_book:
+            raise Hint("The employee has not asked to take leave on particular days.")
+        return booking(_blank(asking), asking.account, replace(reading, reason=self.reason or reading.reason))
+
+
+TOOLS = (SearchHandbook, MyBalance, MyRequests, Holidays, WhoIsOut, MyPayslips, MyTickets, OpenTicket, StartLeave)
+
+
+def _blank(asking: Asking) -> Draft:
+    return Draft(id=asking.id, person_id=asking.account.person.id)
+
+
+def _spoken(name: str) -> str:
+    return name.replace("_", " ").capitalize()

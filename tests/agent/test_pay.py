@@ -1,0 +1,111 @@
+import random
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from bot.slack.pay import comparison_message, payslips_message
+from graph.pay.answers import about_pay
+from graph.pay.masking import without_pay
+from graph.pay.months import months_in
+from hrms.payslips import Payslip
+from tests.agent.conftest import PAYSLIPS
+
+TODAY = date(2026, 11, 7)
+
+
+def payslip(period, currency="EUR", **amounts):
+    named = {name.replace("_", " "): Decimal(amount) for name, amount in amounts.items()}
+    return Payslip(date.fromisoformat(period), currency, named)
+
+
+SEPTEMBER = payslip("2026-09-01", Basic=4300, Bonus=500, Tax="-1100.25", Net_pay="3699.75")
+OCTOBER = payslip("2026-10-01", Basic=4300, Tax="-980.5", Net_pay="3319.5")
+
+
+def words(message):
+    runs = (run for block in message.blocks for part in block["elements"] for run in part.get("elements", [part]))
+    return "".join(run["text"] for run in runs)
+
+
+@pytest.mark.parametrize(
+    ("text", "months"),
+    [
+        ("net pay in October", ["2026-10"]),
+        ("my December bonus", ["2025-12"]),
+        ("Oct last year against oct 2026", ["2025-10", "2026-10"]),
+        ("may I see last month's?", ["2026-10"]),
+        ("the one for May", ["2026-05"]),
+        ("2026-03 and 4/2026", ["2026-03", "2026-04"]),
+        ("my last three payslips", ["2026-08", "2026-09", "2026-10"]),
+        ("my market bonus", []),
+    ],
+)
+def test_months_are_looked_for_in_the_past(text, months):
+    assert [f"{month:%Y-%m}" for month in months_in(text, TODAY, date(2026, 10, 1))] == months
+
+
+def test_a_payslip_leads_with_what_was_asked():
+    message = payslips_message(about_pay([SEPTEMBER, OCTOBER], "how much tax did I pay in September?", TODAY))
+    assert words(message).startswith("Payslip for September 2026\nTax: EUR -1,100.25")
+    assert not any(map(str.isdigit, message.summary))
+
+
+def test_two_months_are_compared_line_by_line():
+    reply = about_pay([SEPTEMBER, OCTOBER], "why is my take-home lower this month?", TODAY)
+    assert [(line.name, line.difference) for line in reply.lines] == [
+        *(("Basic", 0), ("Tax", Decimal("119.75")), ("Bonus", -500), ("Net pay", Decimal("-380.25")))
+    ]
+    text = words(comparison_message(reply))
+    assert "no payslip of yours for November 2026" in text
+    assert "Net pay is EUR 380.25 lower. Also changed: Tax and Bonus." in text
+
+
+def test_several_payslips_in_a_month_are_added_up_but_not_their_running_totals():
+    halves = [payslip(f"2026-10-{day}", Net_pay=100, Net_YTD=total) for day, total in ((15, 900), (30, 1000))]
+    reply = about_pay([payslip("2026-09-30", Net_pay=150, Net_YTD=800), *halves], "compare my pay", TODAY)
+    assert [(line.before, line.after) for line in reply.lines] == [(150, 200), (800, 1000)]
+    assert (reply.asked, reply.note) == (["Net pay"], "October 2026 adds up 2 payslips.")
+
+
+def test_currencies_are_never_subtracted_from_each_other():
+    reply = about_pay([SEPTEMBER, payslip("2026-10-01", "JPY", Net_pay=520000)], "why is it higher?", TODAY)
+    assert "different currencies" in reply.note
+    assert "JPY 520,000" in words(payslips_message(reply))
+
+
+def test_a_payslip_of_hundreds_of_lines_keeps_its_total():
+    long = [payslip(f"2026-{month}-01", **{f"Item_{n}": n + month for n in range(300)}, Net=7) for month in (10, 11)]
+    for text in (words(payslips_message(about_pay(long, "", TODAY))), words(comparison_message(about_pay(long, "vs", TODAY)))):
+        assert "\nNet    " in text
+        assert "more" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("why 72,591.50?", "why [amount]?"),
+        ("it says 72.591,50 and 81 234", "it says [amount] and [amount]"),
+        ("about ₹72592 came", "about [amount] came"),
+        ("my salary should be 90k, not $85", "my salary should be [amount], not [amount]"),
+        ("is my pay for 2026-10 or 10/2026 in L-120, 401(k) or Oct 2026?", None),
+        ("off 16.11.2026, does my pay change?", None),
+        ("is a $1,500 course covered?", None),
+    ],
+)
+def test_pay_is_taken_out_of_a_message(company, text, masked):
+    company.load("payslips", *PAYSLIPS)
+    with company.record.open() as sitting:
+        assert without_pay(sitting, company.id_of("eli"), text) == (masked or text)
+
+
+def test_any_figure_of_a_payslip_is_taken_out_however_it_is_grouped(company):
+    chance = random.Random(6)
+    amounts = [Decimal(chance.randrange(300_000, 10**9)) / 100 for _ in range(50)]
+    rows = (f"eli@example.com,2026-10,Line {number},{amount:.2f}" for number, amount in enumerate(amounts))
+    company.load("payslips", "email,period,component,amount", *rows)
+    with company.record.open() as sitting:
+        for amount in amounts:
+            group, point = chance.choice([",.", ".,", " ,", "'.", ("", ".")])
+            written = f"{amount:,.2f}".translate({ord(","): group, ord("."): point})
+            assert without_pay(sitting, company.id_of("eli"), f"why {written}?") == "why [amount]?"
