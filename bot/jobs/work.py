@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from slack_sdk.errors import SlackApiError
 
 from bot.jobs.kinds import Command, Job
-from bot.jobs.queue import Stored
+from bot.jobs.queue import Stored, reference_of
 from bot.jobs.retrying import through_outages
 from bot.parts import Part
 from bot.slack.client import error_code
@@ -36,7 +36,7 @@ class Worker:
             through_outages(job.key, lambda: self._do(job))
             return
         except Exception as error:
-            reference = hashlib.sha256(job.key.encode()).hexdigest()[:8]
+            reference = reference_of(job.key)
             _log.error("Job %s failed; its reference is %s. %s", job.key, reference, _described(error))
         try:
             through_outages(job.key, lambda: self._apologise(job, reference))
