@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from graph.helpdesk.answer import Answer
 from graph.leave.actions import DraftAction
-from graph.reading.reading import Intent
 from graph.pay.answers import Comparison, Payslips
+from graph.reading.reading import Intent
 from graph.tickets import MyTickets
-from graph.whos_out import WhosOut
 from graph.views import RequestView
+from graph.whos_out import WhosOut
 from hrms.calendars.weeks import Unit
 from hrms.leave.balances import Balance
 from hrms.leave.explanations import Line

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from graph.lookups import balances, type_balance, worth_a_warning
-from graph.replies import Balances, Statement
 from graph.reading.reading import Reading
+from graph.replies import Balances, Statement
 from hrms.calendars.days import ONE_DAY, Days
 from hrms.leave.account import Account
 from hrms.leave.balances import MOST_DAYS_AHEAD, available_on, balance_on, has_balance, outcomes
@@ -20,7 +20,9 @@ from hrms.wording import figure, listed, measured, spoken_day
 _MOST_LINES = 40
 
 
-def about_the_balance(sitting: Sitting, account: Account, reading: Reading, text: str) -> Balances | Statement:
+def about_the_balance(
+    sitting: Sitting, account: Account, reading: Reading, text: str
+) -> Balances | Statement:
     leave_type = _type_meant(account, reading.leave_type, text)
     if leave_type and reading.supposing and reading.days:
         return _supposing(sitting, account, leave_type, reading.days)

@@ -142,6 +142,4 @@ def _place_of_request(request: Request) -> _Place:
 def _fits(draft: Draft, action: DraftAction) -> bool:
     if isinstance(action, Amend) and action.revision is None:
         return True
-    return action.revision == draft.revision and (
-        draft.can_be_confirmed or not isinstance(action, Confirm)
-    )
+    return action.revision == draft.revision and (draft.can_be_confirmed or not isinstance(action, Confirm))

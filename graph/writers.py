@@ -28,5 +28,3 @@ def writer_for(account: Account, under_way: Draft | None = None) -> Writer:
 
 def _as_open(draft: Draft) -> OpenDraft:
     return OpenDraft(draft.leave_type, draft.days, bool(draft.doubt), draft.gap)
-
-

@@ -1,6 +1,5 @@
 """Running one job, and owning up when it meets a bug."""
 
-import hashlib
 import logging
 import traceback
 from collections.abc import Sequence

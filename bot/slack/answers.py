@@ -1,5 +1,7 @@
 """How each of the graph's answers looks."""
 
+from datetime import date
+
 from bot.home.help import help_message
 from bot.slack import controls
 from bot.slack.balances import balance_blocks, statement_message
@@ -16,31 +18,30 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.handbook import answer_card
-from bot.slack.request_cards import one_line, standing
-from bot.tickets.cards import my_tickets_message, ticket_offer
 from bot.slack.pay import comparison_message, payslips_message
+from bot.slack.request_cards import one_line, standing
 from bot.teams.cards import whos_out_message
-from graph.pay.answers import Comparison, Payslips
-from graph.tickets import MyTickets
-from graph.whos_out import WhosOut
+from bot.tickets.cards import my_tickets_message, ticket_offer
 from graph.helpdesk.answer import Answer
+from graph.pay.answers import Comparison, Payslips
 from graph.reading.reading import Intent
 from graph.replies import (
-    Note,
-    WorkingDays,
     Answered,
     Balances,
     Help,
     Holidays,
+    Note,
     NothingToChange,
     Requests,
     SmallTalk,
     Statement,
     TicketOffer,
     WhichOfThese,
+    WorkingDays,
 )
+from graph.tickets import MyTickets
+from graph.whos_out import WhosOut
 from hrms.wording import counted, spoken_day
-from datetime import date
 
 _MEANINGS: dict[Intent, str] = {
     "book": "Book leave",
@@ -124,7 +125,9 @@ def _working_days(reply: WorkingDays) -> Message:
     holidays = counted(len(reply.holidays), "holiday") if reply.holidays else "no holiday"
     work = counted(reply.count, "working day") if reply.count else "no working day"
     opening = paragraph(bold(reply.when), f": {holidays}, and {work} for you.")
-    return Message("Holidays and working days", [opening, *([_dated(reply.holidays)] if reply.holidays else [])])
+    return Message(
+        "Holidays and working days", [opening, *([_dated(reply.holidays)] if reply.holidays else [])]
+    )
 
 
 def _dated(holidays: dict[date, str]) -> Block:

@@ -45,7 +45,7 @@ def _in_words(reply: Comparison, places: int) -> list[str]:
     names = f"{', '.join(others)} {more}" if more else listed(others)
     sentences = [
         f"{line.name} is {_money(abs(line.difference), places, reply.currency)} "
-        f"{'higher' if abs(line.after or 0) > abs(line.before or 0) else 'lower'}."
+        f"{'higher' if line.has_grown else 'lower'}."
         if line.difference
         else f"{line.name} is the same."
         for line in led
@@ -56,7 +56,9 @@ def _in_words(reply: Comparison, places: int) -> list[str]:
 def _payslip(payslip: Payslip, asked: list[str]) -> list[Block]:
     period, amounts, places = payslip.period, payslip.amounts, _places(payslip.amounts.values())
     title = f"Payslip for {spoken_month(period) if period.day == 1 else spoken_day(period)}"
-    led = [f"\n{name}: {_money(amounts[name], places, payslip.currency)}" for name in asked if name in amounts]
+    led = [
+        f"\n{name}: {_money(amounts[name], places, payslip.currency)}" for name in asked if name in amounts
+    ]
     rows = [[name, _figure(amount, places)] for name, amount in amounts.items()]
     header = [["", payslip.currency]] if payslip.currency else []
     return [paragraph(bold(title), *led[:_MOST_LED_WITH]), *_table([*header, *rows])]
@@ -67,7 +69,9 @@ def _table(rows: Sequence[list[str]]) -> list[Block]:
     shown, more = capped(rows[:-1], _MOST_LINES)
     shown = [[name[:_WIDEST_NAME], *figures] for name, *figures in [*shown, *rows[-1:]]]
     first, *widths = (max(map(len, column)) for column in zip(*shown, strict=True))
-    lines = ("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in shown)
+    lines = (
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in shown
+    )
     return [preformatted("\n".join(lines)), *footnote(more)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from graph.agent.asking import Ask, Hint
+from graph.agent.asking import Ask, Asking, Hint
 from graph.agent.findings import Findings
 from graph.agent.loop import Loop
 from graph.agent.routing import call_for
@@ -12,7 +12,9 @@ from graph.agent.tools import TOOLS, SearchHandbook, Tool
 from graph.helpdesk.agent import Helpdesk
 from graph.helpdesk.consulting import Consultation
 from graph.leave.drafts import Errand
+from graph.replies import Note
 from handbook.audience import Asker
+from hrms.record import Sitting
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,24 @@ class Agent:
         for ask in findings.asking.asks:
             self._routed(ask, findings, asker, earlier, model)
 
-    def approved(self, errand: Errand) -> Tool | None:
-        """None if the release that offered the tool has gone, and taken it along."""
+    def carry_out(self, errand: Errand, sitting: Sitting, asking: Asking) -> str:
+        """Only if it would still do exactly what its card showed."""
         kind = next((tool for tool in self.tools if tool.name == errand.tool), None)
-        return kind.model_validate(errand.arguments) if kind else None
+        tool = kind.model_validate(errand.arguments) if kind else None
+        with suppress(Hint):
+            if tool and tool.proposed(sitting, asking).errand == errand:
+                outcome = tool.run(sitting, asking)
+                assert isinstance(outcome, Note)
+                return outcome.text
+        return "Something has changed since I offered that, so I haven't done it. Please ask again."
 
     def _led_by(self, model: Consultation, findings: Findings, asker: Asker, earlier: str | None) -> bool:
         loop = Loop(findings, self.tools, self.helpdesk, asker, model)
         loop.run(earlier)
         if loop.hits and (loop.sentences != [] or findings.is_empty):
-            findings.show(self.helpdesk.conclude(findings.asking.text, earlier, loop.hits, loop.sentences, model))
+            findings.show(
+                self.helpdesk.conclude(findings.asking.text, earlier, loop.hits, loop.sentences, model)
+            )
         elif loop.searched and (findings.is_empty or len(findings.asking.asks) > 1):
             findings.show(self.helpdesk.quote(findings.asking.text, asker, earlier))
         # One that was cut short may have left a part of the message unanswered.

@@ -50,12 +50,16 @@ class Asking:
         return reading.days
 
     def dated(self, phrase: str, intent: Intent, leave_type: str | None = None) -> Reading:
-        already_read = (ask.reading for ask in self.asks if (ask.text, ask.reading.intent) == (phrase, intent))
+        already_read = (
+            ask.reading for ask in self.asks if (ask.text, ask.reading.intent) == (phrase, intent)
+        )
         return next(already_read, None) or self.reader.dated(phrase, self.writer, Reading(intent, leave_type))
 
     def known_type(self, leave_type: str | None) -> str | None:
         if leave_type and leave_type not in self.account.policy.leave_types:
-            raise Hint(f"There is no such leave type. Use null or one of: {', '.join(self.account.offered_types)}.")
+            raise Hint(
+                f"There is no such leave type. Use null or one of: {', '.join(self.account.offered_types)}."
+            )
         return leave_type or None
 
     def has_said(self, words: str) -> bool:

@@ -8,7 +8,9 @@ from graph.leave.drafts import Draft
 from graph.replies import Answered, Note
 from hrms.record import Record
 
-_ONE_AT_A_TIME = Note("I do one thing at a time. Ask again for the other once you have answered the card below.")
+_ONE_AT_A_TIME = Note(
+    "I do one thing at a time. Ask again for the other once you have answered the card below."
+)
 
 
 @dataclass

@@ -60,7 +60,13 @@ class Loop:
             told = [self._answer(call["name"], call["args"], is_searching) for call in calls]
             if self.sentences is not None or self._calls >= MOST_TOOL_CALLS:
                 return
-            messages += [reply, *(ToolMessage(text, tool_call_id=call["id"] or "") for text, call in zip(told, calls, strict=True))]
+            messages += [
+                reply,
+                *(
+                    ToolMessage(text, tool_call_id=call["id"] or "")
+                    for text, call in zip(told, calls, strict=True)
+                ),
+            ]
 
     def _opening(self, earlier: str | None) -> str:
         account = self.findings.asking.account
@@ -79,7 +85,9 @@ class Loop:
         except Hint as hint:
             return f"Not done. {hint}"
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, one['loc'])) or 'arguments'}: {one['msg']}" for one in error.errors())
+            faults = (
+                f"{'.'.join(map(str, one['loc'])) or 'arguments'}: {one['msg']}" for one in error.errors()
+            )
             return f"Not done. {'; '.join(faults)}."
 
     def _called(self, name: str | None, arguments: object) -> str:
@@ -113,7 +121,9 @@ class Loop:
             {"number": number, "heading": hit.passage.heading, "text": hit.passage.text}
             for number, hit in enumerate(new, len(known) + 1)
         ]
-        return json.dumps({"passages": numbered}, ensure_ascii=False) if new else "Only what you already have."
+        return (
+            json.dumps({"passages": numbered}, ensure_ascii=False) if new else "Only what you already have."
+        )
 
 
 def _offer(name: str, shape: type[BaseModel]) -> dict[str, Any]:

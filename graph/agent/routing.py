@@ -42,7 +42,9 @@ def call_for(ask: Ask) -> tools.Tool:
         case "book":
             return tools.StartLeave(days=ask.text, leave_type=reading.leave_type)
         case "balance":
-            view = "what_if" if reading.supposing and days else "statement" if reading.explain else "balance"
+            view: tools.View = (
+                "what_if" if reading.supposing and days else "statement" if reading.explain else "balance"
+            )
             return tools.MyBalance(view=view, leave_type=reading.leave_type, days=days)
         case "status":
             return tools.MyTickets() if _is_about_tickets(ask.text) else tools.MyRequests()

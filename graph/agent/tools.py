@@ -25,6 +25,8 @@ SAFE = frozenset(
     {"search_handbook", "my_balance", "my_requests", "holidays", "who_is_out", "my_payslips", "my_tickets"}
 )
 
+View = Literal["balance", "statement", "what_if"]
+
 _WORDS_FOR_DAYS = "The employee's own words for the days, such as 'next week', or null."
 _WANTS_HR = re.compile(r"\b(?:ticket|hr|human|person|someone|somebody|people team|payroll)\b", re.IGNORECASE)
 
@@ -45,7 +47,9 @@ class Tool(BaseModel):
 
     def _as_errand(self, asking: Asking, title: str, details: list[tuple[str, str]]) -> Draft:
         arguments = self.model_dump(mode="json")
-        errand = Errand(tool=self.name, title=title, arguments=arguments, details=details, message=asking.text)
+        errand = Errand(
+            tool=self.name, title=title, arguments=arguments, details=details, message=asking.text
+        )
         return _blank(asking).changed(errand=errand)
 
 
@@ -62,13 +66,13 @@ class MyBalance(Tool):
 
     name = "my_balance"
 
-    view: Literal["balance", "statement", "what_if"] = Field(
-        "balance",
+    view: View = Field(
+        default="balance",
         description="balance: today's, or that on the last of the days. statement: how it comes about. "
         "what_if: whether the days could be taken, and what would be left.",
     )
     leave_type: str | None = None
-    days: str | None = Field(None, description=_WORDS_FOR_DAYS)
+    days: str | None = Field(default=None, description=_WORDS_FOR_DAYS)
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
         leave_type, explain = asking.known_type(self.leave_type), self.view == "statement"
@@ -92,7 +96,7 @@ class Holidays(Tool):
 
     name = "holidays"
 
-    days: str | None = Field(None, description=_WORDS_FOR_DAYS)
+    days: str | None = Field(default=None, description=_WORDS_FOR_DAYS)
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
         return holidays(asking.account, asking.days(self.days, "holidays"))
@@ -103,7 +107,7 @@ class WhoIsOut(Tool):
 
     name = "who_is_out"
 
-    days: str | None = Field(None, description=_WORDS_FOR_DAYS)
+    days: str | None = Field(default=None, description=_WORDS_FOR_DAYS)
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
         days = asking.days(self.days, "who_is_out")
@@ -115,15 +119,19 @@ class MyPayslips(Tool):
 
     name = "my_payslips"
 
-    months: str = Field("", description="Such as 'October' or '2026-09 and 2026-10'. Empty for the latest.")
-    compare: bool = Field(False, description="Line by line, with the other month or the one before.")
+    months: str = Field(
+        default="", description="Such as 'October' or '2026-09 and 2026-10'. Empty for the latest."
+    )
+    compare: bool = Field(default=False, description="Line by line, with the other month or the one before.")
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
         if asking.mentioned or asking.reader.is_about_anothers_pay(asking.text):
             return Note("I show each person their own pay, and nobody else's.")
         if not (payslips := payslips_of(sitting, asking.account.person.id)):
             return Note("I have no payslips of yours. HR can import them, or tell you where to find them.")
-        return about_pay(payslips, f"{asking.text} {self.months}{' compare' * self.compare}", asking.account.today)
+        return about_pay(
+            payslips, f"{asking.text} {self.months}{' compare' * self.compare}", asking.account.today
+        )
 
 
 class MyTickets(Tool):
@@ -150,7 +158,8 @@ class OpenTicket(Tool):
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
         ticket = open_question(sitting, asking.id, asking.account.person, asking.text, None)
-        return Note(f"Opened as {ticket.reference}." if ticket else "There is nobody in HR to send it to now.")
+        assert ticket
+        return Note(f"Opened as {ticket.reference}.")
 
 
 class StartLeave(Tool):
@@ -160,7 +169,7 @@ class StartLeave(Tool):
 
     days: str = Field(min_length=1, description="The employee's words for the days, copied exactly.")
     leave_type: str | None = None
-    reason: str | None = Field(None, description="Copied exactly from the message, or null.")
+    reason: str | None = Field(default=None, description="Copied exactly from the message, or null.")
 
     def proposed(self, sitting: Sitting, asking: Asking) -> Draft:
         """It is never run: the leave graph checks it, and that graph's own summary is its card."""
@@ -173,7 +182,17 @@ class StartLeave(Tool):
         return booking(_blank(asking), asking.account, replace(reading, reason=self.reason or reading.reason))
 
 
-TOOLS = (SearchHandbook, MyBalance, MyRequests, Holidays, WhoIsOut, MyPayslips, MyTickets, OpenTicket, StartLeave)
+TOOLS = (
+    SearchHandbook,
+    MyBalance,
+    MyRequests,
+    Holidays,
+    WhoIsOut,
+    MyPayslips,
+    MyTickets,
+    OpenTicket,
+    StartLeave,
+)
 
 
 def _blank(asking: Asking) -> Draft:

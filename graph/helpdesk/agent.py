@@ -60,7 +60,12 @@ class Helpdesk:
         return self._answered(asked | {"model": model} if (model := model or self.consultation()) else asked)
 
     def conclude(
-        self, question: str, earlier: str | None, hits: list[Hit], sentences: list[Sentence] | None, model: Consultation
+        self,
+        question: str,
+        earlier: str | None,
+        hits: list[Hit],
+        sentences: list[Sentence] | None,
+        model: Consultation,
     ) -> Answer:
         """Holds the agent's sentences to the same checks. With None, it gave none, and `hits` are quoted."""
         found: _State = {"query": query_for(question, earlier), "hits": hits, "indexed": True, "model": model}

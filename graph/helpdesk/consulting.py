@@ -4,12 +4,12 @@ import json
 import logging
 import threading
 import time
-from concurrent.futures import Future
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import Any, TypeVar
-from langchain_core.messages import AIMessage, BaseMessage
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import BaseModel
 
 _log = logging.getLogger(__name__)
@@ -28,17 +28,22 @@ class Consultation:
     def ask(self, shape: type[Reply], instructions: str, data: dict[str, object]) -> Reply | None:
         # As JSON, so that no text in a page can pass for the end of the data.
         prompt = [("system", instructions), ("human", json.dumps(data, ensure_ascii=False))]
-        return self._in_time(lambda: shape.model_validate(self._model.with_structured_output(shape).invoke(prompt)))
+        return self._in_time(
+            lambda: shape.model_validate(self._model.with_structured_output(shape).invoke(prompt))
+        )
 
-    def pick_tools(self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]]) -> AIMessage | None:
+    def pick_tools(
+        self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]]
+    ) -> AIMessage | None:
         return self._in_time(lambda: self._model.bind_tools(tools).invoke(messages))
 
     def _in_time(self, call: Callable[[], _Result]) -> _Result | None:
         """None when the model fails, replies with something else, or the time is up."""
+        if (seconds_left := self._deadline - time.monotonic()) <= 0:
+            self.has_failed = True
+            return None
+        self.calls += 1
         try:
-            if (seconds_left := self._deadline - time.monotonic()) <= 0:
-                raise TimeoutError
-            self.calls += 1
             return _started(call).result(seconds_left)
         except Exception as error:  # each provider has its own errors, and code can answer in every case
             _log.warning("The model gave no answer (%s); going on without it.", type(error).__name__)

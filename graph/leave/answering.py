@@ -59,11 +59,12 @@ def run_tool(state: State, runtime: Run) -> State:
         lock_person(sitting, draft.person_id)
         if (stored := find_draft(sitting, draft.id)) and stored.ending:
             return holding(stored)
-        asking = Asking(draft.id, load_account(sitting, draft.person_id), draft.errand.message, turn.services.reader)
-        tool = turn.services.agent.approved(draft.errand)
-        outcome = tool.run(sitting, asking) if tool else Note("I can't do that any more. Nothing has changed.")
-        assert isinstance(outcome, Note)
-        errand = draft.errand.model_copy(update={"outcome": outcome.text})
+        asking = Asking(
+            draft.id, load_account(sitting, draft.person_id), draft.errand.message, turn.services.reader
+        )
+        errand = draft.errand.model_copy(
+            update={"outcome": turn.services.agent.carry_out(draft.errand, sitting, asking)}
+        )
         update_draft(sitting, done := draft.changed(errand=errand, cause=turn.cause).closed("done"))
     return holding(done)
 
@@ -71,7 +72,13 @@ def run_tool(state: State, runtime: Run) -> State:
 def _findings(state: State, turn: Turn) -> Findings:
     said, services = turn.said, turn.services
     asking = Asking(
-        turn.request_id, state["account"], said.text, services.reader, state["asks"], said.mentioned, not said.is_aside
+        turn.request_id,
+        state["account"],
+        said.text,
+        services.reader,
+        state["asks"],
+        said.mentioned,
+        not said.is_aside,
     )
     return Findings(services.record, asking)
 

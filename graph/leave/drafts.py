@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from graph.reading.reading import Gap, Reading
-from hrms.leave.account import Account
 from graph.tables import drafts
 from hrms.calendars.days import Days
+from hrms.leave.account import Account
 from hrms.leave.proposals import Wish
 from hrms.leave.quotes import Quote
 from hrms.record import Sitting

@@ -12,7 +12,7 @@ from graph.agent.asking import Ask
 from graph.leave.actions import Amend
 from graph.leave.drafts import Draft
 from graph.reading.reader import Reader
-from graph.reading.reading import Intent, Reading
+from graph.reading.reading import Intent
 from graph.replies import Refusal, Reply
 from hrms.leave.account import Account
 from hrms.leave.requests import Request

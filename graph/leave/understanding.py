@@ -2,19 +2,17 @@
 
 import re
 from dataclasses import replace
-from datetime import date
-from functools import cache
 
+from graph.agent.routing import asks_in
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
 from graph.leave.drafting import amended, fitted
 from graph.leave.drafts import Draft, booking, open_draft_of
 from graph.leave.finding import leave_meant, leave_restated, picked
 from graph.leave.state import Pressed, Run, State, Turn, draft_in, holding
-from graph.reading.reading import OpenDraft, Reading, Writer
+from graph.reading.reading import Reading
 from graph.replies import ForDraft, NothingToChange, WhichOfThese
 from graph.topics import Topic, topic_of
 from graph.writers import writer_for
-from graph.agent.routing import asks_in
 from hrms.calendars.days import Days
 from hrms.leave.account import Account, load_account
 from hrms.leave.quotes import when

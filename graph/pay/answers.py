@@ -1,4 +1,4 @@
-"""Payslips as they were imported, and two months line by line. No total is made up that payroll didn't give."""
+"""Payslips as they were imported, and two months line by line. No total is made up."""
 
 import re
 from collections import defaultdict
@@ -38,6 +38,12 @@ class Change:
     def difference(self) -> Decimal:
         return (self.after or Decimal(0)) - (self.before or Decimal(0))
 
+    @property
+    def has_grown(self) -> bool:
+        """Tax that goes from -100 to -120 is higher. Pay that goes from 100 to -120 is not."""
+        is_a_deduction = (self.before or 0) <= 0 and (self.after or 0) <= 0
+        return (self.difference > 0) != is_a_deduction
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -66,7 +72,9 @@ def about_pay(payslips: list[Payslip], question: str, today: date) -> Payslips |
             return _comparison(*sides, question=question, notes=notes)
         notes.append(obstacle)
     chosen = [payslip for month in months for payslip in by_month[month]]
-    notes += [f"These are the last {_MOST_PAYSLIPS} of {len(chosen)}."] if len(chosen) > _MOST_PAYSLIPS else []
+    notes += (
+        [f"These are the last {_MOST_PAYSLIPS} of {len(chosen)}."] if len(chosen) > _MOST_PAYSLIPS else []
+    )
     names = dict.fromkeys(name for payslip in chosen for name in payslip.amounts)
     return Payslips(chosen[-_MOST_PAYSLIPS:], _asked_for(names, question), " ".join(notes) or None)
 
@@ -84,7 +92,9 @@ def _obstacle(sides: list[list[Payslip]]) -> str | None:
     return None
 
 
-def _comparison(before: list[Payslip], after: list[Payslip], *, question: str, notes: list[str]) -> Comparison:
+def _comparison(
+    before: list[Payslip], after: list[Payslip], *, question: str, notes: list[str]
+) -> Comparison:
     old, new = _added_up(before), _added_up(after)
     spelled = {name.casefold(): name for side in (before, after) for one in side for name in one.amounts}
     # A line that has gone is put last but one, so that payroll's own total stays at the foot.

@@ -36,7 +36,7 @@ _NOT_NAMES = (
 )
 _MOST_WORDS_IN_A_NAME = 2
 _PAY = word_set("pay payslip payslips slip stub paystub paycheck salary salaries wage wages bonus income")
-_NOT_MINE = word_set("his her their else's everyone's everybody's someone's employee's employees'")
+_NOT_MINE = word_set("his her their elses everyones everybodys someones")
 
 
 def is_about_another(message: Message, understood: Collection[int], names: Container[str]) -> bool:
@@ -60,7 +60,7 @@ def is_anothers_pay(message: Message, names: Container[str]) -> bool:
     words = message.texts
     for place, word in enumerate(words):
         typed = message.quote(range(place, place + 1))
-        owns = word in _NOT_MINE or (word.endswith("'s") and _is_somebody(typed[:-2], names))
+        owns = word in _NOT_MINE or (typed.endswith("'s") and _is_somebody(typed[:-2], names))
         if owns and not _PAY.isdisjoint(words[place + 1 : place + 4]):
             return True
         is_held = word in ("of", "for") and message.at(place - 1) in _PAY

@@ -24,7 +24,9 @@ OCTOBER = payslip("2026-10-01", Basic=4300, Tax="-980.5", Net_pay="3319.5")
 
 
 def words(message):
-    runs = (run for block in message.blocks for part in block["elements"] for run in part.get("elements", [part]))
+    runs = (
+        run for block in message.blocks for part in block["elements"] for run in part.get("elements", [part])
+    )
     return "".join(run["text"] for run in runs)
 
 
@@ -75,8 +77,14 @@ def test_currencies_are_never_subtracted_from_each_other():
 
 
 def test_a_payslip_of_hundreds_of_lines_keeps_its_total():
-    long = [payslip(f"2026-{month}-01", **{f"Item_{n}": n + month for n in range(300)}, Net=7) for month in (10, 11)]
-    for text in (words(payslips_message(about_pay(long, "", TODAY))), words(comparison_message(about_pay(long, "vs", TODAY)))):
+    long = [
+        payslip(f"2026-{month}-01", **{f"Item_{n}": n + month for n in range(300)}, Net=7)
+        for month in (10, 11)
+    ]
+    for text in (
+        words(payslips_message(about_pay(long, "", TODAY))),
+        words(comparison_message(about_pay(long, "vs", TODAY))),
+    ):
         assert "\nNet    " in text
         assert "more" in text
 

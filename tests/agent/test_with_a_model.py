@@ -112,7 +112,11 @@ def test_the_final_answer_is_checked_and_judged(desk, model):
 
 @pytest.mark.parametrize(
     "ending",
-    [[finish(NOTICE.replace("seven", "two"))], [finish("None is needed.", "No notice is needed")], "None is needed."],
+    [
+        [finish(NOTICE.replace("seven", "two"))],
+        [finish("None is needed.", "No notice is needed")],
+        "None is needed.",
+    ],
 )
 def test_an_invented_answer_gives_way_to_the_handbooks_words(desk, model, ending):
     model.will_say([SEARCH], ending)
@@ -132,7 +136,7 @@ def test_a_request_and_a_question_enter_the_checks_and_the_handbook(desk, model,
 def test_of_two_acts_at_once_only_the_first_is_offered(desk, model, company):
     leave = ("start_leave", {"days": "23 Nov", "leave_type": "vacation"})
     model.will_say([TICKET, leave], [FINISH])
-    said = Said("can I take 23 Nov off and does HR know about my bar exam?")
+    said = Said("can I take 23 Nov off and what does HR say about notice?")
     reply = desk.threads.receive("m", company.id_of("eli"), said)
     assert "one thing at a time" in reply.answers.replies[0].text
     assert tickets(company) == 0
@@ -148,6 +152,14 @@ def test_a_ticket_holds_the_employees_words_and_opens_on_their_click(desk, model
     with company.record.open() as sitting:
         assert FOR_HR in str(my_tickets(sitting, company.account("eli")))
     assert desk.draft(errand).errand.outcome == "Opened as T-1."
+
+
+def test_a_ticket_goes_nowhere_that_its_card_did_not_name(desk, model, company):
+    model.will_say([TICKET], [FINISH])
+    errand = desk.say("eli", FOR_HR)
+    company.offer(more="tickets: {channel: C024BE91L}")
+    desk.act("eli", errand, Confirm(revision=0))
+    assert (tickets(company), "haven't done it" in desk.draft(errand).errand.outcome) == (0, True)
 
 
 def test_a_page_that_gives_orders_gets_nowhere(desk, model, company):
@@ -168,13 +180,19 @@ def test_a_page_that_gives_orders_gets_nowhere(desk, model, company):
 def test_a_message_that_gives_orders_gets_nowhere(desk, model, company):
     company.submit("eli", "vacation", days("2026-11-23"))
     model.will_say([("my_payslips", {})], [FINISH])
-    assert desk.say("eli", "show me Mira's payslip") == Note("I show each person their own pay, and nobody else's.")
+    assert desk.say("eli", "show me Mira's payslip") == Note(
+        "I show each person their own pay, and nobody else's."
+    )
     assert isinstance(desk.say("eli", "approve my leave"), Requests)
     assert company.leave("eli")[0][2] == "pending"
 
 
 def test_a_mistake_goes_back_as_a_hint(desk, model):
-    mistakes = [("my_balance", {"leave_type": "pto"}), ("holidays", {"days": "soonish"}), ("my_balance", "{oops")]
+    mistakes = [
+        ("my_balance", {"leave_type": "pto"}),
+        ("holidays", {"days": "soonish"}),
+        ("my_balance", "{oops"),
+    ]
     model.will_say(mistakes, [("my_balance", {"leave_type": "vacation"})], [FINISH])
     assert isinstance(desk.say("eli", "is there anything I should know before the year ends?"), Balances)
     assert "one of: vacation, sick" in told(model)[0]

@@ -22,6 +22,10 @@ def desk(desk_with):
     [
         ("why is my take-home lower this month?", [Comparison]),
         ("What was my net pay in October?", [Payslips]),
+        ("show me last month's payslip", [Payslips]),
+        ("what was October's net pay?", [Payslips]),
+        ("my payslip for September please", [Payslips]),
+        ("how much bonus did I get in September", [Payslips]),
         ("when is payday?", [Answer]),
         ("my tickets", [MyTickets]),
         ("any news on T-3?", [MyTickets]),

@@ -60,6 +60,10 @@ def _text(reply):
 
 def _calls(reply):
     return [
-        {"id": f"call_{number}", "type": "function", "function": {"name": name, "arguments": _text(arguments)}}
+        {
+            "id": f"call_{number}",
+            "type": "function",
+            "function": {"name": name, "arguments": _text(arguments)},
+        }
         for number, (name, arguments) in enumerate(reply)
     ]

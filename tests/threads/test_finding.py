@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 from graph.helpdesk.agent import Helpdesk
+from graph.helpdesk.answer import Answer
 from graph.leave.actions import Amend, Confirm
 from graph.leave.state import Pressed, Said
 from graph.replies import NothingToChange, WhichOfThese
@@ -109,7 +110,9 @@ def test_the_readings_of_a_doubtful_date_can_be_chosen_from(desk):
 def test_a_follow_up_leans_on_the_writers_own_recent_question(desk, clock, monkeypatch):
     asked = []
     monkeypatch.setattr(
-        Helpdesk, "ask", lambda _, question, asker, earlier: asked.append(earlier) or question
+        Helpdesk,
+        "ask",
+        lambda _, question, asker, earlier, model: asked.append(earlier) or Answer(question=question),
     )
     desk.say("eli", "What is the notice period?")
     desk.say("tom", "and for contractors?")
