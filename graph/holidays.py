@@ -12,13 +12,14 @@ _MOST_NEXT = 8
 _HALVES = {"am": " (morning)", "pm": " (afternoon)"}
 
 
-def holidays(account: Account, among: Days) -> Holidays | WorkingDays:
-    calendar, today = account.calendar, account.today
-    if not among:
-        coming = list(calendar.holidays_between(today, today + timedelta(days=365)).items())
-        return Holidays({day: _name(holiday) for day, holiday in coming[:_MOST_NEXT]})
-    found = {day: _name(holiday) for day in among if (holiday := calendar.holiday_on(day))}
-    return WorkingDays(spoken_days(among), calendar.cost(among), found)
+def next_holidays(account: Account) -> Holidays:
+    coming = account.calendar.holidays_between(account.today, account.today + timedelta(days=365))
+    return Holidays({day: _name(holiday) for day, holiday in [*coming.items()][:_MOST_NEXT]})
+
+
+def working_days(account: Account, among: Days) -> WorkingDays:
+    found = {day: _name(holiday) for day in among if (holiday := account.calendar.holiday_on(day))}
+    return WorkingDays(spoken_days(among), account.calendar.cost(among), found)
 
 
 def _name(holiday: Holiday) -> str:
