@@ -4,13 +4,13 @@ from datetime import date, timedelta
 from fractions import Fraction
 
 from graph.replies import Balances, Help, Holidays, Requests, TicketOffer, TypeBalance
-from graph.views import RequestView, decidable_request, request_view
+from graph.views import request_view
+from graph.waiting import to_decide
 from hrms.calendars.days import ONE_DAY
 from hrms.leave.account import Account
 from hrms.leave.balances import available_on, balance_on, lapsing
 from hrms.leave.events import Kind
 from hrms.leave.ledger import Entry
-from hrms.leave.requests import pending_requests
 from hrms.record import Sitting
 from hrms.tickets import confidants
 
@@ -58,13 +58,7 @@ def requests(sitting: Sitting, account: Account) -> Requests:
     recent += [one for one in account.cancellations if one.status == "pending"]
     recent.sort(key=lambda r: (r.status != "pending", max(r.days) < account.today, not r.holds_days))
     views = [request_view(sitting, account, request) for request in recent[:_MOST_REQUESTS]]
-    return Requests(views, len(recent) - len(views), _to_decide(sitting, account.person.id))
-
-
-def _to_decide(sitting: Sitting, person_id: int) -> list[RequestView]:
-    asked = [request for request in pending_requests(sitting) if person_id in request.asked]
-    views = (decidable_request(sitting, r.id, person_id, r.step) for r in asked[:_MOST_REQUESTS])
-    return [view for view in views if view]
+    return Requests(views, len(recent) - len(views), to_decide(sitting, account.person.id, _MOST_REQUESTS))
 
 
 def holidays(account: Account) -> Holidays:

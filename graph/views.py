@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from graph.leave.drafts import Draft, find_draft
+from hrms.approvals.brief import Brief, brief_for
+from hrms.approvals.questions import questions_about
+from hrms.approvals.roster import Roster
+from hrms.approvals.routing import Route, route_of
 from hrms.calendars.weeks import Unit
 from hrms.calendars.work_calendar import today_for
 from hrms.leave.account import Account, load_account
-from hrms.leave.approvers import approvers
-from hrms.leave.quotes import balance_after, when
+from hrms.leave.quotes import when
 from hrms.leave.requests import Request, Status, find_request, request_by_id
 from hrms.leave.sickness import certificate_reminder
 from hrms.people.directory import find_person, person_by_id
@@ -45,6 +48,14 @@ class Original:
 
 
 @dataclass(frozen=True)
+class Exchange:
+    number: int
+    asker: str
+    question: str
+    answer: str | None
+
+
+@dataclass(frozen=True)
 class RequestView:
     id: str
     reference: str
@@ -67,6 +78,15 @@ class RequestView:
     exceptions: tuple[str, ...]
     reminder: str | None
     ended_because: str | None  # as the receipt has it
+    instead_of: str | None = None  # the manager, while somebody else has it
+    is_raised: bool = False
+    cover: str | None = None
+    exchanges: tuple[Exchange, ...] = ()
+
+    @property
+    def open_question(self) -> Exchange | None:
+        unanswered = (one for one in self.exchanges if one.answer is None)
+        return next(unanswered, None) if self.status == "pending" else None
 
 
 @dataclass(frozen=True)
@@ -74,7 +94,7 @@ class DecisionView:
     """For someone who may decide now."""
 
     request: RequestView
-    balance_after: str
+    brief: Brief
 
 
 @dataclass(frozen=True)
@@ -88,7 +108,7 @@ class MovedOn:
 def employee_view(sitting: Sitting, request_id: str) -> DraftView | RequestView | None:
     draft = find_draft(sitting, request_id)
     if draft and draft.ending != "submitted":
-        return _draft_view(sitting, draft)
+        return draft_view(sitting, draft)
     request = find_request(sitting, request_id)
     if request is None or find_person(sitting, request.person_id) is None:
         return None
@@ -102,12 +122,11 @@ def approver_view(
     if find_person(sitting, request.person_id) is None:
         return MovedOn(request.reference, "Someone")
     account = load_account(sitting, request.person_id)
-    view = request_view(sitting, account, request)
-    able = approvers(sitting, account.person, account.policy, request.steps[step])
-    entitled = approver_id in [person.id for person in able]
-    if entitled and request.awaits_decision and request.step == step:
-        return DecisionView(view, balance_after(account, account.outcome_of(request)))
-    if entitled or approver_id in [one.actor_id for one in _decisions(receipts_of(sitting, request_id))]:
+    route = _route(sitting, account, request)
+    view = request_view(sitting, account, request, route)
+    if route and request.step == step and _is_among(approver_id, route):
+        return DecisionView(view, brief_for(route, account, request, approver_id))
+    if _had_a_part(sitting, account, request, approver_id, step):
         # The reason for a denial was written for the employee.
         return view if approver_id == request.decided_by else replace(view, note=None)
     return MovedOn(view.reference, view.employee)
@@ -116,23 +135,30 @@ def approver_view(
 def editable_draft(sitting: Sitting, request_id: str, person_id: int, revision: int) -> DraftView | None:
     draft = find_draft(sitting, request_id)
     is_theirs = draft and not draft.ending and (draft.person_id, draft.revision) == (person_id, revision)
-    return _draft_view(sitting, draft) if draft and is_theirs else None
+    return draft_view(sitting, draft) if draft and is_theirs else None
 
 
 def decidable_request(sitting: Sitting, request_id: str, person_id: int, step: int) -> RequestView | None:
     request = find_request(sitting, request_id)
     if request is None or not request.awaits_decision or request.step != step:
         return None
-    view = approver_view(sitting, request_id, person_id, step)
-    return view.request if isinstance(view, DecisionView) else None
+    route = _route(sitting, account := load_account(sitting, request.person_id), request)
+    return request_view(sitting, account, request, route) if route and _is_among(person_id, route) else None
 
 
-def request_view(sitting: Sitting, account: Account, stored: Request) -> RequestView:
+def own_request(sitting: Sitting, request_id: str, person_id: int) -> RequestView | None:
+    request = find_request(sitting, request_id)
+    is_theirs = request and request.person_id == person_id
+    return request_view(sitting, load_account(sitting, person_id), request) if request and is_theirs else None
+
+
+def request_view(sitting: Sitting, account: Account, stored: Request, route: Route | None = None) -> RequestView:
     request, history = account.request(stored.id) or stored, receipts_of(sitting, stored.id)
     days = request.days if request.kept is None else account.calendar.less(request.days, request.kept)
     approved_by, denied_by = _verdicts(sitting, history)
-    step = request.steps[request.step] if request.awaits_decision else None
-    waiting = approvers(sitting, account.person, account.policy, step) if step else []
+    route = route or _route(sitting, account, request)
+    waiting, passed_over = (route.approvers(), route.instead_of()) if route else ([], None)
+    cover = find_person(sitting, request.cover_id) if request.cover_id else None
     endings = [one.detail.get("why") for one in history if one.kind in ("cancelled", "withdrawn")]
     return RequestView(
         id=request.id,
@@ -156,6 +182,10 @@ def request_view(sitting: Sitting, account: Account, stored: Request) -> Request
         exceptions=request.exceptions,
         reminder=certificate_reminder(account, request) if request.holds_days else None,
         ended_because=endings[-1] if endings else None,
+        instead_of=passed_over.name if passed_over else None,
+        is_raised=request.raised and request.awaits_decision,
+        cover=cover.name if cover else None,
+        exchanges=_exchanges(sitting, request) if any(one.kind == "queried" for one in history) else (),
     )
 
 
@@ -164,6 +194,33 @@ def may_know_status(sitting: Sitting, request: Request, person_id: int) -> bool:
         return person_id == request.person_id
     step = min(request.step, len(request.steps) - 1)
     return not isinstance(approver_view(sitting, request.id, person_id, step), MovedOn)
+
+
+def _route(sitting: Sitting, account: Account, request: Request) -> Route | None:
+    roster = Roster(sitting, account.policy)
+    return route_of(roster, account.person, request) if request.awaits_decision else None
+
+
+def _is_among(person_id: int, route: Route) -> bool:
+    return person_id in [person.id for person in route.approvers()]
+
+
+def _had_a_part(sitting: Sitting, account: Account, request: Request, person_id: int, step: int) -> bool:
+    """They decided a step of it, or that step would be theirs if it were still to be decided."""
+    decisions = _decisions(history := receipts_of(sitting, request.id))
+    if person_id in [one.actor_id for one in decisions]:
+        return True
+    places = [one.detail["place"] for one in history if one.kind == "escalated" and one.detail["step"] == step]
+    agreed = frozenset(one.actor_id for one in decisions if one.actor_id and one.detail["step"] < step)
+    route = Route(Roster(sitting, account.policy), account.person, account.today, request.steps[step], agreed)
+    return _is_among(person_id, replace(route, escalated_to=max(places, default=0), raised=request.raised))
+
+
+def _exchanges(sitting: Sitting, request: Request) -> tuple[Exchange, ...]:
+    return tuple(
+        Exchange(one.number, person_by_id(sitting, one.asker_id).name, one.text, one.answer)
+        for one in questions_about(sitting, request.id)
+    )
 
 
 def _original(account: Account, request: Request) -> Original | None:
@@ -182,7 +239,7 @@ def _original(account: Account, request: Request) -> Original | None:
     )
 
 
-def _draft_view(sitting: Sitting, draft: Draft) -> DraftView:
+def draft_view(sitting: Sitting, draft: Draft) -> DraftView:
     policy, person = policy_history(sitting).current, person_by_id(sitting, draft.person_id)
     terms = person.terms_on(today := today_for(person, policy, sitting.now))
     offered = {

@@ -5,7 +5,7 @@ import uuid
 from bot.jobs.announcing import Announcer
 from bot.jobs.kinds import Advance
 from bot.parts import Kit, Part
-from graph.due import due_actions
+from graph.due import Watch
 from hrms.leave.reminders import remind_of_open_sickness
 
 
@@ -16,7 +16,7 @@ def part(kit: Kit, announcer: Announcer) -> Part:
 
     def move_on() -> None:
         with kit.record.open() as sitting:
-            due = list(due_actions(sitting))
+            due = Watch().due(sitting)
         for request_id, action in due:
             kit.queue.add(Advance(key=f"due:{uuid.uuid4()}", request_id=request_id, action=action))
 

@@ -1,7 +1,9 @@
 """A submitted request's cards."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
+from bot.approvals.controls import ANSWER, ASK, AnswerTarget
 from bot.slack import controls
 from bot.slack.blocks import (
     Block,
@@ -10,15 +12,18 @@ from bot.slack.blocks import (
     bullets,
     button,
     buttons,
+    capped,
     facts,
+    footnote,
     paragraph,
     quotation,
     small_print,
 )
 from bot.slack.controls import Target
 from graph.views import DecisionView, MovedOn, RequestView
+from hrms.approvals.brief import Brief
 from hrms.calendars.weeks import Unit
-from hrms.wording import counted, listed, measured
+from hrms.wording import counted, listed, measured, spoken_day, spoken_days
 
 MARKS = {"pending": "⏳", "approved": "✅", "denied": "❌", "withdrawn": "↩️", "cancelled": "↩️"}
 _ENDED = {
@@ -27,14 +32,19 @@ _ENDED = {
     "hr": "Cancelled by HR",
     "left": "Cancelled: after the last day",
 }
+_MOST_EXCHANGES = 5
+_MOST_COLLEAGUES = 8
 
 
 def standing(view: RequestView) -> str:
     """Such as "⏳ Waiting for Neha Rao"."""
     approvers = listed(view.approved_by)
     match view.status:
+        case "pending" if question := view.open_question:
+            words = f"{question.asker} is waiting for an answer"
         case "pending":
-            waiting = f"for {view.waiting_for or 'an approver'}"
+            instead = f", in place of {view.instead_of}" if view.instead_of and view.waiting_for else ""
+            waiting = f"for {view.waiting_for or 'an approver'}{instead}"
             words = f"{approvers} said yes; waiting {waiting}" if approvers else f"Waiting {waiting}"
         case "approved":
             words = f"Approved by {approvers}" if approvers else "Done" if view.is_cancellation else "Booked"
@@ -48,17 +58,33 @@ def standing(view: RequestView) -> str:
 
 
 def employee_card(view: RequestView) -> Message:
-    blocks = [paragraph(bold(standing(view))), _details(view, ("Reason", view.reason))]
+    more = [("Cover", view.cover), ("Reason", view.reason), ("Who decides", view.open_question and view.waiting_for)]
+    blocks = [paragraph(bold(standing(view))), _details(view, *more), *_exchanges(view)]
     blocks += [paragraph(view.reminder)] if view.reminder else []
     if view.status == "pending":
         held = "" if view.is_cancellation else "The days are held. "
         blocks.append(small_print(f"{view.reference} · {held}I'll message you with the decision."))
         withdraw = button("Withdraw", controls.WITHDRAW, Target(request=view.id).packed())
-        blocks.append(buttons(withdraw, *change_buttons(view)))
+        blocks.append(buttons(*answer_button(view), withdraw, *change_buttons(view)))
     else:
         blocks.append(small_print(view.reference))
         blocks += [buttons(*choices)] if (choices := change_buttons(view)) else []
     return Message(f"Your request {view.reference}", blocks)
+
+
+def answer_button(view: RequestView) -> list[Block]:
+    question = view.open_question
+    target = AnswerTarget(request=view.id, question=question.number) if question else None
+    return [button("Answer", ANSWER, target.packed(), "primary")] if target else []
+
+
+def decision_buttons(view: RequestView) -> Block:
+    target = Target(request=view.id, step=view.step).packed()
+    return buttons(
+        button("Approve", controls.APPROVE, target, "primary"),
+        button("Deny", controls.DENY, target, "danger"),
+        button("Ask", ASK, target),
+    )
 
 
 def change_buttons(view: RequestView) -> list[Block]:
@@ -77,7 +103,7 @@ def approver_card(view: DecisionView | RequestView | MovedOn) -> Message:
     if isinstance(view, MovedOn):
         return Message(summary, [paragraph(f"{summary} is no longer yours to decide.")])
     note = [quotation(view.note)] if view.note else []
-    blocks = [paragraph(bold(standing(view))), _details(view, employee=True), *note]
+    blocks = [paragraph(bold(standing(view))), _details(view, ("Cover", view.cover), employee=True), *_exchanges(view), *note]
     return Message(summary, [*blocks, small_print(view.reference)])
 
 
@@ -108,28 +134,56 @@ def cost_in_words(amount: Fraction, unit: Unit) -> str:
 
 
 def _decision_card(decision: DecisionView) -> Message:
-    view = decision.request
-    target = Target(request=view.id, step=view.step).packed()
+    view, brief = decision.request, decision.brief
+    cover = f"{view.cover}, who is away too on {brief.cover_away}" if brief.cover_away else view.cover
     more = [
-        ("Balance after", decision.balance_after),
+        ("Balance after", brief.balance_after),
         ("Reason", view.reason),
+        ("Cover", cover),
         ("Already agreed by", listed(view.approved_by)),
+        ("Rest of the team", "nobody is away then" if brief.team_away == [] else None),
     ]
     wish = "to change leave" if view.original else "for leave"
     if view.is_cancellation:
         wish = "to cancel leave that has begun"
     news = f"{view.employee} is asking {wish}"
-    blocks = [paragraph(bold(news)), _details(view, *more)]
+    blocks = [paragraph(bold(news), *(f"\n{line}" for line in _why_now(view, brief))), _details(view, *more)]
+    blocks += _team_away(brief)
     if view.exceptions:
         blocks += [
             paragraph(bold("⚠️ An exception to the policy:")),
             bullets([line] for line in view.exceptions),
         ]
-    choices = buttons(
-        button("Approve", controls.APPROVE, target, "primary"),
-        button("Deny", controls.DENY, target, "danger"),
-    )
-    return Message(news, [*blocks, small_print(view.reference), choices])
+    others = f"{listed(brief.others, 'or')} can also decide it" if brief.others else None
+    footer = small_print(" · ".join(filter(None, [view.reference, others])))
+    return Message(news, [*blocks, *_exchanges(view), footer, decision_buttons(view)])
+
+
+def _why_now(view: RequestView, brief: Brief) -> Iterator[str]:
+    if view.is_raised:
+        yield "🚨 The leave is about to start, or has, and nobody has decided."
+    elif brief.waiting_since:
+        yield f"⏰ It has been waiting since {spoken_day(brief.waiting_since)}."
+    if view.instead_of:
+        yield f"It comes to you in place of {view.instead_of}."
+
+
+def _team_away(brief: Brief) -> list[Block]:
+    shown, more = capped(brief.team_away or [], _MOST_COLLEAGUES)
+    lines = [[f"{one.name}: {spoken_days(one.days)}", "" if one.is_booked else " (not yet approved)"] for one in shown]
+    return [paragraph(bold("Also away in the team:")), bullets(lines), *footnote(more)] if shown else []
+
+
+def _exchanges(view: RequestView) -> list[Block]:
+    """The latest, and the one that the Answer button is for."""
+    latest = view.exchanges[-_MOST_EXCHANGES:]
+    shown = [one for one in view.exchanges if one in latest or one == view.open_question]
+    hidden = len(view.exchanges) - len(shown)
+    blocks = footnote(f"{counted(hidden, 'earlier question')} not shown" if hidden else "")
+    for one in shown:
+        answer = (bold(f"{view.employee} answered:"), f" {one.answer}") if one.answer else ("No answer yet.",)
+        blocks.append(paragraph(bold(f"💬 {one.asker} asked:"), f" {one.question}\n", *answer))
+    return blocks
 
 
 def _details(view: RequestView, *more: tuple[str, str | None], employee: bool = False) -> Block:

@@ -48,6 +48,20 @@ class Decide(BaseModel):
     note: str | None = None
 
 
+class Ask(BaseModel):
+    """An approver's question to the employee."""
+
+    kind: Literal["ask"] = "ask"
+    step: int
+    text: str
+
+
+class Answer(BaseModel):
+    kind: Literal["answer"] = "answer"
+    question: int
+    text: str
+
+
 class Withdraw(BaseModel):
     kind: Literal["withdraw"] = "withdraw"
 
@@ -56,8 +70,12 @@ class Reassign(BaseModel):
     kind: Literal["reassign"] = "reassign"
 
 
+class Chase(BaseModel):
+    kind: Literal["chase"] = "chase"
+
+
 DraftAction = Amend | Confirm | Discard | Expire
-RequestAction = Decide | Withdraw | Reassign
+RequestAction = Decide | Ask | Answer | Withdraw | Reassign | Chase
 Action = Annotated[DraftAction | RequestAction, Field(discriminator="kind")]
 
 action_from_json = TypeAdapter[Action](Action).validate_python

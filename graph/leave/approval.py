@@ -2,7 +2,7 @@
 
 from langgraph.types import interrupt
 
-from graph.leave.actions import Decide, Withdraw, action_from_json
+from graph.leave.actions import Answer, Ask, Chase, Decide, Withdraw, action_from_json
 from graph.leave.drafting import revised
 from graph.leave.drafts import update_draft
 from graph.leave.state import Json, Run, State, Turn, draft_in, following, holding
@@ -58,6 +58,12 @@ def _carry_out(sitting: Sitting, turn: Turn, action: Json) -> Request:
     match action_from_json(action):
         case Decide(step=step, verdict=verdict, note=note):
             return transitions.decide(sitting, turn.request_id, step, turn.actor, verdict, note)
+        case Ask(step=step, text=text):
+            return transitions.query(sitting, turn.request_id, step, turn.actor, turn.cause, text)
+        case Answer(question=number, text=text):
+            return transitions.answer(sitting, turn.request_id, turn.actor, number, text)
+        case Chase():
+            return transitions.chase(sitting, turn.request_id)
         case Withdraw():
             return transitions.withdraw(sitting, turn.request_id, turn.actor)
         case _:

@@ -1,10 +1,11 @@
-"""Who may decide a request. It follows from today's record, so it is worked out at each click."""
+"""Who a person's leave goes to, before there is a request."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from datetime import date
 
-from hrms.calendars.work_calendar import today_for
-from hrms.people.directory import hr_team, person_by_email, person_by_id
+from hrms.approvals.roster import Roster
+from hrms.approvals.routing import Route
+from hrms.people.directory import person_by_id
 from hrms.people.person import Person
 from hrms.policy.leave_types import Step
 from hrms.policy.schema import Policy
@@ -12,12 +13,17 @@ from hrms.record import Sitting
 
 
 def approvers(sitting: Sitting, requester: Person, policy: Policy, step: Step) -> list[Person]:
-    """Any one of them may decide. Never the requester; empty only if there is nobody else to ask."""
-    today = today_for(requester, policy, sitting.now)
-    for candidates in _in_order_of_preference(sitting, requester, policy, step, today):
-        if able := [p for p in candidates if p and p.id != requester.id and p.is_employed_on(today)]:
-            return able
-    return []
+    return approvers_in_turn(sitting, requester, policy, [step])[0]
+
+
+def approvers_in_turn(sitting: Sitting, requester: Person, policy: Policy, steps: Sequence[Step]) -> list[list[Person]]:
+    """For each step, as things stand today."""
+    roster = Roster(sitting, policy)
+    found: list[list[Person]] = []
+    for step in steps:
+        sure_to_agree = frozenset(people[0].id for people in found if len(people) == 1)
+        found.append(Route(roster, requester, roster.today(requester), step, sure_to_agree).approvers())
+    return found
 
 
 def manager_of(sitting: Sitting, person: Person, today: date) -> Person | None:
@@ -29,15 +35,3 @@ def manager_of(sitting: Sitting, person: Person, today: date) -> Person | None:
             return person
         seen.add(manager_id)
     return None
-
-
-def _in_order_of_preference(
-    sitting: Sitting, requester: Person, policy: Policy, step: Step, today: date
-) -> Iterator[list[Person | None]]:
-    def asked_for(role: Step) -> list[Person | None]:
-        return [*hr_team(sitting, today)] if role == "hr" else [manager_of(sitting, requester, today)]
-
-    yield asked_for(step)
-    if policy.fallback_approver:
-        yield [person_by_email(sitting, policy.fallback_approver)]
-    yield asked_for("manager" if step == "hr" else "hr")

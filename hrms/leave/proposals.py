@@ -23,7 +23,7 @@ class Wish:
     open_ended: bool = False
     changes: str | None = None  # a request's id
     cancelling: bool = False  # then `days` are those to give up
-    cover_id: int | None = None  # who stands in for them
+    cover_id: int | None = None  # 0 for nobody; with None, a change keeps the cover that the leave has
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,10 @@ class Proposal:
         if original and self.purpose != "change":
             return replace(request, days=original.days, kept=days, replaces=original.id)
         replaces = original.replaces if original and original.status == "pending" else wish.changes
-        return replace(request, replaces=replaces, open_ended=wish.open_ended and self.is_sickness)
+        cover_id = original.cover_id if original and wish.cover_id is None else wish.cover_id or None
+        return replace(
+            request, replaces=replaces, open_ended=wish.open_ended and self.is_sickness, cover_id=cover_id
+        )
 
     @cached_property
     def outcome(self) -> Request:

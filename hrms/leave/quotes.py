@@ -8,11 +8,13 @@ from hrms.calendars.days import Days
 from hrms.calendars.weeks import Unit
 from hrms.leave import sickness
 from hrms.leave.account import Account
-from hrms.leave.approvers import approvers, manager_of
+from hrms.leave.approvers import approvers_in_turn, manager_of
 from hrms.leave.balances import available_on, changes_by, has_balance
+from hrms.leave.cover import also_away, cover_for
 from hrms.leave.proposals import Proposal, Purpose
 from hrms.leave.requests import Request
 from hrms.leave.review import Objection, exceptions_among, steps_for
+from hrms.people.person import Person
 from hrms.record import Sitting
 from hrms.wording import figure, listed, measured, spoken_day, spoken_days
 
@@ -36,6 +38,7 @@ class Quote:
     given_up: str | None = None
     exceptions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    cover: str | None = None  # a name
 
     @property
     def terms(self) -> tuple[object, ...]:
@@ -49,9 +52,10 @@ def quote(sitting: Sitting, proposal: Proposal, objections: list[Objection]) -> 
         return refusals
     account, exceptions = proposal.account, exceptions_among(objections, proposal)
     steps = steps_for(proposal, exceptions)
-    deciding = [approvers(sitting, account.person, account.policy, step) for step in steps]
+    deciding = approvers_in_turn(sitting, account.person, account.policy, steps)
     if not all(deciding):
         return [_NOBODY]
+    cover = cover_for(sitting, proposal)
     return Quote(
         when=when(account, proposal.worked),
         cost=figure(_cost(proposal)),
@@ -65,7 +69,8 @@ def quote(sitting: Sitting, proposal: Proposal, objections: list[Objection]) -> 
         original=_described(account, proposal.original) if proposal.original else None,
         given_up=when(account, proposal.given_up) or None,
         exceptions=exceptions,
-        notes=list(_notes(proposal, needs_approval=bool(deciding))),
+        notes=[*_notes(proposal, needs_approval=bool(deciding)), *_about_cover(sitting, proposal, cover)],
+        cover=cover.name if cover else None,
     )
 
 
@@ -111,6 +116,13 @@ def _later_opening(proposal: Proposal) -> str | None:
     opened = (opening.as_of for opening in account.openings if opening.leave_type == proposal.wish.leave_type)
     later = [day for day in opened if min(touched, default=day) < day <= account.today]
     return spoken_day(max(later)) if later else None
+
+
+def _about_cover(sitting: Sitting, proposal: Proposal, cover: Person | None) -> Iterator[str]:
+    if cover and (days := also_away(sitting, cover, proposal.wish.person_id, proposal.worked)):
+        yield f"{cover.name}, your cover, is away too on {days}."
+    elif proposal.request.cover_id and not cover:
+        yield "Your cover doesn't work here on those days, so this has none."
 
 
 def _notes(proposal: Proposal, *, needs_approval: bool) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """A leave request, and finding one in the record."""
 
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any, Literal
 
 from sqlalchemy import Row, bindparam, select
@@ -16,6 +17,7 @@ Status = Literal["pending", "approved", "denied", "withdrawn", "cancelled"]
 _EVER = select(requests).order_by(requests.c.first_day, requests.c.number)
 _STANDING = _EVER.where(requests.c.voided_in.is_(None))
 _BY_ID = _EVER.where(requests.c.id == bindparam("id"))
+_AMONG = _EVER.where(requests.c.id.in_(bindparam("ids", expanding=True)))
 _OF_PEOPLE = _STANDING.where(requests.c.person_id.in_(bindparam("ids", expanding=True)))
 
 
@@ -40,6 +42,10 @@ class Request:
     decided_by: int | None = None
     decision_note: str | None = None
     batch: int | None = None  # the import or act of HR's that made it
+    cover_id: int | None = None
+    escalated_to: int = 0  # how far up the line this step has gone
+    raised: bool = False  # with HR, as the leave was about to start
+    recorded_at: datetime | None = field(default=None, compare=False)
 
     @property
     def is_cancellation(self) -> bool:
@@ -79,6 +85,10 @@ def request_by_reference(sitting: Sitting, reference: str) -> Request | None:
 
 def requests_of(sitting: Sitting, person_ids: list[int]) -> list[Request]:
     return list(map(_request, sitting.db.execute(_OF_PEOPLE, {"ids": person_ids})))
+
+
+def requests_among(sitting: Sitting, request_ids: Sequence[str]) -> list[Request]:
+    return list(map(_request, sitting.db.execute(_AMONG, {"ids": request_ids})))
 
 
 def pending_requests(sitting: Sitting) -> list[Request]:
@@ -126,4 +136,8 @@ def _request(row: Row[Any]) -> Request:
         decided_by=row.decided_by,
         decision_note=row.decision_note,
         batch=row.recorded_in,
+        cover_id=row.cover_id,
+        escalated_to=row.escalated_to,
+        raised=row.raised,
+        recorded_at=row.recorded_at,
     )

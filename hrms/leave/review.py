@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hrms.leave.breaches import Breach, balance_breaches, rule_breaches
 from hrms.leave.checks import impossibilities, nothing_to_judge
+from hrms.leave.cover import cover_problems
 from hrms.leave.proposals import Proposal
 from hrms.leave.runs import longest_run
 from hrms.policy.leave_types import RuleName, Rules, Step
@@ -15,6 +16,7 @@ from hrms.record import Sitting
 class Objection:
     text: str
     refuses: bool = True  # otherwise it goes to the approver as an exception
+    rule: str | None = None  # so that a form can show it on the right field
 
 
 def rule_objections(sitting: Sitting, proposal: Proposal) -> list[Objection]:
@@ -22,11 +24,13 @@ def rule_objections(sitting: Sitting, proposal: Proposal) -> list[Objection]:
     if fault := nothing_to_judge(proposal):
         return [Objection(fault)]
     if proposal.request.is_cancellation:
-        return [*map(Objection, _too_fine(proposal))]
+        return _under("smallest", _too_fine(proposal))
     return [
         *weighed(rule_breaches(sitting, proposal), proposal.rules),
-        *map(Objection, (*impossibilities(proposal.account, proposal.request), *_too_fine(proposal))),
-        *map(Objection, _unexplained(proposal)),
+        *map(Objection, impossibilities(proposal.account, proposal.request)),
+        *_under("smallest", _too_fine(proposal)),
+        *_under("reason", _unexplained(proposal)),
+        *_under("cover", cover_problems(sitting, proposal)),
     ]
 
 
@@ -38,7 +42,7 @@ def balance_objections(proposal: Proposal) -> list[Objection]:
 
 
 def weighed(breaches: Iterable[Breach], rules: Rules) -> list[Objection]:
-    return [Objection(_cited(rule, text, rules), refuses=rule not in rules.flag) for rule, text in breaches]
+    return [Objection(_cited(rule, text, rules), rule not in rules.flag, rule) for rule, text in breaches]
 
 
 def exceptions_among(objections: Iterable[Objection], proposal: Proposal) -> list[str]:
@@ -58,6 +62,10 @@ def steps_for(proposal: Proposal, exceptions: list[str]) -> list[Step]:
         return []
     most = 0 if proposal.request.open_ended else rules.no_approval_up_to_days  # its length is not known
     return [] if most and longest_run(proposal.account, proposal.request) <= most else rules.approval
+
+
+def _under(rule: str, refusals: Iterable[str]) -> list[Objection]:
+    return [Objection(text, rule=rule) for text in refusals]
 
 
 def _cited(rule: RuleName, text: str, rules: Rules) -> str:

@@ -3,9 +3,13 @@
 from dataclasses import replace
 from typing import Literal
 
+from hrms.approvals import questions
+from hrms.approvals.askings import start_afresh
+from hrms.approvals.chasing import Timers, wait_of
+from hrms.approvals.roster import Roster
+from hrms.approvals.routing import Route, route_of
 from hrms.leave import sickness
 from hrms.leave.account import Account
-from hrms.leave.approvers import approvers
 from hrms.leave.breaches import balance_breaches
 from hrms.leave.checks import employment_problems
 from hrms.leave.proposals import Proposal, Wish
@@ -45,7 +49,8 @@ def submit(sitting: Sitting, wish: Wish, agreed: Quote) -> Request:
     for waiting in proposal.superseded:
         writer.end(waiting, "replaced")
     steps = steps_for(proposal, now.exceptions)
-    request = writer.add(replace(proposal.request, steps=tuple(steps), exceptions=tuple(now.exceptions)))
+    wanted = proposal.request if now.cover else replace(proposal.request, cover_id=None)
+    request = writer.add(replace(wanted, steps=tuple(steps), exceptions=tuple(now.exceptions)))
     writer.issue(request, "submitted", quiet=True, purpose=proposal.purpose)
     if request.is_cancellation:
         _give_up_what_needs_no_approval(writer, proposal, request)
@@ -58,16 +63,38 @@ def decide(
     sitting: Sitting, request_id: str, step: int, approver_id: int, verdict: Verdict, note: str | None
 ) -> Request:
     writer, request = _locked(sitting, request_id, approver_id)
-    if not request.awaits_decision or request.step != step:
-        raise OutOfDate
-    if approver_id not in _entitled(writer, request):
-        raise NotAllowed
+    _check_authority(writer, request, step, approver_id)
     if verdict == "approved" and (problems := _problems_at_approval(writer.account, request)):
         raise CannotApprove(problems)
     writer.issue(request, "decided", step=step, verdict=verdict)
     if verdict == "denied":
-        return writer.change(request, status="denied", decided_by=approver_id, decision_note=note, asked=[])
-    return _ask(writer, writer.change(request, step=step + 1, decided_by=approver_id, asked=[]))
+        return writer.hand_to(request, [], status="denied", decided_by=approver_id, decision_note=note)
+    return _ask(writer, writer.hand_to(request, [], step=step + 1, decided_by=approver_id, escalated_to=0))
+
+
+def query(sitting: Sitting, request_id: str, step: int, approver_id: int, key: str, text: str) -> Request:
+    """An approver asks the employee for more. `key` is the caller's, so a repeat changes nothing."""
+    writer, request = _locked(sitting, request_id, approver_id)
+    if not any(one.id == key for one in questions.questions_about(sitting, request_id)):
+        _check_authority(writer, request, step, approver_id)
+        writer.issue(request, "queried", question=questions.add_question(sitting, key, request_id, approver_id, text))
+    return request
+
+
+def answer(sitting: Sitting, request_id: str, person_id: int, number: int, text: str) -> Request:
+    """The approvers' time then starts again."""
+    writer, request = _locked(sitting, request_id, person_id)
+    if person_id != request.person_id:
+        raise NotAllowed
+    answers = {one.number: one.answer for one in questions.questions_about(sitting, request_id)}
+    if answers.get(number) == text:
+        return request
+    if not request.awaits_decision or number not in answers or answers[number] is not None:
+        raise OutOfDate
+    questions.add_answer(sitting, number, text)
+    start_afresh(sitting, request_id)
+    writer.issue(request, "answered", question=number, step=request.step, approvers=list(request.asked))
+    return request
 
 
 def book(sitting: Sitting, request_id: str) -> Request:
@@ -99,6 +126,23 @@ def withdraw(sitting: Sitting, request_id: str, person_id: int) -> Request:
 def reassign(sitting: Sitting, request_id: str) -> Request:
     """Asks whoever may decide now, if that is no longer who was asked."""
     return _ask(*_locked(sitting, request_id))
+
+
+def chase(sitting: Sitting, request_id: str) -> Request:
+    """Takes it further up the line, or raises it with HR, if the time for that has come."""
+    writer, request = _locked(sitting, request_id)
+    if not (request := _ask(writer, request)).awaits_decision:
+        return request
+    wait = wait_of(_route(writer, request), request)
+    timers = Timers(wait.route.roster, [wait])
+    if (place := timers.escalation(wait)) is not None:
+        writer.issue(request, "escalated", step=request.step, place=place)
+        request = writer.change(request, escalated_to=place)
+    if timers.is_to_be_raised(wait):
+        had_it = [one.id for one in wait.route.in_hr() if one.id in request.asked]
+        writer.issue(request, "raised", step=request.step, approvers=had_it)
+        request = writer.change(request, raised=True)
+    return _ask(writer, request)
 
 
 def _locked(sitting: Sitting, request_id: str, actor_id: int | None = None) -> tuple[Writer, Request]:
@@ -146,9 +190,19 @@ def _problems_at_approval(account: Account, request: Request) -> list[str]:
     ]
 
 
+def _check_authority(writer: Writer, request: Request, step: int, approver_id: int) -> None:
+    if not request.awaits_decision or request.step != step:
+        raise OutOfDate
+    if approver_id not in _entitled(writer, request):
+        raise NotAllowed
+
+
+def _route(writer: Writer, request: Request) -> Route:
+    return route_of(Roster(writer.sitting, writer.account.policy), writer.account.person, request)
+
+
 def _entitled(writer: Writer, request: Request) -> list[int]:
-    account, step = writer.account, request.steps[request.step]
-    return [person.id for person in approvers(writer.sitting, account.person, account.policy, step)]
+    return [person.id for person in _route(writer, request).approvers()]
 
 
 def _ask(writer: Writer, request: Request) -> Request:
@@ -156,4 +210,4 @@ def _ask(writer: Writer, request: Request) -> Request:
         return request
     newly = [person_id for person_id in entitled if person_id not in request.asked]
     replace(writer, actor_id=None).issue(request, "asked", step=request.step, approvers=newly)
-    return writer.change(request, asked=entitled)
+    return writer.hand_to(request, entitled)

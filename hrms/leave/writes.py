@@ -1,12 +1,14 @@
 """The few ways in which a request's row is written. The caller holds the person's lock, and has checked."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from sqlalchemy import insert, update
 
 from hrms import receipts
+from hrms.approvals.askings import note_asked
 from hrms.batches import Batch
 from hrms.calendars.days import Days
 from hrms.leave.account import Account, load_account
@@ -43,6 +45,7 @@ class Writer:
                 step=0,
                 asked=[],
                 decided_by=request.decided_by,
+                cover_id=request.cover_id,
                 recorded_at=self.sitting.now,
                 recorded_in=self.batch and self.batch.id,
                 **day_columns(request.days),
@@ -53,6 +56,10 @@ class Writer:
     def change(self, request: Request, **values: object) -> Request:
         self.sitting.db.execute(update(requests).where(requests.c.id == request.id).values(values))
         return request_by_id(self.sitting, request.id)
+
+    def hand_to(self, request: Request, asked: Sequence[int], **values: object) -> Request:
+        note_asked(self.sitting, request, asked)
+        return self.change(request, asked=list(asked), **values)
 
     def issue(self, request: Request, kind: receipts.Kind, *, quiet: bool = False, **detail: object) -> None:
         receipts.issue(
@@ -71,7 +78,7 @@ class Writer:
         self.withdraw_changes_to(request, "replaced" if why in ("asked", "replaced") else "overtaken")
         if request.status == "pending":
             self.issue(request, "withdrawn", why=why)
-            self.change(request, status="withdrawn", decided_by=None, asked=[], **_closed(request.days))
+            self.hand_to(request, [], status="withdrawn", decided_by=None, **_closed(request.days))
         else:
             self.issue(request, "cancelled", why=why, quiet=why == "imported", **_if_open(request))
             self.change(request, status="cancelled", **_closed(request.days))

@@ -24,7 +24,7 @@ def test_from_a_message_to_a_booking(office, company, settled):
 
     office["eli"].click(summary, "Confirm")
     card = office["mira"].wait_for("Eli Menon(?s:.*)Balance after: 7 days\nReason: family trip")
-    assert card.buttons == ["Approve", "Deny"]
+    assert card.buttons == ["Approve", "Deny", "Ask"]
     office["eli"].wait_for("Waiting for Mira Shah", button="Withdraw")
 
     office["mira"].click(card, "Approve")
@@ -155,7 +155,7 @@ def test_an_approver_who_is_not_in_slack_gets_the_card_once_they_are(
         bot.sweeper.sweep()
         settled()
         office.add_member(Member("ben@example.com", "Ben Oduya"))
-    assert [message.buttons for message in office["ben"].messages] == [["Approve", "Deny"]]
+    assert [message.buttons for message in office["ben"].messages] == [["Approve", "Deny", "Ask"]]
     assert len(office.heard("eli")) == 2
 
 

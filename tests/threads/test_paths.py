@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from graph.due import due_actions
+from graph.due import Watch
 from graph.leave.actions import Amend, Confirm, Decide, Discard, Expire, Reassign, Withdraw
 from graph.leave.wiring import build_graph
 from graph.replies import AboutOthers, ApprovalRefused, Help, NothingToChange, NotYours, SmallTalk, Stale
@@ -16,7 +16,7 @@ TRIP_DAYS = ("2026-11-16", "2026-11-18")
 
 def due(company):
     with company.record.open() as sitting:
-        return list(due_actions(sitting))
+        return Watch().due(sitting)
 
 
 def test_a_request_is_summed_up_held_and_booked(desk, company):

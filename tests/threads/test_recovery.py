@@ -11,7 +11,7 @@ from langgraph.checkpoint.conformance import checkpointer_test, validate
 import graph.threads
 from graph.checkpoints.redis_saver import RedisSaver
 from graph.checkpoints.savers import strict_serializer
-from graph.due import due_actions
+from graph.due import Watch
 from graph.leave.actions import Amend, Confirm, Decide
 from graph.leave.state import Said
 from graph.replies import Stale
@@ -170,7 +170,7 @@ def test_leave_that_was_approved_but_not_booked_is_finished_by_the_sweep(desk, c
     with company.record.open() as sitting:
         transitions.decide(sitting, request, 0, company.id_of("mira"), "approved", None)
     with company.record.open() as sitting:
-        ((_, action),) = due_actions(sitting)
+        ((_, action),) = Watch().due(sitting)
     desk.act(None, request, action)
     assert (company.receipts(), desk.paused_at(request)) == (BOOKED_ONCE, None)
 

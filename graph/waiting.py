@@ -1,0 +1,95 @@
+"""What waits for one approver, in brief. The work is bounded by what is shown, not by what waits."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from graph.views import RequestView, request_view
+from hrms.approvals.askings import asked_of, count_asked_of
+from hrms.approvals.roster import Roster
+from hrms.approvals.routing import Route, route_of
+from hrms.approvals.team import clashes, team_with_leave
+from hrms.leave.absences import Absence, away
+from hrms.leave.account import Account, accounts_of
+from hrms.leave.quotes import balance_after
+from hrms.leave.requests import Request
+from hrms.policy.versions import policy_history
+from hrms.record import Sitting
+
+
+@dataclass(frozen=True)
+class Waiting:
+    request: RequestView
+    balance_after: str
+    also_away: list[str]  # the names of those in the team whose leave then is approved
+
+
+@dataclass(frozen=True)
+class _Theirs:
+    account: Account
+    request: Request
+    route: Route
+
+    @property
+    def manager_id(self) -> int | None:
+        return self.account.person.terms_on(min(self.request.days)).manager_id
+
+
+def waiting_for(sitting: Sitting, person_id: int, most: int) -> tuple[list[Waiting], int]:
+    """The leave that starts soonest, and how many more requests there are."""
+    if not (asked := asked_of(sitting, person_id, most)):
+        return [], 0
+    theirs = _still_theirs(sitting, person_id, asked)
+    absences = _absences_by_team(sitting, theirs)
+    shown = [_in_brief(sitting, one, absences[one.manager_id]) for one in theirs]
+    return shown, count_asked_of(sitting, person_id) - most if len(asked) == most else 0
+
+
+def to_decide(sitting: Sitting, person_id: int, most: int) -> list[RequestView]:
+    theirs = _still_theirs(sitting, person_id, asked_of(sitting, person_id, most))
+    return [request_view(sitting, one.account, one.request, one.route) for one in theirs]
+
+
+def search(sitting: Sitting, person_id: int, words: str, most: int) -> tuple[list[Request], int]:
+    """By reference, or by part of the employee's name. Also how many more there are."""
+    asked, wanted = asked_of(sitting, person_id), words.casefold()
+    people = Roster(sitting, policy_history(sitting).current).people(one.person_id for one in asked)
+    named = {one.id for one in people if wanted in one.name.casefold()}
+    found = [one for one in asked if one.person_id in named or one.reference.casefold() == wanted]
+    return [one.request for one in _still_theirs(sitting, person_id, found[:most])], len(found[most:])
+
+
+def _still_theirs(sitting: Sitting, person_id: int, asked: list[Request]) -> list[_Theirs]:
+    if not (waiting := [one for one in asked if one.awaits_decision]):
+        return []
+    roster = Roster(sitting, policy_history(sitting).current)
+    people = roster.people(one.person_id for one in waiting)
+    accounts = {account.person.id: account for account in accounts_of(sitting, people)}
+    routed = (
+        _Theirs(account, one, route_of(roster, account.person, one))
+        for one in waiting
+        if (account := accounts.get(one.person_id))
+    )
+    return [one for one in routed if person_id in (able.id for able in one.route.approvers())]
+
+
+def _absences_by_team(sitting: Sitting, theirs: list[_Theirs]) -> dict[int | None, list[Absence]]:
+    days: dict[int, list[date]] = defaultdict(list)
+    for one in theirs:
+        if one.manager_id and not one.request.is_cancellation:
+            days[one.manager_id] += one.request.days
+    found: dict[int | None, list[Absence]] = defaultdict(list)
+    for manager_id, wanted in days.items():
+        first, last = min(wanted), max(wanted)
+        found[manager_id] = away(sitting, team_with_leave(sitting, manager_id, first, last, "approved"), first, last)
+    return found
+
+
+def _in_brief(sitting: Sitting, one: _Theirs, absences: list[Absence]) -> Waiting:
+    account, request = one.account, one.request
+    days = {} if request.is_cancellation else account.calendar.worked(request.days)
+    return Waiting(
+        request_view(sitting, account, request, one.route),
+        balance_after(account, account.outcome_of(request)),
+        [clash.name for clash in clashes(absences, request.person_id, days)],
+    )

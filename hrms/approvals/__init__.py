@@ -1,0 +1,1 @@
+"""What keeps a request moving: stand-ins, questions, reminders and escalation."""

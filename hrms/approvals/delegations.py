@@ -1,0 +1,154 @@
+"""Naming someone to decide requests in your place for a period."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
+
+from sqlalchemy import bindparam, exists, insert, or_, select, update
+
+from hrms import receipts
+from hrms.approvals.tables import askings, delegations
+from hrms.calendars.days import ONE_DAY
+from hrms.calendars.work_calendar import today_for
+from hrms.errors import RecordError
+from hrms.people.directory import find_person, lock_person, person_by_id
+from hrms.people.person import Person
+from hrms.people.reach import unreachable
+from hrms.policy.versions import policy_history
+from hrms.record import Sitting
+from hrms.tables import terms
+from hrms.wording import spoken_day
+
+_LONGEST = timedelta(days=366)
+_FURTHEST = timedelta(days=731)
+_MOST_AT_ONCE = 10
+
+_EVER = select(*delegations.c["number", "person_id", "delegate_id", "first_day", "last_day"])
+_STANDING = _EVER.where(
+    delegations.c.ended_at.is_(None), delegations.c.last_day >= bindparam("from_day")
+).order_by(delegations.c.first_day, delegations.c.number)
+_GIVEN_BY = _STANDING.where(delegations.c.person_id.in_(bindparam("ids", expanding=True)))
+_TAKEN_BY = _STANDING.where(delegations.c.delegate_id == bindparam("id"))
+
+
+class Delegation(NamedTuple):
+    number: int
+    person_id: int
+    delegate_id: int
+    first_day: date  # where the person who delegates is
+    last_day: date
+
+    def covers(self, day: date) -> bool:
+        return self.first_day <= day <= self.last_day
+
+
+class CannotDelegate(RecordError):
+    def __init__(self, about: Literal["delegate", "first", "last"], why: str) -> None:
+        super().__init__(why)
+        self.about = about
+
+
+def delegate(sitting: Sitting, key: str, person_id: int, delegate_id: int, first: date, last: date) -> None:
+    """`key` is the caller's, so a repeat changes nothing."""
+    lock_person(sitting, person_id)
+    if sitting.db.scalar(select(delegations.c.number).where(delegations.c.id == key)):
+        return
+    check_delegation(sitting, person_by_id(sitting, person_id), delegate_id, first, last)
+    row = {"person_id": person_id, "delegate_id": delegate_id, "first_day": first, "last_day": last}
+    number = sitting.db.execute(insert(delegations).values(id=key, **row).returning(delegations.c.number))
+    _issue(sitting, Delegation(number.scalar_one(), person_id, delegate_id, first, last), person_id)
+
+
+def end_delegation(sitting: Sitting, number: int, actor_id: int) -> bool:
+    """Either of the two may. False if it is neither's, or was ended before."""
+    theirs = or_(delegations.c.person_id == actor_id, delegations.c.delegate_id == actor_id)
+    ending = update(delegations).where(delegations.c.number == number, delegations.c.ended_at.is_(None), theirs)
+    if ended := bool(sitting.db.execute(ending.values(ended_at=sitting.now)).rowcount):
+        _issue(sitting, delegation_numbered(sitting, number), actor_id, ended=True)
+    return ended
+
+
+def check_delegation(sitting: Sitting, person: Person, delegate_id: int, first: date, last: date) -> None:
+    if not has_approvals(sitting, person):
+        raise CannotDelegate("delegate", "Nobody's requests come to you, so there is nothing to hand over.")
+    today = today_for(person, policy_history(sitting).current, sitting.now)
+    _check_period(first, last, today)
+    _check_delegate(sitting, person, find_person(sitting, delegate_id), max(first, today), last)
+    standing = [one for one in given_by(sitting, [person.id]) if one.last_day >= today]
+    for other in standing:
+        if other.first_day <= last and first <= other.last_day:
+            name, period = person_by_id(sitting, other.delegate_id).name, period_of(other)
+            raise CannotDelegate("first", f"{name} is already your delegate {period}. End that first.")
+    if len(standing) >= _MOST_AT_ONCE:
+        raise CannotDelegate("first", f"You can plan {_MOST_AT_ONCE} periods at most. End one first.")
+
+
+def has_approvals(sitting: Sitting, person: Person) -> bool:
+    """Whether other people's requests may come to them."""
+    manages = exists().where(terms.c.manager_id == person.id, terms.c.voided_in.is_(None))
+    is_asked = exists().where(askings.c.person_id == person.id)
+    return (
+        person.role == "hr"
+        or bool(sitting.db.scalar(select(manages | is_asked)))
+        or bool(taken_by(sitting, person.id))
+        or person.email == policy_history(sitting).current.fallback_approver
+    )
+
+
+def given_by(sitting: Sitting, person_ids: Collection[int]) -> list[Delegation]:
+    """Those in force or to come, and perhaps one that has just run out: zones differ."""
+    rows = sitting.db.execute(_GIVEN_BY, {"ids": list(person_ids), "from_day": _earliest_today(sitting)})
+    return [Delegation(*row) for row in rows]
+
+
+def taken_by(sitting: Sitting, delegate_id: int) -> list[Delegation]:
+    rows = sitting.db.execute(_TAKEN_BY, {"id": delegate_id, "from_day": _earliest_today(sitting)})
+    return [Delegation(*row) for row in rows]
+
+
+def delegation_numbered(sitting: Sitting, number: int) -> Delegation:
+    return Delegation(*sitting.db.execute(_EVER.where(delegations.c.number == number)).one())
+
+
+def period_of(delegation: Delegation) -> str:
+    first, last = spoken_day(delegation.first_day), spoken_day(delegation.last_day)
+    return f"on {first}" if first == last else f"from {first} to {last}"
+
+
+def _earliest_today(sitting: Sitting) -> date:
+    return sitting.now.date() - 2 * ONE_DAY
+
+
+def _check_period(first: date, last: date, today: date) -> None:
+    if last < first:
+        raise CannotDelegate("last", "The last day can't be before the first.")
+    if last < today:
+        raise CannotDelegate("last", "That period is already over.")
+    if last - first >= _LONGEST:
+        raise CannotDelegate("last", f"A delegate can be named for {_LONGEST.days} days at most.")
+    if first - today > _FURTHEST:
+        raise CannotDelegate("first", "A delegate can be named up to two years ahead.")
+
+
+def _check_delegate(sitting: Sitting, person: Person, chosen: Person | None, first: date, last: date) -> None:
+    if chosen and chosen.id == person.id:
+        raise CannotDelegate("delegate", "Choose someone other than yourself.")
+    if not (chosen and chosen.is_employed_on(first) and chosen.is_employed_on(last)):
+        raise CannotDelegate("delegate", "Choose someone who works here for all of that period.")
+    if chosen.id in unreachable(sitting):
+        raise CannotDelegate("delegate", f"I can't message {chosen.name} in Slack. Choose someone else.")
+
+
+def _issue(sitting: Sitting, delegation: Delegation, actor_id: int, *, ended: bool = False) -> None:
+    receipts.issue(
+        sitting,
+        "delegated",
+        policy_version=policy_history(sitting).latest.number,
+        actor_id=actor_id,
+        person_id=delegation.person_id,
+        delegation=delegation.number,
+        delegate=delegation.delegate_id,
+        first=str(delegation.first_day),
+        last=str(delegation.last_day),
+        ended=ended,
+    )

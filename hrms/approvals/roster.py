@@ -1,0 +1,94 @@
+"""Who is there to decide at one moment. It asks the record about each person once, alone or in bulk."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from hrms.approvals.delegations import given_by
+from hrms.calendars.days import ONE_DAY, dates_between
+from hrms.calendars.work_calendar import CompanyHolidays, WorkCalendar, load_company_holidays, today_for
+from hrms.leave.absences import Absence, away
+from hrms.people.directory import everyone, find_person, hr_team, person_by_email
+from hrms.people.person import Person
+from hrms.people.reach import unreachable
+from hrms.policy.schema import Policy
+from hrms.record import Sitting
+from hrms.tables import people
+
+_LONGEST_BREAK = timedelta(days=7)  # between two working days
+_AT_A_TIME = 5000  # databases limit a statement's parameters
+
+
+class Presence(NamedTuple):
+    is_reachable: bool
+    is_on_leave: bool
+    delegate_id: int | None
+
+
+class Roster:
+    def __init__(self, sitting: Sitting, policy: Policy) -> None:
+        self.sitting = sitting
+        self.policy = policy
+        self._people: dict[int, Person | None] = {}
+        self._presence: dict[int, Presence] = {}
+
+    def person(self, person_id: int) -> Person | None:
+        if person_id not in self._people:
+            self._people[person_id] = find_person(self.sitting, person_id)
+        return self._people[person_id]
+
+    def people(self, person_ids: Iterable[int]) -> list[Person]:
+        ids = list(dict.fromkeys(person_ids))
+        for some in _in_lots([one for one in ids if one not in self._people]):
+            found = everyone(self.sitting, among=select(people.c.id).where(people.c.id.in_(some)))
+            self._people |= dict.fromkeys(some) | {one.id: one for one in found}
+        return [person for one in ids if (person := self._people[one])]
+
+    def presence(self, person: Person) -> Presence:
+        if person.id not in self._presence:
+            self._people[person.id] = person
+            self.study([person.id])
+        return self._presence[person.id]
+
+    def study(self, person_ids: Iterable[int]) -> None:
+        """In a few queries, where `presence` would make them for each."""
+        about = self.sitting.now.date()
+        for some in _in_lots([one.id for one in self.people(person_ids) if one.id not in self._presence]):
+            them = {one.id: one for one in self.people(some)}
+            absences = away(self.sitting, [*them.values()], about - 2 * ONE_DAY, about + _LONGEST_BREAK + 2 * ONE_DAY)
+            on_leave = {one.person_id for one in absences if self._is_on_leave(them[one.person_id], one)}
+            periods = given_by(self.sitting, some)
+            delegates = {one.person_id: one.delegate_id for one in periods if one.covers(self.today(them[one.person_id]))}
+            lost = unreachable(self.sitting)
+            self._presence |= {one: Presence(one not in lost, one in on_leave, delegates.get(one)) for one in some}
+
+    def today(self, person: Person) -> date:
+        return today_for(person, self.policy, self.sitting.now)
+
+    def calendar(self, person: Person) -> WorkCalendar:
+        return WorkCalendar(person, self.policy, self._holidays)
+
+    @cached_property
+    def hr(self) -> list[Person]:
+        return hr_team(self.sitting, self.sitting.now.astimezone(self.policy.zone).date())
+
+    @cached_property
+    def fallback(self) -> Person | None:
+        return person_by_email(self.sitting, email) if (email := self.policy.fallback_approver) else None
+
+    @cached_property
+    def _holidays(self) -> CompanyHolidays:
+        return load_company_holidays(self.sitting)
+
+    def _is_on_leave(self, person: Person, absence: Absence) -> bool:
+        """On a day off, their next working day counts: a weekend doesn't end a holiday."""
+        today = self.today(person)
+        working = filter(self.calendar(person).is_worked, dates_between(today, today + _LONGEST_BREAK))
+        return absence.days.get(next(working, today)) == "full"
+
+
+def _in_lots(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + _AT_A_TIME] for start in range(0, len(ids), _AT_A_TIME))
