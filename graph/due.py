@@ -24,4 +24,8 @@ class Watch:
         remind(sitting, found)
         # Until a survey finds that they have been carried out, they are found again.
         self._in_order_at = None if found.misplaced or found.overdue else now
-        return [*((one, Reassign()) for one in found.misplaced), *((one, Chase()) for one in found.overdue), *expired]
+        return [
+            *((one, Reassign()) for one in found.misplaced),
+            *((one, Chase()) for one in found.overdue),
+            *expired,
+        ]

@@ -152,7 +152,9 @@ def own_request(sitting: Sitting, request_id: str, person_id: int) -> RequestVie
     return request_view(sitting, load_account(sitting, person_id), request) if request and is_theirs else None
 
 
-def request_view(sitting: Sitting, account: Account, stored: Request, route: Route | None = None) -> RequestView:
+def request_view(
+    sitting: Sitting, account: Account, stored: Request, route: Route | None = None
+) -> RequestView:
     request, history = account.request(stored.id) or stored, receipts_of(sitting, stored.id)
     days = request.days if request.kept is None else account.calendar.less(request.days, request.kept)
     approved_by, denied_by = _verdicts(sitting, history)
@@ -210,7 +212,9 @@ def _had_a_part(sitting: Sitting, account: Account, request: Request, person_id:
     decisions = _decisions(history := receipts_of(sitting, request.id))
     if person_id in [one.actor_id for one in decisions]:
         return True
-    places = [one.detail["place"] for one in history if one.kind == "escalated" and one.detail["step"] == step]
+    places = [
+        one.detail["place"] for one in history if one.kind == "escalated" and one.detail["step"] == step
+    ]
     agreed = frozenset(one.actor_id for one in decisions if one.actor_id and one.detail["step"] < step)
     route = Route(Roster(sitting, account.policy), account.person, account.today, request.steps[step], agreed)
     return _is_among(person_id, replace(route, escalated_to=max(places, default=0), raised=request.raised))

@@ -81,7 +81,9 @@ def _absences_by_team(sitting: Sitting, theirs: list[_Theirs]) -> dict[int | Non
     found: dict[int | None, list[Absence]] = defaultdict(list)
     for manager_id, wanted in days.items():
         first, last = min(wanted), max(wanted)
-        found[manager_id] = away(sitting, team_with_leave(sitting, manager_id, first, last, "approved"), first, last)
+        found[manager_id] = away(
+            sitting, team_with_leave(sitting, manager_id, first, last, "approved"), first, last
+        )
     return found
 
 

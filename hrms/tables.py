@@ -1,6 +1,6 @@
 """The record's tables. They hold facts; no balance is stored anywhere."""
 
-from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, MetaData, Table, Text, false
+from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, MetaData, Table, Text, false, true
 
 from hrms.columns import CONSTRAINT_NAMES, Exact, Instant
 
@@ -146,8 +146,16 @@ tickets = Table(
     Column("id", Text, nullable=False, unique=True),  # chosen by the caller, so a repeat finds the first
     _person(),
     Column("text", Text, nullable=False),
-    Column("recipients", JSON, nullable=False),  # the only people who may read it
+    Column("recipients", JSON, nullable=False),  # of a confidential one: the only people who may read it
     Column("recorded_at", Instant, nullable=False),
+    Column("is_confidential", Boolean, nullable=False, server_default=true()),
+    Column("found", Text),  # what the bot had answered
+    Column("channel", Text),  # the one that the asker was told of
+    Column("last_readers", JSON(none_as_null=True)),  # as of the last sweep; authority is never read from it
+    Column("is_open", Boolean, nullable=False, server_default=true()),
+    Column("claimed_by", ForeignKey("people.id")),
+    Column("waiting_since", Instant),  # NULL unless it is HR's turn
+    Column("is_chased", Boolean, nullable=False, server_default=false()),  # during this wait
     sqlite_autoincrement=True,
 )
 

@@ -1,16 +1,19 @@
 """Telling people what the receipts say has happened, and keeping every card true."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bot.jobs.kinds import Advance
+from graph.leave.actions import Reassign
+from hrms.leave.cover import news_for_cover
 from bot.parts import Kit
 from bot.slack.blocks import Message
 from bot.slack.draft_cards import draft_card, superseded_card
 from bot.slack.news import news_message
-from bot.slack.request_cards import approver_card, employee_card, unreachable_notice
+from bot.slack.request_cards import approver_card, cover_notice, employee_card, unreachable_notice
 from bot.slack.sender import Card
 from graph.news import DoneForThem, news_of
 from graph.threads import Threads
-from graph.views import DecisionView, RequestView, approver_view, employee_view
+from graph.views import DecisionView, RequestView, approver_view, decidable_request, employee_view
 from hrms.leave.requests import request_by_id
 from hrms.receipts import Receipt
 
@@ -24,6 +27,33 @@ class Announcer:
         """The employee's own."""
         card = Card(request_id)
         self.kit.sender.post(key, channel, self._draw(card), card)
+
+    def post_for_approver(self, key: str, request_id: str, approver_id: int, step: int, why: str = "") -> bool | None:
+        """Whether they were reached, or None if it isn't theirs to decide. `why` leads the notification."""
+        with self.kit.record.open() as sitting:
+            view = approver_view(sitting, request_id, approver_id, step)
+        if not isinstance(view, DecisionView):
+            return None
+        card = approver_card(view)
+        message = replace(card, summary=f"{why}: {card.summary}") if why else card
+        return self.kit.tell(key, approver_id, message, Card(request_id, approver_id, step))
+
+    def bring_to_approvers(self, receipt: Receipt, approver_ids: list[int], why: str) -> None:
+        """A new copy of their card, since Slack tells nobody of an edit."""
+        assert receipt.request_id
+        for one in approver_ids:
+            self.post_for_approver(_key(receipt, one), receipt.request_id, one, receipt.detail["step"], why)
+        self.redraw(receipt.request_id)
+
+    def bring_to_employee(self, receipt: Receipt, summary: str) -> None:
+        """A new copy of their card, while it has a question for them."""
+        assert receipt.request_id
+        with self.kit.record.open() as sitting:
+            view = employee_view(sitting, receipt.request_id)
+        if isinstance(view, RequestView) and view.open_question:
+            message = replace(employee_card(view), summary=f"{summary} {view.reference}")
+            self._send(receipt, receipt.person_id, message, Card(view.id))
+        self.redraw(receipt.request_id)
 
     def redraw(self, request_id: str) -> None:
         self.kit.sender.redraw(request_id, self._draw, superseded_card())
@@ -45,33 +75,33 @@ class Announcer:
 
     def _ask_approvers(self, receipt: Receipt) -> bool:
         assert receipt.request_id
-        step = receipt.detail["step"]
+        step, asked = receipt.detail["step"], receipt.detail["approvers"]
+        reached = {one: self.post_for_approver(_key(receipt, one), receipt.request_id, one, step) for one in asked}
         with self.kit.record.open() as sitting:
             request = request_by_id(sitting, receipt.request_id)
-            views = {
-                one: approver_view(sitting, request.id, one, step) for one in receipt.detail["approvers"]
-            }
-        able = {person: view for person, view in views.items() if isinstance(view, DecisionView)}
-        reached = [
-            self._send(receipt, person, approver_card(view), Card(request.id, person, step))
-            for person, view in able.items()
-        ]
         if request.batch and request.awaits_decision:
             self._give_a_card(receipt, request.id)
-        if able and not any(reached):
-            self._send(receipt, receipt.person_id, unreachable_notice(next(iter(able.values())).request))
+        if False in reached.values():
+            self._go_round(receipt, [one for one in asked if reached[one] is False])
         # Someone who can't decide just now, but is still down as asked, may yet need the card.
-        owed = (
-            request.awaits_decision
-            and request.step == step
-            and set(request.asked) & (views.keys() - able.keys())
-        )
-        return all(reached) and not owed
+        still_asked = request.asked if request.awaits_decision and request.step == step else ()
+        return all(reached[one] for one in asked if one in still_asked)
+
+    def _go_round(self, receipt: Receipt, lost: list[int]) -> None:
+        """They are now down as unreachable, so they keep the request only if there is nobody else."""
+        assert receipt.request_id
+        self.kit.queue.add(Advance(key=f"reroute:{receipt.id}", request_id=receipt.request_id, action=Reassign()))
+        with self.kit.record.open() as sitting:
+            view = decidable_request(sitting, receipt.request_id, lost[0], receipt.detail["step"])
+        if view and lost == receipt.detail["approvers"]:
+            self._send(receipt, receipt.person_id, unreachable_notice(view))
 
     def _tell(self, receipt: Receipt) -> bool:
         """Nobody waits on these, so someone who isn't in Slack goes without."""
         with self.kit.record.open() as sitting:
-            everyone = news_of(sitting, receipt)
+            everyone, for_cover = news_of(sitting, receipt), news_for_cover(sitting, receipt)
+        if for_cover:
+            self.kit.tell(_key(receipt, for_cover.cover_id, "cover"), for_cover.cover_id, cover_notice(for_cover))
         for person_id, news in everyone:
             self._send(receipt, person_id, news_message(news))
             if isinstance(news, DoneForThem) and news.request.is_open:
@@ -86,5 +116,8 @@ class Announcer:
     def _send(
         self, receipt: Receipt, person_id: int | None, message: Message, card: Card | None = None
     ) -> bool:
-        key = f"receipt:{receipt.request_id}:{receipt.id}:{person_id}:{'card' if card else 'notice'}"
-        return self.kit.tell(key, person_id, message, card)
+        return self.kit.tell(_key(receipt, person_id, "card" if card else "notice"), person_id, message, card)
+
+
+def _key(receipt: Receipt, person_id: int | None, what: str = "card") -> str:
+    return f"receipt:{receipt.request_id}:{receipt.id}:{person_id}:{what}"

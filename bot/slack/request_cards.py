@@ -17,12 +17,14 @@ from bot.slack.blocks import (
     footnote,
     paragraph,
     quotation,
+    say,
     small_print,
 )
 from bot.slack.controls import Target
 from graph.views import DecisionView, MovedOn, RequestView
 from hrms.approvals.brief import Brief
 from hrms.calendars.weeks import Unit
+from hrms.leave.cover import CoverNews
 from hrms.wording import counted, listed, measured, spoken_day, spoken_days
 
 MARKS = {"pending": "⏳", "approved": "✅", "denied": "❌", "withdrawn": "↩️", "cancelled": "↩️"}
@@ -58,7 +60,11 @@ def standing(view: RequestView) -> str:
 
 
 def employee_card(view: RequestView) -> Message:
-    more = [("Cover", view.cover), ("Reason", view.reason), ("Who decides", view.open_question and view.waiting_for)]
+    more = [
+        ("Cover", view.cover),
+        ("Reason", view.reason),
+        ("Who decides", view.waiting_for if view.open_question else None),
+    ]
     blocks = [paragraph(bold(standing(view))), _details(view, *more), *_exchanges(view)]
     blocks += [paragraph(view.reminder)] if view.reminder else []
     if view.status == "pending":
@@ -103,7 +109,12 @@ def approver_card(view: DecisionView | RequestView | MovedOn) -> Message:
     if isinstance(view, MovedOn):
         return Message(summary, [paragraph(f"{summary} is no longer yours to decide.")])
     note = [quotation(view.note)] if view.note else []
-    blocks = [paragraph(bold(standing(view))), _details(view, ("Cover", view.cover), employee=True), *_exchanges(view), *note]
+    blocks = [
+        paragraph(bold(standing(view))),
+        _details(view, ("Cover", view.cover), employee=True),
+        *_exchanges(view),
+        *note,
+    ]
     return Message(summary, [*blocks, small_print(view.reference)])
 
 
@@ -113,6 +124,12 @@ def unreachable_notice(view: RequestView) -> Message:
         "I'll keep trying. HR can check that the e-mail address on record is the one used in Slack."
     )
     return Message(f"Your request {view.reference} hasn't reached its approver", [paragraph(explanation)])
+
+
+def cover_notice(news: CoverNews) -> Message:
+    if news.is_needed:
+        return say(f"{news.employee} is away on {news.when}, and has named you as their cover.")
+    return say(f"{news.employee} no longer needs you as their cover on {news.when}.")
 
 
 def one_line(view: RequestView) -> str:
@@ -164,13 +181,18 @@ def _why_now(view: RequestView, brief: Brief) -> Iterator[str]:
         yield "🚨 The leave is about to start, or has, and nobody has decided."
     elif brief.waiting_since:
         yield f"⏰ It has been waiting since {spoken_day(brief.waiting_since)}."
+    if view.exchanges and not view.open_question:
+        yield f"💬 {view.employee} has answered."
     if view.instead_of:
         yield f"It comes to you in place of {view.instead_of}."
 
 
 def _team_away(brief: Brief) -> list[Block]:
     shown, more = capped(brief.team_away or [], _MOST_COLLEAGUES)
-    lines = [[f"{one.name}: {spoken_days(one.days)}", "" if one.is_booked else " (not yet approved)"] for one in shown]
+    lines = [
+        [f"{one.name}: {spoken_days(one.days)}", "" if one.is_booked else " (not yet approved)"]
+        for one in shown
+    ]
     return [paragraph(bold("Also away in the team:")), bullets(lines), *footnote(more)] if shown else []
 
 

@@ -32,7 +32,7 @@ def brief_for(route: Route, account: Account, request: Request, approver_id: int
     return Brief(
         balance_after(account, account.outcome_of(request)),
         _team_away(sitting, account, days),
-        cover and also_away(sitting, cover, request.person_id, days),
+        also_away(sitting, cover, request.person_id, days) if cover else None,
         [one.name for one in route.approvers() if one.id != approver_id],
         _waiting_since(sitting, account, request, approver_id),
     )
@@ -42,7 +42,11 @@ def _team_away(sitting: Sitting, account: Account, days: Days) -> list[Clash] | 
     if not (days and (manager_id := account.person.terms_on(min(days)).manager_id)):
         return None
     first, last, person_id = min(days), max(days), account.person.id
-    team = [one for one in team_with_leave(sitting, manager_id, first, last, "approved", "pending") if one.id != person_id]
+    team = [
+        one
+        for one in team_with_leave(sitting, manager_id, first, last, "approved", "pending")
+        if one.id != person_id
+    ]
     asking = clashes(asking_to_be_away(sitting, team, first, last), person_id, days) if team else []
     booked = clashes(away(sitting, team, first, last), person_id, days) if team else []
     return [*booked, *(one._replace(is_booked=False) for one in asking)]
@@ -51,4 +55,8 @@ def _team_away(sitting: Sitting, account: Account, days: Days) -> list[Clash] | 
 def _waiting_since(sitting: Sitting, account: Account, request: Request, approver_id: int) -> date | None:
     askings = askings_of(sitting, request.id)
     is_late = request.escalated_to or any(one.reminded_at for one in askings if one.person_id == approver_id)
-    return today_for(account.person, account.policy, request.recorded_at) if is_late and request.recorded_at else None
+    return (
+        today_for(account.person, account.policy, request.recorded_at)
+        if is_late and request.recorded_at
+        else None
+    )

@@ -92,9 +92,15 @@ class Timers:
     def _running(self, wait: Wait) -> Iterator[tuple[int, datetime]]:
         """Whose time may be up, and since when it has run."""
         timers = [(one.person_id, one.since) for one in wait.to_remind]
-        timers += [(wait.request.person_id, one.asked_at) for one in wait.open_questions if not one.reminded_at]
+        timers += [
+            (wait.request.person_id, one.asked_at) for one in wait.open_questions if not one.reminded_at
+        ]
         yield from (timer for timer in timers if self._may_be_up(self._remind_after, timer[1]))
-        passing = [(one.person_id, one.since) for one in wait.to_pass if self._may_be_up(self._escalate_after, one.since)]
+        passing = [
+            (one.person_id, one.since)
+            for one in wait.to_pass
+            if self._may_be_up(self._escalate_after, one.since)
+        ]
         yield from passing if passing and wait.route.next_place() is not None else ()
 
     def _may_be_up(self, days: int | None, since: datetime) -> bool:
@@ -108,4 +114,6 @@ class Timers:
 
     def _is_time_to_remind(self, person_id: int, since: datetime) -> bool:
         schedule = self._schedules.get(person_id)
-        return bool(schedule and schedule.is_at_work(self._now) and self._is_up(self._remind_after, person_id, since))
+        return bool(
+            schedule and schedule.is_at_work(self._now) and self._is_up(self._remind_after, person_id, since)
+        )

@@ -1,7 +1,7 @@
 """Naming someone to decide requests in your place for a period."""
 
 from collections.abc import Collection
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from sqlalchemy import bindparam, exists, insert, or_, select, update
@@ -19,11 +19,13 @@ from hrms.record import Sitting
 from hrms.tables import terms
 from hrms.wording import spoken_day
 
+NOTHING_TO_DELEGATE = "Nobody's requests come to you, so there is nothing to hand over."
+
 _LONGEST = timedelta(days=366)
 _FURTHEST = timedelta(days=731)
 _MOST_AT_ONCE = 10
 
-_EVER = select(*delegations.c["number", "person_id", "delegate_id", "first_day", "last_day"])
+_EVER = select(*delegations.c["number", "person_id", "delegate_id", "first_day", "last_day", "ended_at"])
 _STANDING = _EVER.where(
     delegations.c.ended_at.is_(None), delegations.c.last_day >= bindparam("from_day")
 ).order_by(delegations.c.first_day, delegations.c.number)
@@ -37,9 +39,20 @@ class Delegation(NamedTuple):
     delegate_id: int
     first_day: date  # where the person who delegates is
     last_day: date
+    ended_at: datetime | None = None
 
     def covers(self, day: date) -> bool:
         return self.first_day <= day <= self.last_day
+
+
+class Arrangement(NamedTuple):
+    """A delegation, as the two people are shown it."""
+
+    number: int
+    person: Person
+    delegate: Person
+    period: str
+    has_ended: bool
 
 
 class CannotDelegate(RecordError):
@@ -62,22 +75,24 @@ def delegate(sitting: Sitting, key: str, person_id: int, delegate_id: int, first
 def end_delegation(sitting: Sitting, number: int, actor_id: int) -> bool:
     """Either of the two may. False if it is neither's, or was ended before."""
     theirs = or_(delegations.c.person_id == actor_id, delegations.c.delegate_id == actor_id)
-    ending = update(delegations).where(delegations.c.number == number, delegations.c.ended_at.is_(None), theirs)
+    ending = update(delegations).where(
+        delegations.c.number == number, delegations.c.ended_at.is_(None), theirs
+    )
     if ended := bool(sitting.db.execute(ending.values(ended_at=sitting.now)).rowcount):
-        _issue(sitting, delegation_numbered(sitting, number), actor_id, ended=True)
+        _issue(sitting, _numbered(sitting, number), actor_id, ended=True)
     return ended
 
 
 def check_delegation(sitting: Sitting, person: Person, delegate_id: int, first: date, last: date) -> None:
     if not has_approvals(sitting, person):
-        raise CannotDelegate("delegate", "Nobody's requests come to you, so there is nothing to hand over.")
+        raise CannotDelegate("delegate", NOTHING_TO_DELEGATE)
     today = today_for(person, policy_history(sitting).current, sitting.now)
     _check_period(first, last, today)
     _check_delegate(sitting, person, find_person(sitting, delegate_id), max(first, today), last)
     standing = [one for one in given_by(sitting, [person.id]) if one.last_day >= today]
     for other in standing:
         if other.first_day <= last and first <= other.last_day:
-            name, period = person_by_id(sitting, other.delegate_id).name, period_of(other)
+            name, period = person_by_id(sitting, other.delegate_id).name, _period_of(other)
             raise CannotDelegate("first", f"{name} is already your delegate {period}. End that first.")
     if len(standing) >= _MOST_AT_ONCE:
         raise CannotDelegate("first", f"You can plan {_MOST_AT_ONCE} periods at most. End one first.")
@@ -106,11 +121,29 @@ def taken_by(sitting: Sitting, delegate_id: int) -> list[Delegation]:
     return [Delegation(*row) for row in rows]
 
 
-def delegation_numbered(sitting: Sitting, number: int) -> Delegation:
+def arrangements_of(sitting: Sitting, person: Person) -> list[Arrangement]:
+    """Those in force or to come in which they have either part."""
+    if not (standing := [*given_by(sitting, [person.id]), *taken_by(sitting, person.id)]):
+        return []
+    policy = policy_history(sitting).current
+    shown = ((one, _arrangement(sitting, one)) for one in standing)
+    return [it for one, it in shown if one.last_day >= today_for(it.person, policy, sitting.now)]
+
+
+def arrangement_numbered(sitting: Sitting, number: int) -> Arrangement:
+    return _arrangement(sitting, _numbered(sitting, number))
+
+
+def _arrangement(sitting: Sitting, one: Delegation) -> Arrangement:
+    person, delegate = person_by_id(sitting, one.person_id), person_by_id(sitting, one.delegate_id)
+    return Arrangement(one.number, person, delegate, _period_of(one), has_ended=one.ended_at is not None)
+
+
+def _numbered(sitting: Sitting, number: int) -> Delegation:
     return Delegation(*sitting.db.execute(_EVER.where(delegations.c.number == number)).one())
 
 
-def period_of(delegation: Delegation) -> str:
+def _period_of(delegation: Delegation) -> str:
     first, last = spoken_day(delegation.first_day), spoken_day(delegation.last_day)
     return f"on {first}" if first == last else f"from {first} to {last}"
 

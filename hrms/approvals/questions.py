@@ -29,7 +29,9 @@ def add_question(sitting: Sitting, key: str, request_id: str, asker_id: int, tex
 
 
 def add_answer(sitting: Sitting, number: int, text: str) -> None:
-    sitting.db.execute(update(questions).where(questions.c.number == number).values(answer=text[:MOST_CHARACTERS]))
+    sitting.db.execute(
+        update(questions).where(questions.c.number == number).values(answer=text[:MOST_CHARACTERS])
+    )
 
 
 def mark_question_reminded(sitting: Sitting, number: int) -> bool:
@@ -45,7 +47,9 @@ def questions_about(sitting: Sitting, *request_ids: str) -> list[Question]:
 
 def open_questions(sitting: Sitting) -> list[Question]:
     """About requests that someone still has."""
-    return _load(sitting, questions.c.answer.is_(None), questions.c.request_id.in_(select(askings.c.request_id)))
+    return _load(
+        sitting, questions.c.answer.is_(None), questions.c.request_id.in_(select(askings.c.request_id))
+    )
 
 
 def _load(sitting: Sitting, *conditions: ColumnElement[bool]) -> list[Question]:

@@ -58,12 +58,20 @@ class Roster:
         about = self.sitting.now.date()
         for some in _in_lots([one.id for one in self.people(person_ids) if one.id not in self._presence]):
             them = {one.id: one for one in self.people(some)}
-            absences = away(self.sitting, [*them.values()], about - 2 * ONE_DAY, about + _LONGEST_BREAK + 2 * ONE_DAY)
+            absences = away(
+                self.sitting, [*them.values()], about - 2 * ONE_DAY, about + _LONGEST_BREAK + 2 * ONE_DAY
+            )
             on_leave = {one.person_id for one in absences if self._is_on_leave(them[one.person_id], one)}
             periods = given_by(self.sitting, some)
-            delegates = {one.person_id: one.delegate_id for one in periods if one.covers(self.today(them[one.person_id]))}
+            delegates = {
+                one.person_id: one.delegate_id
+                for one in periods
+                if one.covers(self.today(them[one.person_id]))
+            }
             lost = unreachable(self.sitting)
-            self._presence |= {one: Presence(one not in lost, one in on_leave, delegates.get(one)) for one in some}
+            self._presence |= {
+                one: Presence(one not in lost, one in on_leave, delegates.get(one)) for one in some
+            }
 
     def today(self, person: Person) -> date:
         return today_for(person, self.policy, self.sitting.now)

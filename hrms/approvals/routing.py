@@ -1,4 +1,4 @@
-"""Who may decide a request now. It follows from the record and the time, so it is worked out at each click."""
+"""Who may decide a request now. It follows from the record and the time, and is worked out at each click."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -125,7 +125,9 @@ class Route:
 def route_of(roster: Roster, requester: Person, request: Request) -> Route:
     """Of the step that it awaits."""
     step, agreed = request.steps[request.step], _agreed(roster, request)
-    return Route(roster, requester, roster.today(requester), step, agreed, request.escalated_to, request.raised)
+    return Route(
+        roster, requester, roster.today(requester), step, agreed, request.escalated_to, request.raised
+    )
 
 
 def _agreed(roster: Roster, request: Request) -> frozenset[int]:

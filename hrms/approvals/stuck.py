@@ -56,7 +56,12 @@ def _stuck(sitting: Sitting) -> Select[Any]:
     held = exists().where(askings.c.request_id == requests.c.id)
     if lost := list(unreachable(sitting))[:_MOST_UNREACHABLE]:
         held = held.where(askings.c.person_id.not_in(lost))
-    signs = [~held, requests.c.raised, requests.c.escalated_to > 0, requests.c.recorded_at < sitting.now - _LONG]
+    signs = [
+        ~held,
+        requests.c.raised,
+        requests.c.escalated_to > 0,
+        requests.c.recorded_at < sitting.now - _LONG,
+    ]
     rank = case(*((sign, place) for place, sign in enumerate(signs))).label("rank")
     is_pending = (requests.c.status == "pending") & requests.c.voided_in.is_(None)
     return select(requests.c.id, requests.c.recorded_at, rank).where(is_pending, or_(*reversed(signs)))
@@ -68,8 +73,14 @@ def _described(sitting: Sitting, rows: Sequence[Row[Any]]) -> list[Stuck]:
     names = {one.id: one.name for one in Roster(sitting, policy_history(sitting).current).people(concerned)}
     return [
         Stuck(
-            one.id, one.reference, one.person_id, names.get(one.person_id, "Someone"), min(one.days),
-            list(WHY)[row.rank], [names[asked] for asked in one.asked if asked in names], row.recorded_at,
+            one.id,
+            one.reference,
+            one.person_id,
+            names.get(one.person_id, "Someone"),
+            min(one.days),
+            list(WHY)[row.rank],
+            [names[asked] for asked in one.asked if asked in names],
+            row.recorded_at,
         )
         for row in rows
         if (one := found.get(row.id))

@@ -59,7 +59,9 @@ def is_quiet_between(sitting: Sitting, then: Mark, now: Mark) -> bool:
     """Whatever this misses, such as a receipt that was committed late, the next period's survey finds."""
     if (then.period, then.unreachable) != (now.period, now.unreachable):
         return False
-    return not sitting.db.scalar(select(exists().where(receipts.c.id > then.last_receipt, _MAY_MOVE_REQUESTS)))
+    return not sitting.db.scalar(
+        select(exists().where(receipts.c.id > then.last_receipt, _MAY_MOVE_REQUESTS))
+    )
 
 
 def survey(sitting: Sitting) -> Survey:
@@ -67,7 +69,9 @@ def survey(sitting: Sitting) -> Survey:
     # A crash can leave a request approved but unbooked. Whatever enters its thread finishes it.
     found = Survey(misplaced=[one.id for one in pending if one.awaits_booking])
     waits = _waits(roster, [one for one in pending if one.awaits_decision])
-    moved = {one.request.id for one in waits if tuple(p.id for p in one.route.approvers()) != one.request.asked}
+    moved = {
+        one.request.id for one in waits if tuple(p.id for p in one.route.approvers()) != one.request.asked
+    }
     timers = Timers(roster, [one for one in waits if one.request.id not in moved])
     for wait in waits:
         request, stays = wait.request, wait.request.id not in moved
@@ -87,8 +91,14 @@ def remind(sitting: Sitting, found: Survey) -> None:
 
     def issue(request: Request, *, quiet: bool = False, **detail: object) -> None:
         log.issue(
-            sitting, "nudged", policy_version=version, actor_id=None, person_id=request.person_id,
-            request_id=request.id, quiet=quiet, **detail,
+            sitting,
+            "nudged",
+            policy_version=version,
+            actor_id=None,
+            person_id=request.person_id,
+            request_id=request.id,
+            quiet=quiet,
+            **detail,
         )
 
     for request, question in found.unanswered:
@@ -101,14 +111,22 @@ def remind(sitting: Sitting, found: Survey) -> None:
     for approver_id, theirs in by_approver.items():
         as_a_list = len(theirs) > _MOST_CARDS_AT_ONCE
         for place, request in enumerate(theirs):
-            issue(request, quiet=as_a_list and place > 0, approver=approver_id, step=request.step, as_a_list=as_a_list)
+            issue(
+                request,
+                quiet=as_a_list and place > 0,
+                approver=approver_id,
+                step=request.step,
+                as_a_list=as_a_list,
+            )
 
 
 def _waits(roster: Roster, requests: list[Request]) -> list[Wait]:
     if not requests:
         return []
     requesters = {one.id: one for one in roster.people(request.person_id for request in requests)}
-    managers = [terms.manager_id for one in requesters.values() for terms in one.terms[-2:] if terms.manager_id]
+    managers = [
+        terms.manager_id for one in requesters.values() for terms in one.terms[-2:] if terms.manager_id
+    ]
     above = [terms.manager_id for one in roster.people(managers) if (terms := one.terms[-1]).manager_id]
     roster.study([*managers, *filter(None, above), *(one for request in requests for one in request.asked)])
     asked, unanswered = every_asking(roster.sitting), defaultdict(list)

@@ -21,13 +21,19 @@ class Clash(NamedTuple):
     is_booked: bool = True
 
 
-def team_with_leave(sitting: Sitting, manager_id: int, first: date, last: date, *statuses: Status) -> list[Person]:
+def team_with_leave(
+    sitting: Sitting, manager_id: int, first: date, last: date, *statuses: Status
+) -> list[Person]:
     """Those of a manager's team who may be away between those days. The rest are not loaded."""
     team = select(terms.c.person_id).where(terms.c.manager_id == manager_id, terms.c.voided_in.is_(None))
     then = (requests.c.first_day <= last) & ((requests.c.last_day >= first) | requests.c.open_ended.is_(True))
     status = (requests.c.status + "").in_(statuses)  # bare, it would tempt SQLite to the index of statuses
-    found = everyone(sitting, among=select(requests.c.person_id).where(requests.c.person_id.in_(team), then, status))
-    return [one for one in found if manager_id in (one.terms_on(first).manager_id, one.terms_on(last).manager_id)]
+    found = everyone(
+        sitting, among=select(requests.c.person_id).where(requests.c.person_id.in_(team), then, status)
+    )
+    return [
+        one for one in found if manager_id in (one.terms_on(first).manager_id, one.terms_on(last).manager_id)
+    ]
 
 
 def clashes(absences: Iterable[Absence], person_id: int, days: Days) -> list[Clash]:
@@ -38,4 +44,6 @@ def clashes(absences: Iterable[Absence], person_id: int, days: Days) -> list[Cla
 
 def _shared(absence: Absence, days: Days) -> Days:
     both = ((day, absence.days[day]) for day in absence.days.keys() & days.keys())
-    return {day: "full" if part == "some" else part for day, part in both if {days[day], part} != {"am", "pm"}}
+    return {
+        day: "full" if part == "some" else part for day, part in both if {days[day], part} != {"am", "pm"}
+    }

@@ -16,7 +16,9 @@ def approvers(sitting: Sitting, requester: Person, policy: Policy, step: Step) -
     return approvers_in_turn(sitting, requester, policy, [step])[0]
 
 
-def approvers_in_turn(sitting: Sitting, requester: Person, policy: Policy, steps: Sequence[Step]) -> list[list[Person]]:
+def approvers_in_turn(
+    sitting: Sitting, requester: Person, policy: Policy, steps: Sequence[Step]
+) -> list[list[Person]]:
     """For each step, as things stand today."""
     roster = Roster(sitting, policy)
     found: list[list[Person]] = []

@@ -77,7 +77,9 @@ def query(sitting: Sitting, request_id: str, step: int, approver_id: int, key: s
     writer, request = _locked(sitting, request_id, approver_id)
     if not any(one.id == key for one in questions.questions_about(sitting, request_id)):
         _check_authority(writer, request, step, approver_id)
-        writer.issue(request, "queried", question=questions.add_question(sitting, key, request_id, approver_id, text))
+        writer.issue(
+            request, "queried", question=questions.add_question(sitting, key, request_id, approver_id, text)
+        )
     return request
 
 

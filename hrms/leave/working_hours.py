@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
+from itertools import accumulate
 
 from hrms.calendars.days import ONE_DAY, Half, dates_between
 from hrms.calendars.work_calendar import WorkCalendar, load_company_holidays, today_for
@@ -26,11 +27,7 @@ class Schedule:
 
     def has_worked(self, days: Fraction | int, since: datetime, now: datetime) -> bool:
         """One working day after 15:00 on a Friday is 15:00 on the Monday, whatever the clocks do."""
-        worked = Fraction(0)
-        for share in self._shares(since, now):
-            if (worked := worked + share) >= days:
-                return True
-        return False
+        return any(worked >= days for worked in accumulate(self._shares(since, now)))
 
     def hours_on(self, day: date) -> list[tuple[datetime, datetime]]:
         """The start and end of each half that they work. A few hours of leave have no stated time."""
@@ -55,7 +52,9 @@ class Schedule:
                 yield Fraction(inside // _SECOND, (end - start) // _SECOND * halves)
 
 
-def schedules(sitting: Sitting, people: Sequence[Person], since: datetime | None = None) -> dict[int, Schedule]:
+def schedules(
+    sitting: Sitting, people: Sequence[Person], since: datetime | None = None
+) -> dict[int, Schedule]:
     """By id. They know of leave from `since` until now."""
     policy, holidays = policy_history(sitting).current, load_company_holidays(sitting)
     first, last = (since or sitting.now).astimezone(UTC).date(), sitting.now.astimezone(UTC).date()

@@ -1,0 +1,81 @@
+"""Telling people of a request that is left waiting."""
+
+from dataclasses import dataclass
+
+from bot.jobs.announcing import Announcer
+from bot.jobs.kinds import Command
+from bot.parts import Kit
+from bot.slack.blocks import Message, bold, bullets, footnote, paragraph, say, small_print
+from bot.slack.request_cards import one_line
+from bot.slack.text import plain_text
+from graph.views import RequestView, own_request
+from graph.waiting import search, to_decide
+from hrms.approvals.askings import count_asked_of
+from hrms.people.person import Person
+from hrms.receipts import Receipt
+from hrms.wording import counted
+
+_MOST_LISTED = 10
+_MOST_BROUGHT_BACK = 5
+
+
+@dataclass(frozen=True)
+class Chasing:
+    kit: Kit
+    announcer: Announcer
+
+    def remind(self, receipt: Receipt) -> bool:
+        """Once: someone who can't be reached goes without, and the request goes round them."""
+        if "question" in receipt.detail:
+            self.announcer.bring_to_employee(receipt, "Reminder: there is a question about your request")
+        elif receipt.detail["as_a_list"]:
+            self._list(receipt, receipt.detail["approver"])
+        else:
+            self.announcer.bring_to_approvers(receipt, [receipt.detail["approver"]], "Reminder")
+        return True
+
+    def tell_of_escalation(self, receipt: Receipt) -> bool:
+        self._tell_employee(receipt, "has had no answer, so I have taken it further")
+        return True
+
+    def tell_of_raising(self, receipt: Receipt) -> bool:
+        """Those in HR who are new to it get their card as anyone does who is asked."""
+        self.announcer.bring_to_approvers(receipt, receipt.detail["approvers"], "Urgent")
+        self._tell_employee(receipt, "is still undecided and the leave is close, so I have raised it with HR")
+        return True
+
+    def bring_back(self, job: Command, person: Person) -> Message:
+        words = plain_text(job.rest).removeprefix("@")
+        with self.kit.record.open() as sitting:
+            found, more = search(sitting, person.id, words, _MOST_BROUGHT_BACK)
+        for request in found:
+            self.announcer.post_for_approver(f"{job.key}:{request.id}", request.id, person.id, request.step)
+            self.announcer.redraw(request.id)
+        if not found:
+            return say(f"No request {'with that name or reference ' if words else ''}is waiting for you.")
+        rest = f" Those are the soonest; {more:,} more wait. Add a name to get someone's." if more else ""
+        return say(f"I have sent you {counted(len(found), 'request')} in our messages.{rest}")
+
+    def _list(self, receipt: Receipt, approver_id: int) -> None:
+        with self.kit.record.open() as sitting:
+            views, total = to_decide(sitting, approver_id, _MOST_LISTED), count_asked_of(sitting, approver_id)
+        if views:
+            self.kit.tell(f"receipt:{receipt.id}:list", approver_id, _reminder_of_several(views, total))
+
+    def _tell_employee(self, receipt: Receipt, what: str) -> None:
+        assert receipt.request_id
+        assert receipt.person_id
+        with self.kit.record.open() as sitting:
+            view = own_request(sitting, receipt.request_id, receipt.person_id)
+        if view and view.status == "pending" and view.waiting_for:
+            news = f"Your request {view.reference} {what}"
+            message = Message(news, [paragraph(f"{news}. {view.waiting_for} can decide it now.")])
+            self.kit.tell(f"receipt:{receipt.id}:employee", receipt.person_id, message)
+
+
+def _reminder_of_several(views: list[RequestView], total: int) -> Message:
+    news = f"Reminder: {counted(total, 'request')} waiting for your decision"
+    lines = bullets([bold(view.employee), f": {one_line(view)} · {view.reference}"] for view in views)
+    more = footnote(f"and {total - len(views):,} more" if total > len(views) else "")
+    how = small_print("Decide them on my Home tab, or get their cards with /hr waiting.")
+    return Message(news, [paragraph(bold(f"⏰ {news}")), lines, *more, how])

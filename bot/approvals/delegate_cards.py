@@ -1,0 +1,57 @@
+"""How delegations look: the form, the list, and the news of one."""
+
+from datetime import date
+
+from bot.approvals import controls
+from bot.slack.blocks import Block, Message, bold, button, buttons, capped, footnote, paragraph, row, small_print
+from bot.slack.fields import date_picker, field, modal, person_picker
+from hrms.approvals.delegations import Arrangement
+
+_WHAT_IT_MEANS = "They see and decide what would come to you, and what is waiting then. Never their own leave."
+
+
+def delegate_form(today: date) -> Block:
+    blocks = [
+        field("delegate", "Delegate", person_picker(), hint=_WHAT_IT_MEANS),
+        field("first", "First day", date_picker(today)),
+        field("last", "Last day", date_picker(None), hint="After it, whatever is still waiting comes back to you."),
+    ]
+    return modal(controls.DELEGATE_FORM, "Name a delegate", "Save", "", blocks)
+
+
+def arrangement_blocks(arrangements: list[Arrangement], person_id: int, most: int) -> list[Block]:
+    shown, more = capped(arrangements, most)
+    rows = [row(_sentence(one, person_id), _end_button(one)) for one in shown]
+    return [*rows, *footnote(more and f"{more}: see /hr delegate")]
+
+
+def delegate_button() -> Block:
+    return button("Name a delegate", controls.DELEGATE, "new")
+
+
+def overview(arrangements: list[Arrangement], person_id: int) -> Message:
+    rows = arrangement_blocks(arrangements, person_id, most=40) or [paragraph("You have no delegate.")]
+    otherwise = small_print("While you are on leave with no delegate, requests go to the next in line.")
+    return Message("Your delegates", [*rows, buttons(delegate_button()), otherwise])
+
+
+def begun_notice(arrangement: Arrangement, person_id: int) -> Message:
+    news = _sentence(arrangement, person_id)
+    is_delegate = person_id == arrangement.delegate.id
+    after = "I'll send you each one that needs a decision." if is_delegate else "I have told them."
+    return Message(news, [paragraph(bold(news), f"\n{after}"), buttons(_end_button(arrangement))])
+
+
+def ended_notice(arrangement: Arrangement, person_id: int) -> Message:
+    news = f"Ended: {_sentence(arrangement, person_id)}"
+    return Message(news, [paragraph(news)])
+
+
+def _sentence(arrangement: Arrangement, person_id: int) -> str:
+    if person_id == arrangement.delegate.id:
+        return f"You decide requests in place of {arrangement.person.name} {arrangement.period}."
+    return f"{arrangement.delegate.name} decides requests in your place {arrangement.period}."
+
+
+def _end_button(arrangement: Arrangement) -> Block:
+    return button("End", controls.END_DELEGATION, str(arrangement.number))

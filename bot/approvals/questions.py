@@ -1,0 +1,103 @@
+"""An approver asks the employee for more, and the answer comes back on the card."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from slack_bolt import Ack, App
+
+from bot.approvals import controls
+from bot.approvals.controls import AnswerTarget
+from bot.jobs.announcing import Announcer
+from bot.jobs.kinds import Advance
+from bot.parts import Kit
+from bot.slack.blocks import Block, bold, paragraph, quotation
+from bot.slack.controls import Target
+from bot.slack.fields import entered, field, modal, text_box, tidied
+from bot.slack.identity import Stranger
+from bot.slack.incoming import Payload, click_key, target_of
+from bot.slack.request_cards import one_line
+from graph.leave.actions import Action, Answer, Ask
+from graph.views import decidable_request, own_request
+from hrms.approvals.questions import MOST_CHARACTERS
+from hrms.receipts import Receipt
+from hrms.record import Sitting
+
+
+@dataclass(frozen=True)
+class Questions:
+    kit: Kit
+    announcer: Announcer
+
+    def listen(self, app: App) -> None:
+        app.action(controls.ASK)(self._ask_clicked)
+        app.action(controls.ANSWER)(self._answer_clicked)
+        app.view(controls.ASK_FORM)(self._ask_submitted)
+        app.view(controls.ANSWER_FORM)(self._answer_submitted)
+
+    def tell_employee(self, receipt: Receipt) -> bool:
+        self.announcer.bring_to_employee(receipt, "There is a question about your request")
+        return True
+
+    def tell_approvers(self, receipt: Receipt) -> bool:
+        self.announcer.bring_to_approvers(receipt, receipt.detail["approvers"], "Answered")
+        return True
+
+    def _ask_clicked(self, ack: Ack, body: Payload) -> None:
+        self._open(body, _ask_form)
+        ack()
+
+    def _answer_clicked(self, ack: Ack, body: Payload) -> None:
+        self._open(body, _answer_form)
+        ack()
+
+    def _ask_submitted(self, ack: Ack, body: Payload) -> None:
+        target = Target.model_validate_json(body["view"]["private_metadata"])
+        self._send(ack, body, target, lambda text: Ask(step=target.step, text=text))
+
+    def _answer_submitted(self, ack: Ack, body: Payload) -> None:
+        target = AnswerTarget.model_validate_json(body["view"]["private_metadata"])
+        self._send(ack, body, target, lambda text: Answer(question=target.question, text=text))
+
+    def _open(self, body: Payload, draw: Callable[[Sitting, Target, int], Block | None]) -> None:
+        target, person = target_of(body), self.kit.identity.person_for(body["user"]["id"])
+        with self.kit.record.open() as sitting:
+            form = None if isinstance(person, Stranger) else draw(sitting, target, person.id)
+        if form:
+            self.kit.client.views_open(trigger_id=body["trigger_id"], view=form)
+        else:
+            self._advance(body, target, None)
+
+    def _send(self, ack: Ack, body: Payload, target: Target, saying: Callable[[str], Action]) -> None:
+        if text := tidied(entered(body["view"])["text"])[:MOST_CHARACTERS]:
+            self._advance(body, target, saying(text))
+            ack()
+        else:
+            ack(response_action="errors", errors={"text": "Write something, or press Cancel."})
+
+    def _advance(self, body: Payload, target: Target, action: Action | None) -> None:
+        key, user = click_key(body), body["user"]["id"]
+        self.kit.queue.add(Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action))
+
+
+def _ask_form(sitting: Sitting, target: Target, person_id: int) -> Block | None:
+    if (view := decidable_request(sitting, target.request, person_id, target.step)) is None:
+        return None
+    hint = f"{view.employee} will see it, and so will anyone else who may decide."
+    blocks = [
+        paragraph(bold(view.employee), f"\n{one_line(view)}"),
+        field("text", "Question", text_box(None, MOST_CHARACTERS, multiline=True), hint=hint),
+    ]
+    return modal(controls.ASK_FORM, "Ask for more", "Send", target.packed(), blocks)
+
+
+def _answer_form(sitting: Sitting, target: Target, person_id: int) -> Block | None:
+    view = own_request(sitting, target.request, person_id)
+    if view is None or (question := view.open_question) is None:
+        return None
+    blocks = [
+        paragraph(bold(f"{question.asker} asked about {view.reference}:")),
+        quotation(question.question),
+        field("text", "Answer", text_box(None, MOST_CHARACTERS, multiline=True), hint="Whoever decides will see it."),
+    ]
+    about = AnswerTarget(request=view.id, channel=target.channel, question=question.number)
+    return modal(controls.ANSWER_FORM, "Answer a question", "Send", about.packed(), blocks)
