@@ -1,6 +1,19 @@
 """The record's tables. They hold facts; no balance is stored anywhere."""
 
-from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, MetaData, Table, Text, false, true
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    false,
+    true,
+)
 
 from hrms.columns import CONSTRAINT_NAMES, Exact, Instant
 

@@ -3,18 +3,36 @@
 from datetime import date
 
 from bot.approvals import controls
-from bot.slack.blocks import Block, Message, bold, button, buttons, capped, footnote, paragraph, row, small_print
+from bot.slack.blocks import (
+    Block,
+    Message,
+    bold,
+    button,
+    buttons,
+    capped,
+    footnote,
+    paragraph,
+    row,
+    small_print,
+)
 from bot.slack.fields import date_picker, field, modal, person_picker
 from hrms.approvals.delegations import Arrangement
 
-_WHAT_IT_MEANS = "They see and decide what would come to you, and what is waiting then. Never their own leave."
+_WHAT_IT_MEANS = (
+    "They see and decide what would come to you, and what is waiting then. Never their own leave."
+)
 
 
 def delegate_form(today: date) -> Block:
     blocks = [
         field("delegate", "Delegate", person_picker(), hint=_WHAT_IT_MEANS),
         field("first", "First day", date_picker(today)),
-        field("last", "Last day", date_picker(None), hint="After it, whatever is still waiting comes back to you."),
+        field(
+            "last",
+            "Last day",
+            date_picker(None),
+            hint="After it, whatever is still waiting comes back to you.",
+        ),
     ]
     return modal(controls.DELEGATE_FORM, "Name a delegate", "Save", "", blocks)
 

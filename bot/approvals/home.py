@@ -20,7 +20,7 @@ def waiting_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     if not has_approvals(sitting, person):
         return []
     shown, more = waiting_for(sitting, person.id, _MOST_REQUESTS)
-    rest = f"and {more:,} more, which start later. They move up as you decide; /hr waiting NAME gets anyone's now."
+    rest = f"and {more:,} more, starting later. They move up as you decide, or try /hr waiting NAME."
     arrangements = arrangement_blocks(arrangements_of(sitting, person), person.id, _MOST_DELEGATIONS)
     invitation = "Going away?" if shown or more else "Nothing is waiting for your decision."
     return [

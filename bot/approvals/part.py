@@ -26,9 +26,15 @@ def part(kit: Kit, announcer: Announcer) -> Part:
     def move_on() -> None:
         with kit.record.open() as sitting:
             due = watch.due(sitting)[:_MOST_MOVED_AT_ONCE]
-        kit.queue.add(*(Advance(key=f"due:{uuid.uuid4()}", request_id=one, action=action) for one, action in due))
+        kit.queue.add(
+            *(Advance(key=f"due:{uuid.uuid4()}", request_id=one, action=action) for one, action in due)
+        )
 
-    questions, chasing, delegating = Questions(kit, announcer), Chasing(kit, announcer), Delegating(kit, move_on)
+    questions, chasing, delegating = (
+        Questions(kit, announcer),
+        Chasing(kit, announcer),
+        Delegating(kit, move_on),
+    )
 
     def listen(app: App) -> None:
         questions.listen(app)
@@ -38,7 +44,9 @@ def part(kit: Kit, announcer: Announcer) -> Part:
         listen,
         jobs={Delegate: delegating.begin, EndDelegation: delegating.end},
         commands={
-            "waiting": SlashCommand(chasing.bring_back, "get the requests that wait for you; add a name for theirs"),
+            "waiting": SlashCommand(
+                chasing.bring_back, "get the requests that wait for you; add a name for theirs"
+            ),
             "delegate": SlashCommand(delegating.overview, "name someone to decide requests in your place"),
         },
         receipts={

@@ -76,7 +76,9 @@ class Questions:
 
     def _advance(self, body: Payload, target: Target, action: Action | None) -> None:
         key, user = click_key(body), body["user"]["id"]
-        self.kit.queue.add(Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action))
+        self.kit.queue.add(
+            Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action)
+        )
 
 
 def _ask_form(sitting: Sitting, target: Target, person_id: int) -> Block | None:
@@ -97,7 +99,12 @@ def _answer_form(sitting: Sitting, target: Target, person_id: int) -> Block | No
     blocks = [
         paragraph(bold(f"{question.asker} asked about {view.reference}:")),
         quotation(question.question),
-        field("text", "Answer", text_box(None, MOST_CHARACTERS, multiline=True), hint="Whoever decides will see it."),
+        field(
+            "text",
+            "Answer",
+            text_box(None, MOST_CHARACTERS, multiline=True),
+            hint="Whoever decides will see it.",
+        ),
     ]
     about = AnswerTarget(request=view.id, channel=target.channel, question=question.number)
     return modal(controls.ANSWER_FORM, "Answer a question", "Send", about.packed(), blocks)

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 
 from bot.jobs.kinds import Advance
-from graph.leave.actions import Reassign
-from hrms.leave.cover import news_for_cover
 from bot.parts import Kit
 from bot.slack.blocks import Message
 from bot.slack.draft_cards import draft_card, superseded_card
 from bot.slack.news import news_message
 from bot.slack.request_cards import approver_card, cover_notice, employee_card, unreachable_notice
 from bot.slack.sender import Card
+from graph.leave.actions import Reassign
 from graph.news import DoneForThem, news_of
 from graph.threads import Threads
 from graph.views import DecisionView, RequestView, approver_view, decidable_request, employee_view
+from hrms.leave.cover import news_for_cover
 from hrms.leave.requests import request_by_id
 from hrms.receipts import Receipt
 
@@ -28,7 +28,9 @@ class Announcer:
         card = Card(request_id)
         self.kit.sender.post(key, channel, self._draw(card), card)
 
-    def post_for_approver(self, key: str, request_id: str, approver_id: int, step: int, why: str = "") -> bool | None:
+    def post_for_approver(
+        self, key: str, request_id: str, approver_id: int, step: int, why: str = ""
+    ) -> bool | None:
         """Whether they were reached, or None if it isn't theirs to decide. `why` leads the notification."""
         with self.kit.record.open() as sitting:
             view = approver_view(sitting, request_id, approver_id, step)
@@ -76,7 +78,9 @@ class Announcer:
     def _ask_approvers(self, receipt: Receipt) -> bool:
         assert receipt.request_id
         step, asked = receipt.detail["step"], receipt.detail["approvers"]
-        reached = {one: self.post_for_approver(_key(receipt, one), receipt.request_id, one, step) for one in asked}
+        reached = {
+            one: self.post_for_approver(_key(receipt, one), receipt.request_id, one, step) for one in asked
+        }
         with self.kit.record.open() as sitting:
             request = request_by_id(sitting, receipt.request_id)
         if request.batch and request.awaits_decision:
@@ -90,7 +94,9 @@ class Announcer:
     def _go_round(self, receipt: Receipt, lost: list[int]) -> None:
         """They are now down as unreachable, so they keep the request only if there is nobody else."""
         assert receipt.request_id
-        self.kit.queue.add(Advance(key=f"reroute:{receipt.id}", request_id=receipt.request_id, action=Reassign()))
+        self.kit.queue.add(
+            Advance(key=f"reroute:{receipt.id}", request_id=receipt.request_id, action=Reassign())
+        )
         with self.kit.record.open() as sitting:
             view = decidable_request(sitting, receipt.request_id, lost[0], receipt.detail["step"])
         if view and lost == receipt.detail["approvers"]:
@@ -101,7 +107,9 @@ class Announcer:
         with self.kit.record.open() as sitting:
             everyone, for_cover = news_of(sitting, receipt), news_for_cover(sitting, receipt)
         if for_cover:
-            self.kit.tell(_key(receipt, for_cover.cover_id, "cover"), for_cover.cover_id, cover_notice(for_cover))
+            self.kit.tell(
+                _key(receipt, for_cover.cover_id, "cover"), for_cover.cover_id, cover_notice(for_cover)
+            )
         for person_id, news in everyone:
             self._send(receipt, person_id, news_message(news))
             if isinstance(news, DoneForThem) and news.request.is_open:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from hrms.approvals.team import clashes
 from hrms.calendars.days import Days
 from hrms.leave.absences import away
+from hrms.leave.account import load_account
 from hrms.leave.proposals import Proposal
+from hrms.leave.requests import request_by_id
 from hrms.people.directory import find_person
 from hrms.people.person import Person
-from hrms.leave.account import load_account
-from hrms.leave.requests import request_by_id
 from hrms.receipts import Receipt
 from hrms.record import Sitting
 from hrms.wording import spoken_days
@@ -53,7 +53,12 @@ def news_for_cover(sitting: Sitting, receipt: Receipt) -> CoverNews | None:
     if max(days, default=date.min) < account.today or any(one.cover_id == leave.cover_id for one in moves):
         return None
     shown: Days = {day: "full" if isinstance(part, int) else part for day, part in days.items()}
-    return CoverNews(leave.cover_id, account.person.name, spoken_days(shown, account.calendar.is_worked), is_needed=leave.status == "approved")
+    return CoverNews(
+        leave.cover_id,
+        account.person.name,
+        spoken_days(shown, account.calendar.is_worked),
+        is_needed=leave.status == "approved",
+    )
 
 
 def also_away(sitting: Sitting, cover: Person, person_id: int, days: Days) -> str | None:
