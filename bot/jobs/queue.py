@@ -83,11 +83,11 @@ class Queue:
 
     def wait_for(self, key: str) -> None:
         """Until that job has run, but not for so long that one stuck job would hold up another lane."""
-        deadline = time.monotonic() + _WAIT_SECONDS
-        while time.monotonic() < deadline and self._client.list_workflows(
-            workflow_ids=[key], status=["ENQUEUED", "PENDING"], load_input=False, load_output=False
-        ):
-            time.sleep(0.05)
+        self._wait_while_unfinished([key])
+
+    def wait_until_idle(self) -> None:
+        """Until no job is left, or for as long as `wait_for` would."""
+        self._wait_while_unfinished(None)
 
     def count_dead(self) -> int:
         return len(self._dead(load_input=False))
@@ -136,6 +136,13 @@ class Queue:
             load_output=False,
         ):
             self._client.delete_workflows([job.workflow_id for job in finished])
+
+    def _wait_while_unfinished(self, keys: list[str] | None) -> None:
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while time.monotonic() < deadline and self._client.list_workflows(
+            workflow_ids=keys, status=["ENQUEUED", "PENDING"], limit=1, load_input=False, load_output=False
+        ):
+            time.sleep(0.05)
 
     def _dead(self, *, load_input: bool) -> list[WorkflowStatus]:
         listing = partial(self._client.list_workflows, load_input=False, load_output=False)
