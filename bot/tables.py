@@ -1,8 +1,8 @@
 """The bot's own tables."""
 
-from sqlalchemy import Column, Float, Integer, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, Float, Integer, MetaData, Table, Text
 
-from hrms.columns import CONSTRAINT_NAMES
+from hrms.columns import CONSTRAINT_NAMES, Instant
 
 metadata = MetaData(naming_convention=CONSTRAINT_NAMES)
 
@@ -11,7 +11,8 @@ posts = Table(
     "slack_posts",
     metadata,
     Column("number", Integer, primary_key=True),
-    Column("key", Text, nullable=False, unique=True),
+    # In byte order, so that the keys with one prefix lie together in the index.
+    Column("key", Text().with_variant(Text(collation="C"), "postgresql"), nullable=False, unique=True),
     Column("channel", Text, nullable=False, index=True),
     Column("ts", Text),  # NULL until Slack's reply has been heard
     Column(
@@ -22,6 +23,36 @@ posts = Table(
     Column("request_id", Text, index=True),
     Column("approver_id", Integer),  # NULL on the employee's own card
     Column("step", Integer),
+)
+
+# What Slack last said of each person in the workspace. Whose account it is follows from the address.
+accounts = Table(
+    "slack_accounts",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("email", Text, index=True),  # in lower case
+    Column("name", Text, nullable=False),
+    Column("zone", Text),
+    Column("is_guest", Boolean, nullable=False),
+    Column("is_deactivated", Boolean, nullable=False),
+    Column("heard_at", Float, nullable=False),  # Unix time at which Slack was asked
+    Column("in_doubt", Boolean, nullable=False),  # an event has said otherwise since
+    Column("channel", Text, index=True),  # their DM with the bot
+    Column("is_closed", Boolean, nullable=False),  # Slack refused that DM
+)
+
+# One row: how far the reading of Slack's member list has got.
+listing = Table(
+    "slack_listing",
+    metadata,
+    Column("stage", Text, nullable=False),
+    Column("cursor", Text),
+    Column("steps", Integer, nullable=False),
+    Column("is_wanted", Boolean, nullable=False),
+    Column("occasion", Text, nullable=False),  # the day, and the last change of people, when it began
+    Column("begun_at", Float, nullable=False),  # Unix time
+    Column("not_before", Float, nullable=False),  # Unix time
+    Column("read_at", Instant),  # when a list was last read to its end
 )
 
 job_counter = Table("job_counter", metadata, Column("value", Integer, nullable=False))

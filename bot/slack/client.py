@@ -10,6 +10,18 @@ from bot.errors import SetupError
 from bot.settings import Settings
 
 UNREACHABLE = {"users_not_found", "user_not_found", "user_disabled", "user_not_visible"}
+# The bot can't post in that conversation, and waiting won't change that.
+CLOSED = UNREACHABLE | {
+    "cannot_dm_bot",
+    "channel_not_found",
+    "is_archived",
+    "is_inactive",
+    "not_in_channel",
+    "restricted_action",
+    "restricted_action_read_only_channel",
+    "restricted_action_thread_only_channel",
+    "user_not_in_channel",
+}
 
 _TIMEOUT_SECONDS = 10
 _PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited"}

@@ -1,8 +1,57 @@
 """Who can't be messaged, as Slack last said. Requests go round them."""
 
+from collections.abc import Collection
+from typing import Literal
+
+from sqlalchemy import Column, ForeignKey, Table, Text, delete, select
+
 from hrms.record import Sitting
+from hrms.tables import metadata, people
+from hrms.upserts import upsert
+
+Why = Literal["not_in_slack", "deactivated", "no_dm"]
+
+WHY: dict[Why, str] = {
+    "not_in_slack": "has no Slack account at their address",
+    "deactivated": "is deactivated in Slack",
+    "no_dm": "can't be messaged in Slack",
+}
+
+_MOST_IDS_IN_A_QUERY = 500
+
+_marks = Table(
+    "unreachable_people",
+    metadata,
+    Column("person_id", ForeignKey("people.id"), primary_key=True),
+    Column("email", Text, nullable=False),  # the address that was tried: the mark goes when that is corrected
+    Column("why", Text, nullable=False),
+)
+_ADDRESS_NOW = select(people.c.email).where(people.c.id == _marks.c.person_id).scalar_subquery()
+_STANDING = select(_marks.c.person_id, _marks.c.why).where(_marks.c.email == _ADDRESS_NOW)
 
 
-def unreachable(sitting: Sitting) -> dict[int, str]:
-    """Each one's id, and why."""
-    return {}
+def unreachable(sitting: Sitting, among: Collection[int] | None = None) -> dict[int, Why]:
+    """Each one's id, and why. Some may have left the company."""
+    if among is None:
+        return {row.person_id: row.why for row in sitting.db.execute(_STANDING)}
+    if len(among) > _MOST_IDS_IN_A_QUERY:
+        everyone = unreachable(sitting)
+        return {person_id: everyone[person_id] for person_id in among if person_id in everyone}
+    rows = sitting.db.execute(_STANDING.where(_marks.c.person_id.in_(among)))
+    return {row.person_id: row.why for row in rows}
+
+
+def mark_unreachable(sitting: Sitting, person_id: int, why: Why, email: str | None = None) -> None:
+    """`email` is the address that was tried, if it may no longer be the one on record."""
+    tried = email or sitting.db.scalar(select(people.c.email).where(people.c.id == person_id))
+    mark = upsert(sitting.db, _marks).values(person_id=person_id, email=tried, why=why)
+    sitting.db.execute(
+        mark.on_conflict_do_update(index_elements=["person_id"], set_={"email": tried, "why": why})
+    )
+
+
+def mark_reachable(sitting: Sitting, person_id: int) -> None:
+    """It takes no lock for someone who was reachable already."""
+    is_theirs = _marks.c.person_id == person_id
+    if sitting.db.scalar(select(_marks.c.why).where(is_theirs)):
+        sitting.db.execute(delete(_marks).where(is_theirs))

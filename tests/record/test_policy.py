@@ -20,28 +20,28 @@ from tests.support.company import POLICY, days
         (
             "notice_days",
             "notice_day",
-            "Line 13: leave_types.vacation.notice_day: no such key; did you mean notice_days?",
+            "Line 14: leave_types.vacation.notice_day: no such key; did you mean notice_days?",
         ),
         ("    notice_days: 7", "notice_days: 7\n  x:", "Line"),
         ("Asia/Kolkata", "Mumbai", "Line 2: timezone: 'Mumbai' is not a time zone"),
-        ("GB-ENG", "GB-XX", "Line 6: locations.leeds.holidays: GB has no region 'XX'; it has ENG"),
+        ("GB-ENG", "GB-XX", "Line 7: locations.leeds.holidays: GB has no region 'XX'; it has ENG"),
         ("GB-ENG", "Narnia", "no public calendar for 'Narnia'"),
         (
             '"03-31"',
             '"02-29"',
-            "Line 12: leave_types.vacation.carry_over.expires: '02-29' is not a day of every year",
+            "Line 13: leave_types.vacation.carry_over.expires: '02-29' is not a day of every year",
         ),
         (
             "days_per_year: 3",
             "days_per_year: -3",
-            "Line 16: leave_types.casual.days_per_year: should be from 0 to 3660 days",
+            "Line 17: leave_types.casual.days_per_year: should be from 0 to 3660 days",
         ),
-        ("{days_per_year: 3}", "{}", "Line 16: leave_types.casual.days_per_year: this key is needed"),
-        ("[manager, hr]", "manager", "Line 17: leave_types.study.approval: write a list"),
-        ("approval: []", "approval: ", "Line 15: leave_types.sick.approval: write a list"),
+        ("{days_per_year: 3}", "{}", "Line 17: leave_types.casual.days_per_year: this key is needed"),
+        ("[manager, hr]", "manager", "Line 18: leave_types.study.approval: write a list"),
+        ("approval: []", "approval: ", "Line 16: leave_types.sick.approval: write a list"),
         ("[earned]", "[Sick]", "'sick' names both vacation and sick"),
-        ("  casual:", "  sick:", "Line 16: sick is already set on line 15"),
-        ("  pune", "\tpune", "Line 5: this is not valid YAML"),
+        ("  casual:", "  sick:", "Line 17: sick is already set on line 16"),
+        ("  pune", "\tpune", "Line 6: this is not valid YAML"),
         (POLICY, f"```yaml\n{POLICY}```", "Remove the ``` lines"),
         (POLICY, "just words", "This is not a policy"),
         (POLICY, "a: &a [*a]", "an alias refers to itself"),
@@ -55,7 +55,7 @@ def test_a_mistake_is_named_with_its_line(right, wrong, message):
 
 
 def with_keys(keys):
-    """They are the casual type's, on line 16."""
+    """They are the casual type's, on line 17."""
     return POLICY.replace("{days_per_year: 3}", f"{{days_per_year: 3, {keys}}}")
 
 
@@ -91,7 +91,7 @@ SLIPS = {
 
 @pytest.mark.parametrize("keys", SLIPS)
 def test_a_slip_in_a_leave_type_gets_its_cure(keys):
-    with pytest.raises(RecordError, match=rf"^Line 16: leave_types\.casual\.\S*{re.escape(SLIPS[keys])}"):
+    with pytest.raises(RecordError, match=rf"^Line 17: leave_types\.casual\.\S*{re.escape(SLIPS[keys])}"):
         parse_policy(with_keys(keys))
 
 
@@ -127,7 +127,7 @@ IDLE = {
 def test_a_key_with_no_effect_is_stored_with_a_warning(company):
     for keys, warning in IDLE.items():
         (caution,) = company.apply(with_keys(keys)).cautions
-        assert caution.startswith(f"Line 16: leave_types.casual.{warning}")
+        assert caution.startswith(f"Line 17: leave_types.casual.{warning}")
 
 
 def test_a_key_that_has_an_effect_on_somebody_gets_no_warning(company):
