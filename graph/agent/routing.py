@@ -14,6 +14,9 @@ _NEXT_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _TICKETS = re.compile(r"\bT-\d+\b|\bmy (?:open |hr )*tickets?\b(?!\s+(?:to|for)\b)", re.IGNORECASE)
+_HEARD_BACK = re.compile(
+    r"(?:has|did) hr (?:repl\w+|answer\w*|respond\w*|g[eo]t back)(?: to)?(?: me)?(?: yet)?\W*", re.IGNORECASE
+)
 _TRAVEL = re.compile(r"\b(?:expense|reimburs|claim|flight|train|plane|parking|conference)", re.IGNORECASE)
 # About pay, but nothing that a payslip says.
 _PAY_POLICY = re.compile(
@@ -26,6 +29,8 @@ _NAMES_A_PAYSLIP = re.compile(r"slip|stub|how much|\bnet\b|take.?home", re.IGNOR
 
 def asks_in(text: str, whole: Reading, reader: Reader, writer: Writer) -> list[Ask]:
     """Several only if they want different tools: "Is it paid? And for how long?" is one question."""
+    if _HEARD_BACK.fullmatch(text):
+        return [Ask(text, Reading("status"))]
     if whole.intent in ("book", "cancel", "change", "human") or whole.continues:
         return [Ask(text, whole)]
     if 1 < len(parts := _NEXT_QUESTION.split(text)) <= _MOST_ASKS:
@@ -66,4 +71,4 @@ def _is_clear(ask: Ask) -> bool:
 
 
 def _is_about_tickets(text: str) -> bool:
-    return bool(_TICKETS.search(text)) and not _TRAVEL.search(text)
+    return bool(_TICKETS.search(text) or _HEARD_BACK.fullmatch(text)) and not _TRAVEL.search(text)

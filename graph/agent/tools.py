@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from graph import lookups, statements
 from graph.agent.asking import Asking, Hint
-from graph.holidays import next_holidays, working_days
+from graph.holidays import next_holidays, working_days, year_in
 from graph.leave.drafts import Draft, Errand, booking
 from graph.pay.answers import about_pay
 from graph.reading.reading import Reading
@@ -99,7 +99,9 @@ class Holidays(Tool):
     days: str | None = Field(default=None, description=_WORDS_FOR_DAYS)
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
-        days = asking.days(self.days, "holidays")
+        year = year_in(asking.text, asking.account.today)
+        is_the_year = year and not asking.dated(self.days or "", "holidays").days
+        days = year if is_the_year else asking.days(self.days, "holidays")
         return working_days(asking.account, days) if days else next_holidays(asking.account)
 
 

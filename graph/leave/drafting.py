@@ -54,7 +54,7 @@ def amended(draft: Draft, change: Amend) -> Draft:
     if change.reason is not None:
         draft = draft.changed(reason=change.reason or None)
     if change.cover is not None:
-        draft = draft.changed(cover_id=change.cover or None)
+        draft = draft.changed(cover_id=change.cover)
     return draft
 
 

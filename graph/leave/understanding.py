@@ -9,6 +9,7 @@ from graph.leave.drafting import amended, fitted
 from graph.leave.drafts import Draft, booking, open_draft_of
 from graph.leave.finding import leave_meant, leave_restated, picked
 from graph.leave.state import Pressed, Run, State, Turn, draft_in, holding
+from graph.pointers import pointer_for
 from graph.reading.reading import Reading
 from graph.replies import ForDraft, NothingToChange, WhichOfThese
 from graph.topics import Topic, topic_of
@@ -58,6 +59,9 @@ def _without_reading(turn: Turn, account: Account) -> State:
 
 
 def _begin(turn: Turn, account: Account, reading: Reading) -> State:
+    is_open_to_it = not (turn.said.meant or reading.urgent or reading.intent in _WRITES)
+    if is_open_to_it and (pointer := pointer_for(turn.said.text)):
+        return {"reply": pointer}
     asks = asks_in(turn.said.text, reading, turn.services.reader, writer_for(account))
     if len(asks) > 1:
         return {"asks": asks, "account": account}

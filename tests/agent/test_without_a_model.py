@@ -28,6 +28,8 @@ def desk(desk_with):
         ("how much bonus did I get in September", [Payslips]),
         ("when is payday?", [Answer]),
         ("my tickets", [MyTickets]),
+        ("has HR replied yet?", [MyTickets]),
+        ("delegate my approvals to Tom", [Note]),
         ("any news on T-3?", [MyTickets]),
         ("can I expense my train tickets?", [Answer]),
         ("what's my balance and when is the next holiday?", [Balances, Holidays]),
@@ -46,6 +48,13 @@ def test_working_days_are_counted_by_the_askers_own_week_and_holidays(desk):
     reply = desk.say("tom", "how many working days are there in December?")
     assert isinstance(reply, WorkingDays)
     assert (reply.count, [*reply.holidays]) == (18, [date(2026, 12, day) for day in (25, 26, 28)])
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("what are the holidays next year?", 10), ("which holidays are left this year?", 3)]
+)
+def test_a_years_holidays_are_listed(desk, text, count):
+    assert len(desk.say("tom", text).holidays) == count
 
 
 def test_a_request_beside_a_question_gets_both_also_after_a_crash(desk, company):
