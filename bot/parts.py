@@ -48,9 +48,8 @@ class Kit:
         """In their DM, once for each key. False if they can't be reached."""
         with self.record.open() as sitting:
             person = find_person(sitting, person_id) if person_id else None
-        if channel := self.identity.channel_for(person) if person else None:
-            self.sender.post(key, channel, message, card)
-        return bool(channel)
+        channel = self.identity.channel_for(person) if person else None
+        return bool(channel and self.sender.post(key, channel, message, card))
 
     def announce(self, which: Callable[[Receipt], bool] = lambda _: True) -> None:
         """Now, where the sweep would take up to half a minute."""

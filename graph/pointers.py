@@ -5,7 +5,7 @@ import re
 from graph.replies import Note
 
 _COMMANDS = {
-    r"\bdelegat\w+\b.*\bapprov|\bapprov\w+\b.*\bdelegat|\b(?:name|set|add|choose) (?:up )?(?:a|my) delegate\b": (
+    r"\bdelegat\w+\b.*\bapprov|\bapprov\w+\b.*\bdelegat|\b(?:name|set|add) (?:up )?(?:a|my) delegate\b": (
         "To name someone who approves leave for you, type /hr delegate."
     ),
     r"\b(?:ics|ical)\b|\bcalendar (?:feed|link|sync)|\b(?:subscribe|sync)\b.*\bcalendar": (
