@@ -1,5 +1,6 @@
 """Answers that come from the record, in code. Each holds only what the person who asks may see."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from fractions import Fraction
 
@@ -53,12 +54,18 @@ def worth_a_warning(account: Account, leave_type: str, since: date, to: date) ->
 
 
 def requests(sitting: Sitting, account: Account) -> Requests:
+    return replace(
+        own_requests(sitting, account), to_decide=to_decide(sitting, account.person.id, _MOST_REQUESTS)
+    )
+
+
+def own_requests(sitting: Sitting, account: Account) -> Requests:
     """What is waiting, coming or recent. If there are too many, those that matter least are left out."""
     recent = [r for r in account.requests if r.status == "pending" or max(r.days) >= account.today - _RECENT]
     recent += [one for one in account.cancellations if one.status == "pending"]
     recent.sort(key=lambda r: (r.status != "pending", max(r.days) < account.today, not r.holds_days))
     views = [request_view(sitting, account, request) for request in recent[:_MOST_REQUESTS]]
-    return Requests(views, len(recent) - len(views), to_decide(sitting, account.person.id, _MOST_REQUESTS))
+    return Requests(views, len(recent) - len(views), [])
 
 
 def holidays(account: Account) -> Holidays:

@@ -16,7 +16,7 @@ from hrms.leave.requests import Request, pending_requests
 from hrms.people.reach import unreachable
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
-from hrms.tables import people, receipts, terms
+from hrms.tables import people, receipts, requests, terms
 
 _LOOK_EVERY_SECONDS = 300  # every zone's midnight and 9:00 fall on one of these
 _MOST_CARDS_AT_ONCE = 3  # more reminders than this for one person are sent as a list
@@ -27,9 +27,13 @@ _DECIDES = or_(
     exists().where(askings.c.person_id == receipts.c.person_id),
     exists().where(delegations.c.delegate_id == receipts.c.person_id),
 )
+_IS_PENDING = exists().where(requests.c.id == receipts.c.request_id, requests.c.status == "pending")
 _MAY_MOVE_REQUESTS = or_(
     receipts.c.kind.in_(("policy_applied", "imported", "undone", "appointed", "delegated", "restored")),
     receipts.c.kind.in_(("booked", "cancelled", "shortened")) & _DECIDES,
+    (receipts.c.kind == "submitted")
+    & ~exists().where(askings.c.request_id == receipts.c.request_id)
+    & _IS_PENDING,
 )
 
 
@@ -120,20 +124,20 @@ def remind(sitting: Sitting, found: Survey) -> None:
             )
 
 
-def _waits(roster: Roster, requests: list[Request]) -> list[Wait]:
-    if not requests:
+def _waits(roster: Roster, pending: list[Request]) -> list[Wait]:
+    if not pending:
         return []
-    requesters = {one.id: one for one in roster.people(request.person_id for request in requests)}
+    requesters = {one.id: one for one in roster.people(request.person_id for request in pending)}
     managers = [
         terms.manager_id for one in requesters.values() for terms in one.terms[-2:] if terms.manager_id
     ]
     above = [terms.manager_id for one in roster.people(managers) if (terms := one.terms[-1]).manager_id]
-    roster.study([*managers, *filter(None, above), *(one for request in requests for one in request.asked)])
+    roster.study([*managers, *filter(None, above), *(one for request in pending for one in request.asked)])
     asked, unanswered = every_asking(roster.sitting), defaultdict(list)
     for question in open_questions(roster.sitting):
         unanswered[question.request_id].append(question)
     return [
         Wait(one, route_of(roster, requester, one), asked.get(one.id, ()), unanswered.get(one.id, ()))
-        for one in requests
+        for one in pending
         if (requester := requesters.get(one.person_id))
     ]

@@ -7,7 +7,8 @@ import pytest
 from graph.due import Watch
 from graph.leave.actions import Amend, Chase, Confirm, Decide, Discard, Expire, Reassign, Withdraw
 from graph.leave.wiring import build_graph
-from graph.replies import AboutOthers, ApprovalRefused, Help, NothingToChange, NotYours, SmallTalk, Stale
+from graph.replies import ApprovalRefused, Help, NothingToChange, NotYours, SmallTalk, Stale
+from graph.whos_out import WhosOut
 from tests.support.company import POLICY, days
 
 TRIP = "Earned leave 16 to 18 Nov, family trip"
@@ -228,7 +229,7 @@ def test_look_ups_are_about_the_asker_alone(desk):
         "Mira Shah"
     ]
     assert desk.say("tom", "has my leave been approved?").listed == []
-    assert desk.say("tom", "who is off on 16 Nov?") == AboutOthers()
+    assert isinstance(desk.say("tom", "who is off on 16 Nov?"), WhosOut)
 
 
 def test_other_intents_get_their_own_replies_and_leave_no_thread(desk):

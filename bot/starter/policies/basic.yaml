@@ -3,6 +3,9 @@ timezone: $timezone  # decides what "today" is, where a location names no zone o
 date_order: DMY  # how 03/04 is read in a message: DMY is 3 April, MDY is March 4
 leave_year_starts: "01-01"  # month-day; it can't change once leave is on record
 fallback_approver: $email  # decides for anyone who has no manager
+approvals:  # counted in the approver's own working days
+  remind_after_working_days: 1
+  escalate_after_working_days: 3  # then the next in line can decide it too
 
 # Everyone in people.csv works at one of these.
 locations:

@@ -5,6 +5,9 @@ company: My Company
 timezone: America/Toronto
 date_order: MDY
 fallback_approver: $email  # decides for anyone who has no manager
+approvals:  # counted in the approver's own working days
+  remind_after_working_days: 1
+  escalate_after_working_days: 3  # then the next in line can decide it too
 
 # Everyone in people.csv works at one of these.
 locations:

@@ -6,6 +6,9 @@ timezone: Europe/London
 date_order: DMY
 leave_year_starts: "04-01"  # it can't change once leave is on record
 fallback_approver: $email  # decides for anyone who has no manager
+approvals:  # counted in the approver's own working days
+  remind_after_working_days: 1
+  escalate_after_working_days: 3  # then the next in line can decide it too
 full_time: {days: 5, hours: 37.5}
 
 # Everyone in people.csv works at one of these.

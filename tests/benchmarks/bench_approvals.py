@@ -1,0 +1,116 @@
+"""What waiting requests cost in a large company. Run it with `python -m tests.benchmarks.bench_approvals`.
+
+Figures are the median of processor time, on SQLite.
+"""
+
+import tempfile
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+
+from sqlalchemy import insert, select
+
+from bot.approvals.home import waiting_blocks
+from bot.database import open_database
+from bot.migrations.schema import upgrade
+from bot.settings import Settings
+from graph import lookups
+from graph.due import Watch
+from graph.views import approver_view
+from hrms.approvals.askings import asked_of
+from hrms.approvals.stuck import count_stuck, stuck_requests
+from hrms.approvals.tables import askings
+from hrms.leave.account import load_account
+from hrms.leave.approvers import approvers
+from hrms.leave.requests import day_columns
+from hrms.record import Record, Sitting
+from hrms.tables import requests, terms
+from tests.benchmarks.bench_statement import POLICY, report
+from tests.support.company import Company
+
+NOW = datetime(2026, 11, 4, 12, tzinfo=UTC)
+PEOPLE, PENDING, BIG_TEAM = 50_000, 10_000, 200
+CHASING = "approvals: {remind_after_working_days: 1, escalate_after_working_days: 3}\n"
+
+
+def manager_of(number: int) -> str:
+    """The first 200 report to the boss, and everyone else is in a team of ten."""
+    return "boss" if number < BIG_TEAM else f"p{number // 10 - 20}"
+
+
+def leave(person_id: int, status: str, first: date) -> dict[str, object]:
+    row = {"id": f"{person_id}:{first}:{status}", "person_id": person_id, "leave_type": "vacation"}
+    days = day_columns({first: "full", first + timedelta(1): "full"})
+    asked_at = NOW - timedelta(hours=person_id % 40)
+    return {
+        **row,
+        **days,
+        "status": status,
+        "steps": ["manager"],
+        "step": 0,
+        "asked": [],
+        "recorded_at": asked_at,
+    }
+
+
+def fill(sitting: Sitting) -> None:
+    """Everyone has four spells of leave this year and one to come. One in five has a request waiting."""
+    managers = dict(sitting.db.execute(select(terms.c.person_id, terms.c.manager_id)).all())
+    staff = [one for one, manager in managers.items() if manager]
+    for week in (5, 14, 23, 32, 47):
+        spells = [
+            leave(one, "approved", date.fromisocalendar(2026, week + one % 5, 1 + one % 4)) for one in staff
+        ]
+        sitting.db.execute(insert(requests), spells)
+    asking = [*staff[:BIG_TEAM], *staff[BIG_TEAM::5]][:PENDING]
+    waiting = [leave(one, "pending", date.fromisocalendar(2026, 48 + one % 4, 2)) for one in asking]
+    sitting.db.execute(insert(requests), [{**one, "asked": [managers[one["person_id"]]]} for one in waiting])
+    held = [
+        {"request_id": one["id"], "person_id": managers[one["person_id"]], "since": one["recorded_at"]}
+        for one in waiting
+    ]
+    sitting.db.execute(insert(askings), held)
+
+
+def measure(sitting: Sitting, boss_id: int) -> None:
+    boss, watch = load_account(sitting, boss_id), Watch()
+    assert watch.due(sitting) == []
+    first = asked_of(sitting, boss_id, 1)[0]
+    employee = load_account(sitting, first.person_id)
+    report("the sweep, when nothing has changed", lambda: watch.due(sitting), runs=20)
+    report("the sweep, looking at every request", lambda: Watch().due(sitting), runs=3)
+    report("Home's section, with 200 waiting", lambda: waiting_blocks(None, sitting, boss), runs=20)
+    report(
+        "Home's section, for someone who manages nobody",
+        lambda: waiting_blocks(None, sitting, load_account(sitting, PEOPLE)),
+        runs=20,
+    )
+    report("/hr status, with 200 waiting", lambda: lookups.requests(sitting, boss), runs=20)
+    report(
+        "an approver's card, in a team of 200", lambda: approver_view(sitting, first.id, boss_id, 0), runs=20
+    )
+    report("who decides", lambda: approvers(sitting, employee.person, employee.policy, "manager"))
+    report("counting stuck requests", lambda: count_stuck(sitting), runs=20)
+    later = replace(sitting, now=NOW + timedelta(days=8))
+    report("listing 20 of 10,000 stuck requests", lambda: stuck_requests(later, 20), runs=20)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        engine = open_database(Settings(database_url=f"sqlite:///{folder}/hrdesk.sqlite", _env_file=None))
+        upgrade(engine)
+        company = Company(Record(engine, lambda: NOW))
+        company.apply(POLICY + CHASING)
+        rows = (
+            f"p{n}@example.com,P {n},{manager_of(n)}@example.com,leeds,2024-01-01,Mon-Fri,"
+            for n in range(PEOPLE)
+        )
+        company.hire("boss@example.com,Boss,,leeds,2015-01-05,Mon-Fri,hr", *rows)
+        with company.record.open() as sitting:
+            fill(sitting)
+        with company.record.open() as sitting:
+            measure(sitting, company.id_of("boss"))
+        engine.dispose()
+
+
+if __name__ == "__main__":
+    main()

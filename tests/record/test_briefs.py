@@ -1,0 +1,154 @@
+"""What an approver is shown beside a request: the team, the cover, and the questions."""
+
+import pytest
+
+from bot.approvals.home import waiting_blocks
+from bot.slack.request_cards import approver_card, employee_card
+from graph.views import MovedOn, approver_view, employee_view
+from hrms.leave import transitions
+from hrms.leave.cover import news_for_cover
+from hrms.receipts import every_receipt
+from tests.support.approvals import name_delegate
+from tests.support.company import days
+
+TRIP = days("2026-11-16", "2026-11-18")
+
+
+def seen_by(company, name, request):
+    with company.record.open() as sitting:
+        return approver_view(sitting, request.id, company.id_of(name), 0)
+
+
+def query(company, name, request, text="Who covers?", key="click"):
+    with company.record.open() as sitting:
+        transitions.query(sitting, request.id, 0, company.id_of(name), key, text)
+
+
+def answer(company, name, request, text="Tom does", number=1):
+    with company.record.open() as sitting:
+        transitions.answer(sitting, request.id, company.id_of(name), number, text)
+
+
+def told_to_cover(company):
+    with company.record.open() as sitting:
+        news = (news_for_cover(sitting, receipt) for receipt in every_receipt(sitting))
+        return {(one.cover_id, one.when, one.is_needed) for one in news if one}
+
+
+def test_the_approver_sees_who_in_the_team_is_away_on_those_days_but_not_why(company):
+    company.submit("tom", "sick", days("2026-11-18", "2026-11-25"))
+    company.submit("noa", "study", days("2026-11-16", part="pm"))
+    company.booked("hana", "vacation", TRIP, approver="cleo")
+    view = seen_by(company, "mira", company.submit("eli", "vacation", TRIP))
+    assert view.brief.team_away == [
+        ("Tom Ashby", days("2026-11-18"), True),
+        ("Noa Keawe", days("2026-11-16", part="pm"), False),
+    ]
+    assert not any(word in str(approver_card(view)).lower() for word in ("sick", "study"))
+
+
+def test_a_morning_does_not_clash_with_an_afternoon(company):
+    company.booked("tom", "casual", days("2026-11-16", part="pm"))
+    assert (
+        seen_by(
+            company, "mira", company.submit("eli", "casual", days("2026-11-16", part="am"))
+        ).brief.team_away
+        == []
+    )
+
+
+def test_both_are_told_that_the_cover_is_away_too(company):
+    company.took("tom", "vacation", "2026-11-18", "2026-11-19")
+    tom = company.id_of("tom")
+    quote = company.quote("eli", "vacation", TRIP, cover_id=tom)
+    assert (quote.cover, quote.notes) == (
+        "Tom Ashby",
+        ["Tom Ashby, your cover, is away too on Wed 18 Nov 2026."],
+    )
+    view = seen_by(company, "mira", company.submit("eli", "vacation", TRIP, cover_id=tom))
+    assert (view.request.cover, view.brief.cover_away) == ("Tom Ashby", "Wed 18 Nov 2026")
+
+
+def test_the_cover_is_a_colleague_who_works_here_then(company):
+    company.employ("ida", "2020-01-06", end_date="2026-11-17")
+    for cover, refusal in (
+        (company.id_of("eli"), "your own"),
+        (company.id_of("ida"), "works here"),
+        (999, "works here"),
+    ):
+        (problem,) = company.problems("eli", "vacation", TRIP, cover_id=cover)
+        assert refusal in problem
+
+
+def test_a_change_keeps_the_cover_unless_it_names_another_or_nobody(company):
+    tom, noa, later = company.id_of("tom"), company.id_of("noa"), days("2026-11-23")
+    leave = company.booked("eli", "vacation", TRIP, cover_id=tom)
+    covers = [company.change("eli", leave, later, cover_id=one).cover_id for one in (None, noa, 0)]
+    assert covers == [tom, noa, None]
+
+
+def test_a_cover_who_has_left_by_the_new_days_is_dropped(company):
+    company.employ("ida", "2020-01-06", end_date="2026-11-20")
+    leave = company.booked("eli", "vacation", TRIP, cover_id=company.id_of("ida"))
+    assert company.change("eli", leave, days("2026-11-23")).cover_id is None
+
+
+def test_the_cover_hears_only_of_leave_that_was_booked_and_of_its_end(company):
+    tom = company.id_of("tom")
+    request = company.submit("eli", "vacation", TRIP, cover_id=tom)
+    assert told_to_cover(company) == set()
+    move = company.decide("mira", company.change("eli", company.decide("mira", request), days("2026-11-23")))
+    assert told_to_cover(company) == {(tom, "Mon 23 Nov 2026", True)}
+    company.cancel("eli", move)
+    assert (tom, "Mon 23 Nov 2026", False) in told_to_cover(company)
+
+
+def test_a_question_and_its_answer_count_once_and_stay_out_of_the_receipts(company):
+    request = company.submit("eli", "vacation", TRIP)
+    for act, name in ((query, "mira"), (query, "mira"), (answer, "eli"), (answer, "eli")):
+        act(company, name, request)
+    assert company.receipts() == ["submitted", "asked", "queried", "answered"]
+    assert "covers" not in str(company.details("queried"))
+    assert "Tom" not in str(company.details("answered"))
+    with pytest.raises(transitions.OutOfDate):
+        answer(company, "eli", request, "Noa does")
+
+
+def test_only_an_approver_asks_and_only_the_employee_answers(company):
+    request, other = company.submit("eli", "vacation", TRIP), company.submit("tom", "vacation", TRIP)
+    for name in ("eli", "tom", "cleo", "hana"):
+        with pytest.raises(transitions.NotAllowed):
+            query(company, name, request)
+    query(company, "mira", request)
+    with pytest.raises(transitions.NotAllowed):
+        answer(company, "mira", request)
+    with pytest.raises(transitions.OutOfDate):
+        answer(company, "tom", other)  # the question is about Eli's
+
+
+def test_the_conversation_goes_with_the_request(company):
+    request = company.submit("eli", "vacation", TRIP)
+    query(company, "mira", request)
+    name_delegate(company, "mira", "hana")
+    answer(company, "eli", request)
+    assert isinstance(seen_by(company, "mira", request), MovedOn)
+    (exchange,) = seen_by(company, "hana", request).request.exchanges
+    assert (exchange.asker, exchange.answer) == ("Mira Shah", "Tom does")
+
+
+def test_of_many_questions_a_card_shows_the_latest_and_the_one_to_answer(company):
+    request = company.submit("eli", "vacation", TRIP)
+    for number in range(60):
+        query(company, "mira", request, f"Q{number}?", key=str(number))
+    with company.record.open() as sitting:
+        card = employee_card(employee_view(sitting, request.id))
+    assert [f"Q{number}?" in str(card) for number in (0, 1, 59)] == [True, False, True]
+    assert len(card.blocks) < 15
+
+
+def test_home_shows_a_former_manager_nothing_even_before_the_sweep(company):
+    company.submit("eli", "vacation", TRIP)
+    company.hire("eli@example.com,Eli Menon,cleo@example.com,pune,2022-08-01,Mon-Fri,")
+    with company.record.open() as sitting:
+        assert "Eli" not in str(waiting_blocks(None, sitting, company.account("mira")))
+        assert waiting_blocks(None, sitting, company.account("tom")) == []
