@@ -168,7 +168,7 @@ def _check_delegate(sitting: Sitting, person: Person, chosen: Person | None, fir
         raise CannotDelegate("delegate", "Choose someone other than yourself.")
     if not (chosen and chosen.is_employed_on(first) and chosen.is_employed_on(last)):
         raise CannotDelegate("delegate", "Choose someone who works here for all of that period.")
-    if chosen.id in unreachable(sitting):
+    if unreachable(sitting, [chosen.id]):
         raise CannotDelegate("delegate", f"I can't message {chosen.name} in Slack. Choose someone else.")
 
 

@@ -68,7 +68,7 @@ class Roster:
                 for one in periods
                 if one.covers(self.today(them[one.person_id]))
             }
-            lost = unreachable(self.sitting)
+            lost = unreachable(self.sitting, some)
             self._presence |= {
                 one: Presence(one not in lost, one in on_leave, delegates.get(one)) for one in some
             }

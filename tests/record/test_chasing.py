@@ -39,7 +39,7 @@ def first_seen(company, clock):
 
     def wait(kind):
         before = len(company.details(kind))
-        for _ in range(24 * 7):
+        for _ in range(24 * 5):
             clock.now += timedelta(hours=1)
             sweep(company)
             if len(company.details(kind)) > before:

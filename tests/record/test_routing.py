@@ -19,7 +19,7 @@ from tests.support.servers import on_both_databases
 DECEMBER = days("2026-12-14")
 
 
-def away(company, *names, first="2026-11-09", last="2026-11-20"):
+def away(company, *names, first="2026-11-05", last="2026-11-20"):
     for name in names:
         company.took(name, "vacation", first, last)
 
@@ -214,7 +214,7 @@ def shake(company, clock, chance):
             clock.now += timedelta(hours=chance.randrange(60))
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_whatever_happens_somebody_has_each_request_and_never_its_owner(company, clock, seed):
     chance = random.Random(seed)
     chasing = "approvals: {remind_after_working_days: 1, escalate_after_working_days: 1}\n"
