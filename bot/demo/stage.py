@@ -5,23 +5,22 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-import yaml
 from pydantic import SecretStr
 
 from bot import resources
-from bot.app import running_bot
+from bot.app import Bot, running_bot
 from bot.cli.opening import open_record
-from bot.errors import SetupError
-from bot.manifest import manifest_text
+from bot.demo.clock import MovableClock
+from bot.demo.slack import SampleSlack
 from bot.sample import company
 from bot.sandbox.members import Member
 from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
 from bot.slack.receiving import socket_mode
-from hrms.policy.versions import policy_history
 from hrms.record import Record
 
 # All else is the demo's own, so that it can reach neither a real company's data nor real Slack.
@@ -33,7 +32,6 @@ _BORROWED = {
     "hrdesk_embedding_dir",
     "hrdesk_now",
 }
-_USUAL_PORT = 8700
 
 
 @dataclass(frozen=True)
@@ -50,36 +48,32 @@ def staged(outside: Settings, port: int | None) -> Iterator[Stage]:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hrdesk-demo-")))
         borrowed = {name: getattr(outside, name) for name in _BORROWED}
         settings = Settings.model_construct(hrdesk_home=home, **borrowed)
-        record = stack.enter_context(open_record(settings))
-        members, folder = _furnish(settings, record)
-        sandbox = stack.enter_context(_sandbox(members, port))
+        clock = MovableClock(settings.clock())
+        record = replace(stack.enter_context(open_record(settings)), clock=clock)
+        folder = _furnish(settings, record)
+        slack = stack.enter_context(SampleSlack(clock, port))
+        sandbox = slack.sandbox
         settings.slack_api_url, settings.slack_bot_token = sandbox.api_url, SecretStr(sandbox.bot_token)
         prefix = stack.enter_context(_own_redis_keys(settings, home.name))
         bot = stack.enter_context(running_bot(settings, record, name="demo", redis_prefix=prefix))
         stack.enter_context(socket_mode(bot.bolt, sandbox.app_token))
         sandbox.wait_until_connected()
-        yield Stage(sandbox, {member.email: member for member in members}, folder)
+        slack.each_hour = partial(_catch_up, bot)
+        yield Stage(sandbox, slack.members(), folder)
 
 
-def _furnish(settings: Settings, record: Record) -> tuple[list[Member], Path]:
+def _furnish(settings: Settings, record: Record) -> Path:
     company.load_company(record)
     folder = settings.hrdesk_home / "handbook"
     shutil.copytree(company.HANDBOOK, folder, copy_function=shutil.copyfile)  # a copy that may be edited
     with resources.open_handbook(settings, record.engine, resources.embedder(settings)) as handbook:
         handbook.reindex(str(folder))
-    with record.open() as sitting:
-        today = policy_history(sitting).company_today(sitting.now)
-    return [Member(c.email, c.name, c.title, c.suggestions) for c in company.staff(today)], folder
+    return folder
 
 
-def _sandbox(members: list[Member], port: int | None) -> Sandbox:
-    manifest, pair = yaml.safe_load(manifest_text()), (company.EMPLOYEE, company.MANAGER)
-    try:
-        return Sandbox(manifest, members, port=_USUAL_PORT if port is None else port, side_by_side=pair)
-    except OSError as error:
-        if port is not None:
-            raise SetupError(f"Can't listen on port {port} ({error.strerror}). Choose another.") from None
-        return Sandbox(manifest, members, side_by_side=pair)
+def _catch_up(bot: Bot) -> None:
+    bot.sweeper.sweep()
+    bot.kit.queue.wait_until_idle()
 
 
 @contextmanager

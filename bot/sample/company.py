@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hrms.calendars.days import dates_between
 from hrms.calendars.public import public_holidays
 from hrms.policy.applying import apply_policy
 from hrms.policy.parsing import parse_policy
+from hrms.policy.schema import Policy
 from hrms.policy.versions import policy_history
 from hrms.record import Record
 from hrms.sheets.exporting import Export, Line
@@ -21,6 +23,8 @@ from hrms.wording import spoken_day
 _FOLDER = Path(__file__).parent
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri")
 _WEEKS_OF_HISTORY = 13
+_HEAD_OFFICE = "bengaluru"
+_PAYDAY = 25
 _FIRST_FREE_WEEK = 3  # leave.csv keeps weeks 3 to 8 empty, for the bookings that are suggested
 _QUESTIONS = (
     "Can I carry unused leave into next year?",
@@ -35,7 +39,10 @@ _QUESTIONS = (
 HANDBOOK = _FOLDER / "handbook"
 EMPLOYEE = "asha@example.com"
 MANAGER = "neha@example.com"
+DIRECTOR = "vikram@example.com"
+TEAMMATE = "rohan@example.com"
 ADMIN = "priya@example.com"
+NOT_IN_SLACK = "kabir@example.com"
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,8 @@ class Colleague:
     email: str
     name: str
     title: str
+    timezone: str
+    channels: tuple[str, ...]
     suggestions: tuple[str, ...]
 
 
@@ -50,21 +59,43 @@ def load_company(record: Record) -> None:
     """Into an empty record."""
     with record.open() as sitting:
         apply_policy(sitting, _text("policy.yaml"))
-        monday = _monday_of(policy_history(sitting).company_today(sitting.now))
+        today = policy_history(sitting).company_today(sitting.now)
+        monday = _monday_of(today)
         for kind, columns, lines in (
             ("people", "email name manager_email location start_date work_days role", _people(monday)),
             ("balances", "email leave_type days as_of", _balances(monday)),
             ("leave", "email leave_type start end part status decided_by", _leave(monday)),
         ):
             import_sheet(sitting, kind, as_csv(Export(kind, columns.split(), list(lines))))
+        import_sheet(sitting, "payslips", as_csv(_payslips(today)))
 
 
 def staff(today: date) -> list[Colleague]:
     """The employee, her manager and the admin come first."""
     return [
-        Colleague(_address(row["handle"]), row["name"], row["title"], _suggestions(row, place, today))
+        Colleague(
+            _address(row["handle"]),
+            row["name"],
+            row["title"],
+            policy().zone_at(row["location"]).key,
+            _channels(row),
+            _suggestions(row, place, today),
+        )
         for place, row in enumerate(_rows("staff.csv"))
     ]
+
+
+@cache
+def policy() -> Policy:
+    return parse_policy(_text("policy.yaml"))
+
+
+def days_to_next_working_day(today: date) -> int:
+    """At the head office."""
+    code = policy().locations[_HEAD_OFFICE].holidays or ""
+    ahead = (today + timedelta(days) for days in count(1))
+    works = (d for d in ahead if d.weekday() < len(_WEEKDAYS) and d not in public_holidays(code, d.year))
+    return (next(works) - today).days
 
 
 def _text(name: str) -> str:
@@ -103,6 +134,25 @@ def _leave(monday: date) -> Iterator[Line]:
         first, last = (week + timedelta(_WEEKDAYS.index(row[end])) for end in ("first", "last"))
         email, decider = _address(row["handle"]), _address(row["decided_by"])
         yield email, row["leave_type"], first, last, row["part"], row["status"], decider
+    # So that the card for the suggested booking has somebody else away on it.
+    _, wednesday = _three_working_days(_HEAD_OFFICE, monday)
+    yield "meera@example.com", "earned", wednesday - timedelta(1), wednesday, "", "approved", MANAGER
+
+
+def _payslips(today: date) -> Export:
+    rows = _rows("payslips.csv")
+    latest = today.year * 12 + today.month - 1 - (today.day < _PAYDAY)
+    lines: list[Line] = []
+    for handle, months_ago, *rest in (row.values() for row in rows):
+        year, month = divmod(latest - int(months_ago), 12)
+        lines.append((_address(handle), f"{year}-{month + 1:02}", *rest))
+    return Export("payslips", ["email", "period", *list(rows[0])[2:]], lines)
+
+
+def _channels(row: dict[str, str]) -> tuple[str, ...]:
+    if row["role"] == "hr":
+        return ("hr",)
+    return ("engineering",) if MANAGER in map(_address, (row["handle"], row["manager"])) else ()
 
 
 def _suggestions(row: dict[str, str], place: int, today: date) -> tuple[str, ...]:
@@ -118,7 +168,7 @@ def _suggestions(row: dict[str, str], place: int, today: date) -> tuple[str, ...
 
 def _three_working_days(location: str, today: date) -> tuple[date, date]:
     """A Monday and a Wednesday, since everyone works those, with no public holiday among them."""
-    code = parse_policy(_text("policy.yaml")).locations[location].holidays or ""
+    code = policy().locations[location].holidays or ""
     mondays = (_monday_of(today) + timedelta(weeks=weeks) for weeks in count(_FIRST_FREE_WEEK))
     spans = ((monday, monday + timedelta(2)) for monday in mondays)
     return next(

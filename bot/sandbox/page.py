@@ -1,28 +1,34 @@
 """What the web page asks for: the state of two people's screens, and their actions."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import replace
 
 from bot.sandbox.client import Client
 from bot.sandbox.errors import SlackWarning
 from bot.sandbox.files import File
+from bot.sandbox.guide import Guide
 from bot.sandbox.installation import Json
-from bot.sandbox.snapshots import Message, Snapshot, View
+from bot.sandbox.members import Member
+from bot.sandbox.page_state import page_state
+from bot.sandbox.snapshots import Entry, Message, View
 from bot.sandbox.workspace import Screen, Workspace
 
 POLL_SECONDS = 25
 
 
 class Page:
-    def __init__(self, workspace: Workspace, client: Client, side_by_side: Sequence[str]) -> None:
+    def __init__(self, workspace: Workspace, client: Client, guide: Guide) -> None:
         self._workspace = workspace
         self._client = client
-        self._side_by_side = side_by_side
+        self._guide = guide
         self._closed = False
 
     def close(self) -> None:
+        self._closed = True
+        self.redraw()
+
+    def redraw(self) -> None:
         with self._workspace.changing():
-            self._closed = True
+            pass
 
     def state(self, user_ids: list[str], seen_version: str) -> Json:
         """Waits until there is something newer than what the page has seen."""
@@ -31,22 +37,13 @@ class Page:
             workspace.lock.wait_for(
                 lambda: str(workspace.version) != seen_version or self._closed, POLL_SECONDS
             )
-            people = {
-                user_id: screen
-                for user_id, screen in workspace.screens.items()
-                if not (screen.member.is_bot or screen.member.deactivated)
-            }
-            shown = user_ids if user_ids and people.keys() >= {*user_ids} else self._first_shown(list(people))
-            return {
-                "version": workspace.version,
-                "app": self._app(),
-                "people": [_person(screen) for screen in people.values()],
-                "shown": shown,
-                "screens": {user_id: _screen(people[user_id]) for user_id in shown},
-            }
+            return page_state(workspace, self._guide, user_ids)
 
     def act(self, request: Json) -> Json:
         try:
+            if "user" not in request:
+                self._administer(request)
+                return {}
             return {"errors": self._perform(self._workspace.screens[request["user"]], request) or {}}
         except SlackWarning as warning:
             return {"warning": str(warning)}
@@ -57,80 +54,72 @@ class Page:
     def file(self, file_id: str) -> File:
         return self._workspace.files[file_id]
 
+    def _administer(self, request: Json) -> None:
+        match request:
+            case {"action": "skip", "label": str(label)}:
+                self._guide.skips[label]()
+                self.redraw()
+            case {"action": "join", "name": str(name), "email": str(email)}:
+                self._join(name.strip(), email.strip())
+            case {"action": "activate", "member": str(member_id), "active": bool(active)}:
+                member = replace(self._workspace.screens[member_id].member, deactivated=not active)
+                self._client.announce(self._workspace.store_member(member), "user_change")
+            case _:
+                raise ValueError("unknown action")
+
+    def _join(self, name: str, email: str) -> None:
+        if not name or "@" not in email:
+            raise SlackWarning("A new member needs a name and an e-mail address.")
+        if self._workspace.screen_by_email(email):
+            raise SlackWarning(f"{email} is already in the workspace.")
+        invitee = self._guide.invitee
+        member = replace(invitee, name=name) if invitee and invitee.email == email else Member(email, name)
+        self._client.announce(self._workspace.add_member(member), "team_join")
+
     def _perform(self, screen: Screen, request: Json) -> dict[str, str] | None:
         match request:
-            case {"action": "send", "text": str(text)} if text.startswith("/"):
-                self._client.command(screen, screen.dm, text)
             case {"action": "send", "text": str(text)}:
-                self._client.say(screen, screen.dm, text)
+                self._send(screen, text, request.get("channel"), request.get("files", []))
             case {"action": "open", "tab": "home" | "messages" as tab}:
                 self._client.open_tab(screen, tab)
-            case {"action": "read"}:
+            case {"action": "read", "channel": str(channel)}:
                 with self._workspace.changing():
-                    screen.unread.clear()
-            case {"action": "click", "source": str(source), "block_id": block_id, "action_id": action_id}:
-                self._click(screen, source, block_id, action_id)
+                    del screen.unread[channel]
+            case {"action": "use", "source": str(source_id), "block_id": block_id, "action_id": action_id}:
+                source = self._source(screen, source_id, request.get("entries", {}))
+                self._use(screen, source, (block_id, action_id), request.get("entry"))
             case {"action": "submit", "source": str(source), "entries": dict(entries)}:
                 return self._client.submit(screen, _view(screen, source), entries)
             case {"action": "close", "source": str(source)}:
-                self._client.close_modal(screen, _view(screen, source))
+                self._client.close_modal(screen, _view(screen, source), whole_stack="all" in request)
             case _:
                 raise ValueError("unknown action")
         return None
 
-    def _click(self, screen: Screen, source_id: str, block_id: str, action_id: str) -> None:
-        source = screen.dm.messages.get(source_id) or _view(screen, source_id)
-        for button in source.controls():
-            if (button.block_id, button.element["action_id"]) == (block_id, action_id):
-                self._client.use(screen, source, button)
+    def _send(self, screen: Screen, text: str, channel: str | None, file_ids: list[str]) -> None:
+        where = self._workspace.channels.get(channel or "", screen.dm)
+        if text.startswith("/") and not file_ids:
+            self._client.command(screen, where, text)
+        else:
+            self._client.say(screen, where, text, files=[self.file(file_id) for file_id in file_ids])
+
+    def _source(self, screen: Screen, source_id: str, entries: dict[str, Entry]) -> Message | View:
+        for where in (screen.dm, *self._workspace.channels.values()):
+            if source_id in where.messages:
+                return where.messages[source_id]
+        view = _view(screen, source_id)
+        view.entered.update(entries)
+        return view
+
+    def _use(self, screen: Screen, source: Message | View, ids: tuple[str, str], entry: Entry) -> None:
+        for control in source.controls():
+            if (control.block_id, control.element["action_id"]) == ids:
+                self._client.use(screen, source, control, entry)
                 return
         raise SlackWarning("That button is no longer there.")
 
-    def _first_shown(self, everyone: list[str]) -> list[str]:
-        chosen = filter(None, map(self._workspace.screen_by_email, self._side_by_side))
-        return [screen.member.id for screen in chosen if screen.member.id in everyone] or everyone[:2]
-
-    def _app(self) -> Json:
-        app = self._workspace.app
-        about = {"name": app.name, "description": app.description, "has_home": app.has_home}
-        return about | {"commands": list(app.commands.values())}
-
 
 def _view(screen: Screen, view_id: str) -> View:
-    for view in (screen.modal, screen.home):
-        if view and view.id == view_id:
-            return view
-    raise SlackWarning("That is no longer on the screen.")
-
-
-def _person(screen: Screen) -> Json:
-    return asdict(screen.member) | {"id": screen.member.id, "unread": screen.unread.total()}
-
-
-def _screen(screen: Screen) -> Json:
-    return {
-        "messages": [_message(message) for message in screen.dm.messages.values()],
-        "home": screen.home and _shown_view(screen.home),
-        "modal": screen.modal and _shown_view(screen.modal),
-    }
-
-
-def _message(message: Message) -> Json:
-    return {
-        "id": message.ts,
-        "from_bot": message.from_bot,
-        "ephemeral": message.ephemeral,
-        # Slack does not mark a card that its app has redrawn.
-        "edited": "edited" in message.wire and not message.wire.get("blocks"),
-        "files": [file["name"] for file in message.wire.get("files", [])],
-        "blocks": _blocks(message),
-    }
-
-
-def _shown_view(view: View) -> Json:
-    labels = {name: view.wire[name]["text"] for name in ("submit", "close") if view.wire[name]}
-    return {"id": view.id, "title": view.title, "blocks": _blocks(view), **labels}
-
-
-def _blocks(snapshot: Snapshot) -> list[Json]:
-    return [asdict(block) for block in snapshot.drawn]
+    if (view := screen.view(view_id)) is None:
+        raise SlackWarning("That is no longer on the screen.")
+    return view

@@ -1,7 +1,7 @@
 """The sandbox, put together: it serves from the moment it is made until it is closed."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from bot.sandbox.client import Client
 from bot.sandbox.conversations import Conversation
 from bot.sandbox.courier import Courier
 from bot.sandbox.grants import Grants
+from bot.sandbox.guide import Guide
 from bot.sandbox.installation import Installation, Json
 from bot.sandbox.members import Member, derived_id
 from bot.sandbox.page import Page
@@ -40,7 +41,7 @@ class Sandbox:
         members: Sequence[Member],
         *,
         port: int = 0,
-        side_by_side: tuple[str, str] | None = None,
+        guide: Guide | None = None,
         clock: Callable[[], float] = time.time,
         ack_seconds: float = ACK_SECONDS,
     ) -> None:
@@ -59,7 +60,7 @@ class Sandbox:
         self._api = WebApi(workspace, grants, self._courier, self._socket.url)
         self.calls, self.refusals = self._api.calls, self._api.refusals
         self._client = Client(workspace, grants, self._courier, self._api)
-        self._page = Page(workspace, self._client, side_by_side or ())
+        self._page = Page(workspace, self._client, guide or Guide())
         self._server.start(self._api, self._page)
 
     def __enter__(self) -> Self:
@@ -97,6 +98,16 @@ class Sandbox:
 
     def reactivate(self, user: User) -> None:
         self.change(user, deactivated=False)
+
+    def suggest(self, by_email: Mapping[str, tuple[str, ...]]) -> None:
+        """What the page offers each person to say."""
+        for email, suggestions in by_email.items():
+            if screen := self._workspace.screen_by_email(email):
+                self._workspace.store_member(replace(screen.member, suggestions=suggestions))
+
+    def redraw_page(self) -> None:
+        """After a change that the sandbox can't notice, such as a jump of its clock."""
+        self._page.redraw()
 
     def add_channel(
         self, name: str, members: Sequence[User] = (), *, bot: bool = True, private: bool = False

@@ -2,8 +2,10 @@ import time
 
 import pytest
 
+from bot.sandbox.guide import Guide, Seat, Tip
+from bot.sandbox.members import Member
 from bot.sandbox.sandbox import Sandbox
-from tests.sandbox.toy_app import ADA, BEN, CY, ToyApp, manifest, web_client
+from tests.sandbox.toy_app import ADA, BEN, CY, ToyApp, actions, button, manifest, web_client
 from tests.support.browser import browser, page  # noqa: F401
 
 
@@ -14,6 +16,9 @@ class StillClock:
     def __call__(self):
         return self.now
 
+    def pass_a_day(self):
+        self.now += 86_400
+
 
 @pytest.fixture
 def clock():
@@ -21,8 +26,17 @@ def clock():
 
 
 @pytest.fixture
-def sandbox(clock):
-    with Sandbox(manifest(), [CY, BEN, ADA], side_by_side=(ADA.email, BEN.email), clock=clock) as sandbox:
+def guide(clock):
+    tips = [
+        Tip("Order", "Ask for the menu.", (Seat(ADA.email), Seat(BEN.email))),
+        Tip("Browse", "Look at Home.", (Seat(CY.email, "home"), Seat(BEN.email, suggestions=("soup?",)))),
+    ]
+    return Guide(tips, "UTC", {"+1 day": clock.pass_a_day}, invitee=Member("di@example.com", "Di Moreau"))
+
+
+@pytest.fixture
+def sandbox(clock, guide):
+    with Sandbox(manifest(), [CY, BEN, ADA], guide=guide, clock=clock) as sandbox:
         yield sandbox
 
 
@@ -45,3 +59,13 @@ def ada(sandbox):
 @pytest.fixture
 def ben(sandbox):
     return sandbox.user(BEN.email)
+
+
+@pytest.fixture
+def open_modal(app, slack, ada):
+    def open_for_ada(view):
+        slack.chat_postMessage(channel=ada.id, text="-", blocks=[actions(button("Note", "note"))])
+        ada.click(ada.wait_for(), "Note")
+        return slack.views_open(trigger_id=app.next_of("block_actions")["trigger_id"], view=view)["view"]
+
+    return open_for_ada

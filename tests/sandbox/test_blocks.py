@@ -46,6 +46,10 @@ BREACHES = {
     "unsupported type 'image'": [{"type": "image"}],
     "unsupported type 'mrkdwn'": [mrkdwn("x") | {"type": "header"}],
     "unsupported field 'colour'": [section("x") | {"colour": "red"}],
+    "at most 5 items": [actions({"type": "overflow", "options": [SOUP] * 6})],
+    "duplicate value 'soup'": [actions({"type": "overflow", "options": [SOUP] * 2})],
+    "must be a user id": [actions({"type": "users_select", "initial_user": "ben@example.com"})],
+    "unsupported type 'file_input'": [actions({"type": "file_input"})],
     "needs 'text' or 'fields'": [{"type": "section"}],
 }
 

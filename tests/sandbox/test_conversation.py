@@ -6,7 +6,7 @@ import pytest
 from bot.sandbox.errors import NotAcknowledged, SlackWarning
 from bot.sandbox.members import Member
 from bot.sandbox.sandbox import Sandbox
-from tests.sandbox.toy_app import ADA, BEN, FORM, ToyApp, actions, button, manifest, section
+from tests.sandbox.toy_app import ADA, BEN, FORM, ToyApp, manifest, section
 
 
 @pytest.mark.parametrize("transport", [ToyApp.over_http, ToyApp.over_socket])
@@ -142,13 +142,10 @@ def test_a_form_is_not_sent_while_a_field_is_missing_or_too_long(app, ada, ben):
 
 
 @pytest.fixture
-def submit_and_ack(app, slack, ada):
+def submit_and_ack(app, open_modal, ada):
     def submit(**response):
         app.bolt.view("other")(lambda ack: ack(**response))
-        slack.chat_postMessage(channel=ada.id, text="-", blocks=[actions(button("Note", "note"))])
-        ada.click(ada.wait_for(), "Note")
-        trigger_id = app.next_request(lambda body: "trigger_id" in body).body["trigger_id"]
-        slack.views_open(trigger_id=trigger_id, view=FORM | {"callback_id": "other"})
+        open_modal(FORM | {"callback_id": "other"})
         return ada.submit({"Dish": "Soup"})
 
     return submit
@@ -157,6 +154,12 @@ def submit_and_ack(app, slack, ada):
 def test_an_ack_can_replace_the_modal(submit_and_ack, ada):
     submit_and_ack(response_action="update", view=FORM | {"blocks": [section("Thanks")]})
     assert ada.modal.text == "Thanks"
+
+
+def test_an_ack_can_push_a_view_and_the_one_beneath_keeps_its_entries(submit_and_ack, app, ada):
+    submit_and_ack(response_action="push", view=FORM | {"callback_id": "party", "blocks": [section("Sure?")]})
+    assert (ada.modal.text, ada.submit({})) == ("Sure?", {})
+    assert ada.modal.entered == {"dish": "soup"}
 
 
 def test_errors_on_a_block_that_is_no_input_are_refused(submit_and_ack, sandbox):

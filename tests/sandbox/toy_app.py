@@ -11,15 +11,16 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_sdk import WebClient
 
 from bot.sandbox.members import Member
+from bot.sandbox.scopes import SCOPE_OF_EVENT, SCOPE_OF_HISTORY, SCOPE_OF_METHOD
 
 ADA = Member("ada@example.com", "Ada Okafor", "Engineer", suggestions=("menu", "/lunch today"))
 BEN = Member("ben@example.com", "Ben Ito", "Cook")
 CY = Member("cy@example.com", "Cy Novak", "Designer")
-SCOPES = ("chat:write", "commands", "im:history", "im:write", "users:read", "users:read.email")
+SCOPES = {"commands", *SCOPE_OF_METHOD.values(), *SCOPE_OF_HISTORY.values()} - {None}
 
 
 def manifest(*, without=()):
-    events = [event for event in ("message.im", "app_home_opened") if event not in without]
+    events = [event for event in SCOPE_OF_EVENT if event not in without]
     command = {
         "command": "/lunch",
         "description": "Today's menu",
@@ -76,6 +77,17 @@ FORM = {
         field("Note", "plain_text_input", optional=True, max_length=20),
     ],
 }
+PARTY = FORM | {
+    "callback_id": "party",
+    "title": plain("A party"),
+    "blocks": [
+        field("Host", "users_select"),
+        field("Guests", "multi_users_select", optional=True, initial_users=[CY.id], max_selected_items=2),
+        field("Dishes", "checkboxes", optional=True, options=[SOUP, SALAD], initial_options=[SOUP]),
+        field("Plan", "file_input", optional=True, filetypes=["csv"], max_files=1),
+    ],
+}
+MORE = {"type": "overflow", "action_id": "note", "options": [SOUP, SALAD]}
 
 
 def web_client(sandbox):
@@ -98,6 +110,9 @@ class ToyApp:
         self.bolt.event("app_home_opened")(_publish_home)
         self.bolt.action("order")(_open_form)
         self.bolt.action("skip")(_skip)
+        self.bolt.event("team_join")(lambda: None)
+        self.bolt.event("user_change")(lambda: None)
+        self.bolt.view("party")(lambda ack: ack())
         self.bolt.action("note")(lambda ack: ack())
         self.bolt.view("order")(_take_order)
         self.bolt.command("/lunch")(lambda ack, command: ack(f"Soup {command['text']}"))
@@ -106,6 +121,9 @@ class ToyApp:
         while not fits((request := self.requests.get(timeout=10)).body):
             pass
         return request
+
+    def next_of(self, kind):
+        return self.next_request(lambda body: body.get("type") == kind).body
 
     def drain(self):
         return [self.requests.get() for _ in range(self.requests.qsize())]

@@ -1,68 +1,94 @@
-// The suggestions and the box to type in.
+// The suggestions, the box to type in, and the files that will go with the message.
 
 import { button, el, icon, redraw } from "./dom.js";
+import { Tokens } from "./fields.js";
+import { Mentions } from "./mentions.js";
 
 export class Composer {
   #send;
+  #upload;
   #commands = [];
-  #personId;
+  #draftKey;
   #drafts = new Map();
   #chips = el("div.chips", { role: "group", "aria-label": "Suggestions" });
   #usage = el("div.usage");
   #hint = el("p.hint");
   #box = el("textarea", { rows: 1, oninput: () => this.#fit(), onkeydown: (event) => this.#key(event) });
+  #mentions = new Mentions(this.#box, () => this.#fit());
+  #files = new Tokens([], (file) => file.name, () => this.#fit());
+  #chooser = el("input", { type: "file", multiple: true, hidden: true, onchange: () => this.#attach() });
+  #clip = button("icon", { "aria-label": "Attach a file", onclick: () => this.#chooser.click() }, icon("plus"));
   #button = button("send", { "aria-label": "Send", onclick: () => this.#sendDraft() }, icon("send"));
-  node = el("div.composer", {}, this.#chips, el("div.box", {}, this.#usage, this.#box, this.#button), this.#hint);
+  node = el(
+    "div.composer",
+    {},
+    this.#chips,
+    this.#files.node,
+    el("div.box", {}, this.#usage, this.#mentions.node, this.#clip, this.#chooser, this.#box, this.#button),
+    this.#hint,
+  );
 
-  constructor(send) {
+  constructor(send, upload) {
     this.#send = send;
+    this.#upload = upload;
   }
 
-  show(app, person) {
+  show({ app, people }, person, conversation) {
+    const isDirect = conversation.kind === "im";
+    const suggestions = isDirect ? person.suggestions : [];
     this.#commands = app.commands;
-    this.#box.placeholder = this.#box.ariaLabel = `Message ${app.name}`;
-    if (person.id !== this.#personId) this.#swapDraft(person.id);
-    redraw(this.#chips, person.suggestions, () => person.suggestions.map((text) => this.#chip(text)));
+    this.#mentions.people = people;
+    this.#box.placeholder = this.#box.ariaLabel = `Message ${isDirect ? app.name : `#${conversation.name}`}`;
+    this.#swapDraft(`${person.id} ${conversation.id}`);
+    redraw(this.#chips, suggestions, () => suggestions.map((text) => this.#chip(text)));
     redraw(this.#hint, app.commands, () => [
-      el("span", {}, app.commands.flatMap(({ command }) => [el("b", {}, command), " for commands "])),
-      el("span", {}, el("b", {}, "Enter"), " to send, ", el("b", {}, "Shift + Enter"), " for a new line"),
+      el("span", {}, app.commands.flatMap(({ command }) => [el("b", {}, command), " for commands, "]), "@ for a name"),
+      el("span", {}, el("b", {}, "Shift + Enter"), " for a new line"),
     ]);
   }
 
   #chip(text) {
-    return button(text.startsWith("/") ? "chip.command" : "chip", { onclick: () => this.#send(text) }, text);
+    return button(text.startsWith("/") ? "chip.command" : "chip", { onclick: () => this.#send(text, []) }, text);
   }
 
-  #swapDraft(personId) {
-    this.#drafts.set(this.#personId, this.#box.value);
-    this.#personId = personId;
-    this.#setDraft(this.#drafts.get(personId) ?? "");
+  #swapDraft(key) {
+    if (key === this.#draftKey) return;
+    this.#drafts.set(this.#draftKey, [this.#box.value, this.#files.values]);
+    this.#draftKey = key;
+    this.#setDraft(...(this.#drafts.get(key) ?? ["", []]));
   }
 
-  #setDraft(text) {
+  #setDraft(text, files) {
     this.#box.value = text;
-    this.#fit();
+    this.#files.set(files);
+  }
+
+  async #attach() {
+    const files = await this.#upload([...this.#chooser.files]);
+    this.#files.set([...this.#files.values, ...files]);
+    this.#chooser.value = "";
+    this.#box.focus();
   }
 
   #key(event) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (event.isComposing || this.#mentions.takes(event) || event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     this.#sendDraft();
   }
 
   #sendDraft() {
-    const text = this.#box.value.trim();
-    if (!text) return;
-    this.#setDraft("");
+    if (this.#button.disabled) return;
+    this.#send(this.#box.value.trim(), this.#files.values.map((file) => file.id));
+    this.#setDraft("", []);
     this.#box.focus();
-    this.#send(text);
   }
 
   #fit() {
     const draft = this.#box.value;
-    this.#button.disabled = !draft.trim();
+    this.#button.disabled = !draft.trim() && this.#files.values.length === 0;
     this.#box.style.height = "auto";
     if (draft) this.#box.style.height = `${this.#box.scrollHeight}px`;
+    this.#mentions.update();
     const typed = draft.split(" ")[0];
     const matching = this.#commands.filter(({ command }) => typed && command.startsWith(typed));
     redraw(this.#usage, matching, () => matching.map(usage));

@@ -17,10 +17,17 @@ export function button(classes, attributes, ...children) {
 }
 
 const ICONS = {
+  back: "M12 5l-5 5 5 5",
   chevron: "M5 8l5 5 5-5",
+  clock: "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15zM10 6v4l2.5 2",
   close: "M5 5l10 10M15 5L5 15",
   eye: "M2 10s3-5.5 8-5.5 8 5.5 8 5.5-3 5.5-8 5.5S2 10 2 10zm8-2a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
   file: "M5 2.5h6l4 4v11H5zM11 2.5v4h4",
+  forward: "M8 5l5 5-5 5",
+  hash: "M8 3.5l-1.5 13M13.5 3.5l-1.5 13M4 7.5h12.5M3.5 12.5H16",
+  lock: "M5 9h10v7.5H5zM7 9V6.5a3 3 0 0 1 6 0V9",
+  more: "M4.5 10h.1M10 10h.1M15.5 10h.1",
+  plus: "M10 4.5v11M4.5 10h11",
   send: "M3.5 3.5L17 10 3.5 16.5 5.5 10zM5.5 10H11",
   warning: "M10 3l8 14H2zM10 8.5v3.5M10 14.4v.1",
 };
@@ -44,6 +51,12 @@ export function avatar(person) {
   return node;
 }
 
+export function identity(person) {
+  const standing = (person.outsider && "Another workspace") || (person.deactivated && "Deactivated");
+  const title = [person.title, standing].filter(Boolean).join(" · ");
+  return [avatar(person), el("span.identity", {}, el("strong", {}, person.name), el("small", {}, title))];
+}
+
 export function appAvatar() {
   return el("img.avatar", { src: "icon.svg", alt: "" });
 }
@@ -53,7 +66,8 @@ const drawnFrom = new WeakMap();
 // Leaves a node alone while its data is the same, which keeps focus, selection and scroll position.
 export function redraw(node, data, draw) {
   const signature = JSON.stringify(data);
-  if (drawnFrom.get(node) === signature) return;
+  if (drawnFrom.get(node) === signature) return false;
   drawnFrom.set(node, signature);
   node.replaceChildren(...[draw()].flat().filter(Boolean));
+  return true;
 }

@@ -1,14 +1,19 @@
-// An input block. Its entry is the typed text, an ISO date or an option's value.
+// Input blocks, and the menus that act at once. An entry is text, a date, an option's value, an id, or a list of them.
 
-import { el, icon } from "./dom.js";
+import { button, el, icon } from "./dom.js";
 
-let fieldsDrawn = 0;
+let inputsDrawn = 0;
+const nameOfFile = new Map();
 
-export function drawField(block, entries) {
+// `desk` is the pane's: its people, and its way to upload a file.
+export function drawField(block, entries, desk, changed) {
   const { block_id, element, label, hint, optional } = block;
-  const id = `field-${++fieldsDrawn}`;
-  const initial = element.initial_option?.value ?? element.initial_date ?? element.initial_value ?? "";
-  const control = CONTROLS[element.type](element, entries[block_id] ?? initial, id);
+  const control = drawInput(element, entries[block_id], desk, (entry) => {
+    entries[block_id] = entry;
+    showError(node, undefined);
+    changed(entry);
+  });
+  const { id } = control;
   control.setAttribute("aria-labelledby", `${id}-label`);
   control.setAttribute("aria-describedby", `${id}-error`);
   const node = el(
@@ -19,11 +24,12 @@ export function drawField(block, entries) {
     el("p.error", { id: `${id}-error`, role: "alert" }),
     hint && el("p.quiet", {}, hint.text),
   );
-  node.addEventListener("input", ({ target }) => {
-    entries[block_id] = target.value;
-    showError(node, undefined);
-  });
   return node;
+}
+
+export function drawInput(element, entry, desk, set) {
+  const id = `input-${++inputsDrawn}`;
+  return Object.assign(INPUTS[element.type](element, entry ?? initial(element), set, { id, ...desk }), { id });
 }
 
 export function showError(field, error) {
@@ -31,27 +37,112 @@ export function showError(field, error) {
   field.querySelector(".error").replaceChildren(...(error ? [icon("warning"), error] : []));
 }
 
-const CONTROLS = {
-  plain_text_input({ multiline, placeholder }, entry, id) {
-    const attributes = { id, placeholder: placeholder?.text, autocomplete: "off" };
+function initial(element) {
+  const given = Object.entries(element).find(([name]) => name.startsWith("initial_"))?.[1];
+  const valueOf = (each) => each?.value ?? each;
+  return Array.isArray(given) ? given.map(valueOf) : valueOf(given);
+}
+
+const INPUTS = {
+  plain_text_input({ multiline, placeholder }, entry = "", set) {
+    const attributes = { placeholder: placeholder?.text, autocomplete: "off", oninput: valueTo(set) };
     return Object.assign(el(multiline ? "textarea" : "input", attributes), { value: entry });
   },
+  datepicker: (_, entry, set) => el("input", { type: "date", value: entry, oninput: valueTo(set) }),
+  static_select: (element, entry, set) => selectOne(optionsIn(element), prompt(element, "an item"), entry, set),
+  users_select: (element, entry, set, { people }) => selectOne(byName(people), prompt(element, "a person"), entry, set),
+  multi_static_select: (element, entry, set) => selectSome(optionsIn(element), prompt(element, "items"), entry, set),
+  multi_users_select: (element, entry, set, { people }) =>
+    selectSome(byName(people), prompt(element, "people"), entry, set),
 
-  datepicker(_, entry, id) {
-    return el("input", { id, type: "date", value: entry });
+  radio_buttons({ options }, entry, set, { id }) {
+    const choices = options.map((option) => tickable("radio", id, option, option.value === entry));
+    return el("div.ticks", { role: "radiogroup", oninput: valueTo(set) }, choices);
   },
 
-  static_select({ options, placeholder }, entry, id) {
-    const nothing = el("option", { value: "" }, placeholder?.text ?? "Select an item");
-    const choices = options.map(({ value, text }) => el("option", { value, selected: value === entry }, text.text));
-    return el("select", { id }, nothing, choices);
+  checkboxes({ options }, entry = [], set, { id }) {
+    const ticked = ({ currentTarget }) => set([...currentTarget.querySelectorAll(":checked")].map((box) => box.value));
+    const choices = options.map((option) => tickable("checkbox", id, option, entry.includes(option.value)));
+    return el("div.ticks", { role: "group", oninput: ticked }, choices);
   },
 
-  radio_buttons({ options }, entry, id) {
-    const choices = options.map(({ value, text, description }) => {
-      const radio = el("input", { type: "radio", name: id, value, checked: value === entry });
-      return el("label", {}, radio, el("span", {}, text.text, description && el("small", {}, description.text)));
+  file_input({ filetypes, max_files }, entry = [], set, { upload }) {
+    const accept = filetypes?.map((type) => `.${type}`).join(",");
+    const chooser = el("input", { type: "file", accept, multiple: max_files !== 1, hidden: true });
+    const open = button("button", { onclick: () => chooser.click() }, "Upload a file");
+    const list = new Tokens(entry, (fileId) => nameOfFile.get(fileId), set);
+    chooser.addEventListener("change", async () => {
+      const files = await upload([...chooser.files]);
+      for (const { id, name } of files) nameOfFile.set(id, name);
+      list.set([...(max_files === 1 ? [] : list.values), ...files.map((file) => file.id)]);
+      chooser.value = "";
     });
-    return el("div", { role: "radiogroup" }, choices);
+    return el("div.several", { role: "group" }, list.node, open, chooser);
   },
 };
+
+function valueTo(set) {
+  return ({ target }) => set(target.value);
+}
+
+function prompt({ placeholder }, what) {
+  return placeholder?.text ?? `Select ${what}`;
+}
+
+function optionsIn({ options }) {
+  return new Map(options.map(({ value, text }) => [value, text.text]));
+}
+
+function byName(people) {
+  const active = people.filter((person) => !person.deactivated).sort((a, b) => a.name.localeCompare(b.name));
+  return new Map(active.map(({ id, name }) => [id, name]));
+}
+
+function selectOne(labels, placeholder, entry, set) {
+  const choices = [...labels].map(([value, label]) => el("option", { value, selected: value === entry }, label));
+  return el("select", { onchange: valueTo(set) }, el("option", { value: "" }, placeholder), choices);
+}
+
+function selectSome(labels, placeholder, entry = [], set) {
+  const list = new Tokens(entry, (value) => labels.get(value) ?? value, set);
+  const adder = selectOne(labels, placeholder, "", (value) => {
+    if (value) list.set([...new Set([...list.values, value])]);
+    adder.value = "";
+  });
+  adder.ariaLabel = placeholder;
+  return el("div.several", { role: "group" }, list.node, adder);
+}
+
+function tickable(type, name, { value, text, description }, checked) {
+  const words = el("span", {}, text.text, description && el("small", {}, description.text));
+  return el("label", {}, el("input", { type, name, value, checked }), words);
+}
+
+// What has been chosen so far, each with a cross to take it out.
+export class Tokens {
+  #labelOf;
+  #changed;
+  node = el("div.tokens");
+
+  constructor(values, labelOf, changed) {
+    this.#labelOf = labelOf;
+    this.#changed = changed;
+    this.#draw(values);
+  }
+
+  set(values) {
+    this.#draw(values);
+    this.#changed(values);
+  }
+
+  #draw(values) {
+    this.values = values;
+    this.node.replaceChildren(...values.map((value) => this.#token(value)));
+  }
+
+  #token(value) {
+    const label = this.#labelOf(value);
+    const remove = () => this.set(this.values.filter((other) => other !== value));
+    return el("span", {}, label, button("icon", { "aria-label": `Remove ${label}`, onclick: remove }, icon("close")));
+  }
+}

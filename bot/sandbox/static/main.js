@@ -1,28 +1,27 @@
-// Keeps one long poll open, and hands each new state to the panes.
+// Keeps one long poll open, and hands each new state to the panes and to what stands above them.
 
+import { Clock } from "./clock.js";
+import { Members } from "./members.js";
 import { Pane } from "./pane.js";
+import { stateAfter } from "./server.js";
+import { Tips } from "./tips.js";
 
 const RECONNECT_MILLISECONDS = 1500;
 
 const connection = document.querySelector(".connection");
+const clock = new Clock();
+const members = new Members();
+const tips = new Tips((seats) => seats.forEach((seat, index) => panes[index].seat(seat)));
 const panes = [];
 let shown = [];
 let version = null;
 let poll = new AbortController();
 
-async function post(path, body, signal) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`page/${path}`, { method: "POST", headers, body: JSON.stringify(body), signal });
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  return response.json();
-}
-
-function act(request) {
-  return post("act", request).catch(() => ({ warning: "The sandbox did not answer. Is it still running?" }));
-}
+connection.after(clock.node, members.node);
+document.querySelector("main").before(tips.node);
 
 function addPane(index) {
-  const pane = new Pane(act, (personId) => {
+  const pane = new Pane((personId) => {
     shown[index] = personId;
     poll.abort();
   });
@@ -33,22 +32,20 @@ function addPane(index) {
 function show(state) {
   ({ shown, version } = state);
   document.title = document.querySelector("h1").textContent = `${state.app.name} sandbox`;
+  clock.show(state.clock);
+  members.show(state.people, state.invitee);
+  tips.show(state.tips);
   shown.forEach((personId, index) => (panes[index] ??= addPane(index)).show(state, personId));
-}
-
-function showConnection(isUp) {
-  connection.textContent = isUp ? "Running" : "Stopped. Trying again…";
-  connection.classList.toggle("down", !isUp);
 }
 
 async function nextState() {
   poll = new AbortController();
   try {
-    return await post("state", { people: shown, version }, poll.signal);
+    return await stateAfter(version, shown, poll.signal);
   } catch {
     version = null;
     if (poll.signal.aborted) return null;
-    showConnection(false);
+    connection.textContent = "Stopped. Trying again…";
     await new Promise((resolve) => setTimeout(resolve, RECONNECT_MILLISECONDS));
     return null;
   }
@@ -57,7 +54,7 @@ async function nextState() {
 for (;;) {
   const state = await nextState();
   if (state) {
-    showConnection(true);
+    connection.textContent = "";
     show(state);
   }
 }

@@ -1,112 +1,127 @@
-// One person's view of the app: who they are, the two tabs, and whatever dialog is open.
+// One person's Slack: who they are, the app's two tabs, their channels, and whatever dialog is open.
 
 import { drawBlocks } from "./blocks.js";
 import { Composer } from "./composer.js";
 import { Modal, confirmDialog } from "./dialogs.js";
-import { appAvatar, button, el, icon, redraw } from "./dom.js";
+import { button, el, icon, redraw } from "./dom.js";
 import { Picker } from "./picker.js";
+import { act, upload } from "./server.js";
+import { Tabs } from "./tabs.js";
 import { Transcript } from "./transcript.js";
 
 export class Pane {
-  #post;
+  #choosePerson;
   #state;
   #person;
-  #tab = "messages";
-  #picker;
-  #transcript = new Transcript((source, pressed) => this.#press(source, pressed));
-  #composer = new Composer((text) => this.#send(text));
-  #modal = new Modal((request) => this.#act(request), (source, pressed) => this.#press(source, pressed));
-  #appName = el("div.app-name");
+  #tab;
+  #seat = { tab: "messages", suggestions: [] };
+  // What the blocks drawn in this pane can call on.
+  #desk = {
+    people: [],
+    use: (source, control, more) => this.#use(source, control, more),
+    upload: (files) => this.#upload(files),
+  };
+  #picker = new Picker((personId) => this.seat({ ...this.#seat, person: personId, tab: "messages" }));
+  #tabs = new Tabs((tab) => this.#open(tab));
+  #transcript = new Transcript(this.#desk);
+  #composer = new Composer((text, files) => this.#send(text, files), this.#desk.upload);
+  #modal = new Modal((request) => this.#act(request), this.#desk);
   #warning = el("div.warning", { role: "alert" });
   #confirmation = el("div.overlay");
-  #panels = {
-    messages: el("div.panel", { role: "tabpanel", "aria-label": "Messages" }),
-    home: el("div.panel.home", { role: "tabpanel", "aria-label": "Home" }),
-  };
-  #tabs = { messages: this.#tabButton("messages", "Messages"), home: this.#tabButton("home", "Home") };
-  #conversation;
+  #messages = el("div.panel", { role: "tabpanel" }, this.#transcript.node, this.#composer.node);
+  #home = el("div.panel.home", { role: "tabpanel", "aria-label": "Home" });
+  #gone = el("p.nothing", {}, "This account is deactivated. Reactivate it under Members.");
+  #window = el("div.conversation", {}, this.#tabs.node, this.#messages, this.#home);
+  #stage = el("div.stage", {}, this.#window, this.#modal.node, this.#confirmation, this.#warning);
+  node = el("section.pane", {}, this.#picker.node, this.#stage, this.#gone);
 
-  constructor(post, choosePerson) {
-    this.#post = post;
-    this.#picker = new Picker(choosePerson);
-    this.#panels.messages.append(this.#transcript.node, this.#composer.node);
-    const tabs = el("div.tabs", { role: "tablist" }, Object.values(this.#tabs));
-    const bar = el("div.app-bar", {}, this.#appName, tabs);
-    this.#conversation = el("div.conversation", {}, bar, Object.values(this.#panels));
-    const stage = el("div.stage", {}, this.#conversation, this.#modal.node, this.#confirmation, this.#warning);
-    this.node = el("section.pane", {}, this.#picker.node, stage);
+  constructor(choosePerson) {
+    this.#choosePerson = choosePerson;
+  }
+
+  seat(seat) {
+    this.#seat = seat;
+    if (seat.person === this.#person.id) this.#open(seat.tab);
+    else this.#choosePerson(seat.person);
   }
 
   show(state, personId) {
     const isSomebodyElse = personId !== this.#person?.id;
     this.#state = state;
+    this.#desk.people = state.people;
     this.#person = state.people.find((person) => person.id === personId);
     if (isSomebodyElse) this.#startAfresh();
-    this.#draw();
+    else this.#draw();
   }
 
   #startAfresh() {
-    this.#tab = "messages";
     this.#warning.replaceChildren();
     this.#confirmation.replaceChildren();
-    // Nobody asked for this event, so an app that is still starting is no cause for a warning.
-    this.#post({ user: this.#person.id, action: "open", tab: this.#tab });
+    this.#open(this.#seat.tab);
+    this.#home.scrollTop = 0;
+  }
+
+  #open(tab) {
+    this.#tab = tab;
+    this.#draw();
+    // An app that is still starting is no cause for a warning, since nobody sees this event go.
+    if (["messages", "home"].includes(tab) && !this.#person.deactivated) {
+      act({ user: this.#person.id, action: "open", tab });
+    }
+  }
+
+  get #screen() {
+    return this.#state.screens[this.#person.id];
+  }
+
+  get #conversation() {
+    return this.#screen.channels.find(({ id }) => id === this.#tab) ?? this.#screen.dm;
   }
 
   #draw() {
-    const { app, people, screens } = this.#state;
-    const person = this.#person;
-    const screen = screens[person.id];
+    const [state, person, screen] = [this.#state, this.#person, this.#screen];
     this.node.setAttribute("aria-label", person.name);
-    redraw(this.#appName, app.name, () => [appAvatar(), el("strong", {}, app.name), el("span.badge", {}, "APP")]);
-    this.#drawTabs();
-    this.#picker.show(people, person, this.#state.shown);
-    this.#composer.show(app, person);
-    this.#transcript.show(app, person, screen.messages);
-    redraw(this.#panels.home, screen.home, () => this.#home(screen.home));
-    this.#conversation.inert = Boolean(screen.modal) || this.#confirmation.hasChildNodes();
+    this.#picker.show(state.people, person, state.shown);
+    this.#tabs.show(state.app, screen, this.#tab);
+    this.#stage.hidden = person.deactivated;
+    this.#gone.hidden = !person.deactivated;
+    this.#home.hidden = this.#tab !== "home";
+    this.#messages.hidden = this.#tab === "home";
+    if (this.#tab === "home") redraw(this.#home, screen.home, () => this.#drawHome(screen.home));
+    else this.#drawConversation(this.#conversation);
+    this.#window.inert = Boolean(screen.modal) || this.#confirmation.hasChildNodes();
     this.#modal.show(screen.modal);
-    if (person.unread && this.#tab === "messages") this.#post({ user: person.id, action: "read" });
   }
 
-  #tabButton(name, label) {
-    const open = () => {
-      this.#tab = name;
-      this.#draw();
-      this.#act({ action: "open", tab: name });
-    };
-    return button("tab", { role: "tab", onclick: open }, label);
+  #drawConversation(conversation) {
+    const { suggestions } = this.#seat.suggestions.length ? this.#seat : this.#person;
+    this.#composer.show(this.#state, { ...this.#person, suggestions }, conversation);
+    this.#transcript.show(this.#state, this.#person, conversation);
+    if (conversation.unread) act({ user: this.#person.id, action: "read", channel: conversation.id });
   }
 
-  #drawTabs() {
-    for (const [name, tab] of Object.entries(this.#tabs)) {
-      tab.setAttribute("aria-selected", String(name === this.#tab));
-      this.#panels[name].hidden = name !== this.#tab;
-    }
-    this.#tabs.home.hidden = !this.#state.app.has_home;
-    this.#tabs.messages.classList.toggle("has-news", this.#tab !== "messages" && this.#person.unread > 0);
-  }
-
-  #home(view) {
-    if (!view) return el("p.nothing", {}, "Nothing here yet.");
-    return drawBlocks(view.blocks, (pressed) => this.#press(view.id, pressed));
+  #drawHome(view) {
+    return view ? drawBlocks(view, this.#desk) : el("p.nothing", {}, "Nothing here yet.");
   }
 
   async #act(request) {
     this.#warning.replaceChildren();
-    const result = await this.#post({ user: this.#person.id, ...request });
-    if (result.warning) this.#warn(result.warning);
-    return result;
+    return this.#warnOf(await act({ user: this.#person.id, ...request }));
   }
 
-  #send(text) {
+  #send(text, files) {
     this.#transcript.follow();
-    return this.#act({ action: "send", text });
+    return this.#act({ action: "send", channel: this.#conversation.id, text, files });
   }
 
-  async #press(source, { block_id, element }) {
+  async #upload(files) {
+    const results = await Promise.all(files.map((file) => upload(this.#person.id, file)));
+    return results.filter((result) => !this.#warnOf(result).warning);
+  }
+
+  async #use(source, { block_id, element }, more) {
     if (element.confirm && !(await this.#confirm(element.confirm))) return;
-    await this.#act({ action: "click", source, block_id, action_id: element.action_id });
+    await this.#act({ action: "use", source, block_id, action_id: element.action_id, ...more });
   }
 
   async #confirm(question) {
@@ -117,8 +132,11 @@ export class Pane {
     return isYes;
   }
 
-  #warn(text) {
+  #warnOf(result) {
+    if (!result.warning) return result;
     const dismiss = { "aria-label": "Dismiss", onclick: () => this.#warning.replaceChildren() };
-    this.#warning.replaceChildren(icon("warning"), el("span", {}, text), button("icon", dismiss, icon("close")));
+    const words = el("span", {}, result.warning);
+    this.#warning.replaceChildren(icon("warning"), words, button("icon", dismiss, icon("close")));
+    return result;
   }
 }

@@ -1,6 +1,6 @@
 // Chooses whose Slack a pane shows.
 
-import { avatar, button, el, icon, redraw } from "./dom.js";
+import { button, el, icon, identity, redraw } from "./dom.js";
 
 export class Picker {
   #choose;
@@ -24,11 +24,11 @@ export class Picker {
   }
 
   show(people, current, shownIds) {
-    this.#people = people;
+    this.#people = people.filter((person) => !person.deactivated);
     this.#current = current;
-    const waiting = people.filter((person) => person.unread && !shownIds.includes(person.id)).length;
+    const waiting = this.#people.filter((person) => person.unread && !shownIds.includes(person.id)).length;
     const news = { title: "People with unread messages" };
-    redraw(this.#toggle, [current.id, current.name, current.title, waiting], () => [
+    redraw(this.#toggle, [current.id, current.name, current.title, current.deactivated, waiting], () => [
       ...identity(current),
       el("span.switch", {}, "Switch person", icon("chevron"), waiting > 0 && el("span.count", news, waiting)),
     ]);
@@ -78,9 +78,4 @@ export class Picker {
     else return;
     event.preventDefault();
   }
-}
-
-function identity(person) {
-  const title = [person.title, person.outsider && "Another workspace"].filter(Boolean).join(" · ");
-  return [avatar(person), el("span.identity", {}, el("strong", {}, person.name), el("small", {}, title))];
 }

@@ -1,14 +1,15 @@
-// The messages of one DM, which stay scrolled to the newest unless the reader has scrolled up.
+// The messages of one conversation, which stay scrolled to the newest unless the reader has scrolled up.
 
 import { drawBlocks } from "./blocks.js";
+import { spoken } from "./clock.js";
 import { appAvatar, avatar, el, icon, redraw } from "./dom.js";
 
 const GROUP_SECONDS = 5 * 60;
 const NEAR_THE_END_PIXELS = 60;
 
 export class Transcript {
-  #press;
-  #personId;
+  #desk;
+  #viewing;
   #isFollowing = true;
   #lastScrollTop = 0;
   #rows = new Map();
@@ -16,8 +17,8 @@ export class Transcript {
   #list = el("div", { role: "log", "aria-label": "Conversation" });
   node = el("div.transcript", { onscroll: () => this.#scrolled() }, this.#intro, this.#list);
 
-  constructor(press) {
-    this.#press = press;
+  constructor(desk) {
+    this.#desk = desk;
     new ResizeObserver(() => this.#keepUp()).observe(this.node);
   }
 
@@ -26,18 +27,24 @@ export class Transcript {
     this.#keepUp();
   }
 
-  show(app, person, messages) {
-    if (person.id !== this.#personId) this.#isFollowing = true;
-    this.#personId = person.id;
-    redraw(this.#intro, [app, person.name], () => intro(app, person));
+  show({ app, people, clock }, person, conversation) {
+    const { messages } = conversation;
+    const viewing = `${person.id} ${conversation.id}`;
+    if (viewing !== this.#viewing) this.#isFollowing = true;
+    this.#viewing = viewing;
+    redraw(this.#intro, [app, viewing], () => intro(app, person, conversation));
     this.#dropRowsNotIn(messages);
-    messages.forEach((message, index) => {
-      const place = placeAfter(messages[index - 1], message);
-      redraw(this.#row(message.id), [message, place], () => [
+    let previous, previousRow;
+    for (const message of messages) {
+      const place = placeAfter(previous, message, clock);
+      const author = message.from_bot ? app : people.find(({ id }) => id === message.user);
+      previousRow = this.#row(message.id, previousRow);
+      if (!message.is_reply) previous = message;
+      redraw(previousRow, [message, place], () => [
         place.day && el("div.day", {}, el("span", {}, place.day)),
-        drawMessage(message, message.from_bot ? app : person, place, this.#press),
+        drawMessage(message, author ?? { id: message.user, name: "Another app" }, place, this.#desk),
       ]);
-    });
+    }
     this.#keepUp();
   }
 
@@ -50,8 +57,10 @@ export class Transcript {
     }
   }
 
-  #row(id) {
-    if (!this.#rows.has(id)) this.#rows.set(id, this.#list.appendChild(el("div")));
+  #row(id, above) {
+    if (!this.#rows.has(id)) {
+      this.#rows.set(id, this.#list.insertBefore(el("div"), above ? above.nextSibling : this.#list.firstChild));
+    }
     return this.#rows.get(id);
   }
 
@@ -67,47 +76,51 @@ export class Transcript {
   }
 }
 
-function intro(app, person) {
+function intro(app, person, { kind, name }) {
+  if (kind !== "im") {
+    const what = `This is the start of the ${kind === "group" ? "private" : "public"} channel #${name}.`;
+    return [el("h2", {}, `#${name}`), el("p.quiet", {}, what)];
+  }
   const between = `This is the start of ${person.name}’s conversation with ${app.name}.`;
   return [appAvatar(), el("h2", {}, app.name), el("p", {}, app.description), el("p.quiet", {}, between)];
 }
 
-function sentAt(message) {
-  return new Date(Number(message.id) * 1000);
+function dayOf(seconds, clock) {
+  return spoken(seconds, clock, { weekday: "long", day: "numeric", month: "long" });
 }
 
-function dayOf(message) {
-  if (sentAt(message).toDateString() === new Date().toDateString()) return "Today";
-  return sentAt(message).toLocaleDateString([], { weekday: "long", day: "numeric", month: "long" });
-}
-
-function placeAfter(previous, message) {
-  if (!previous || dayOf(previous) !== dayOf(message)) return { day: dayOf(message) };
+function placeAfter(previous, message, clock) {
+  const day = dayOf(message.id, clock);
+  const isNewDay = !previous || dayOf(previous.id, clock) !== day;
+  const weekday = message.is_reply && isNewDay ? "short" : undefined;
+  const time = spoken(message.id, clock, { weekday, hour: "numeric", minute: "2-digit" });
+  if (message.is_reply) return { time };
+  if (isNewDay) return { time, day: day === dayOf(clock.now, clock) ? "Today" : day };
   // An app's cards are told apart by their headings, so only a person's lines run together.
-  const bothTyped = !previous.from_bot && !message.from_bot;
-  return { continues: bothTyped && message.id - previous.id < GROUP_SECONDS };
+  const sameTypist = !message.from_bot && previous.user === message.user;
+  return { time, continues: sameTypist && message.id - previous.id < GROUP_SECONDS };
 }
 
-function drawMessage(message, author, { continues }, press) {
-  const blocks = drawBlocks(message.blocks, (pressed) => press(message.id, pressed));
+function drawMessage(message, author, { time, continues }, desk) {
+  const blocks = drawBlocks(message, desk);
   if (message.edited) ([...blocks.querySelectorAll("p")].at(-1) ?? blocks).append(el("small.edited", {}, " (edited)"));
   return el(
-    `article.message${message.ephemeral ? ".ephemeral" : ""}`,
+    `article.message${message.ephemeral ? ".ephemeral" : ""}${message.is_reply ? ".reply" : ""}`,
     { "aria-label": `From ${author.name}` },
     message.ephemeral && [icon("eye"), el("small.private", {}, "Only visible to you")],
-    !continues && [message.from_bot ? appAvatar() : avatar(author), byline(message, author)],
+    !continues && [message.from_bot ? appAvatar() : avatar(author), byline(message, author, time)],
     blocks,
-    message.files.map((name) => el("div.file", {}, icon("file"), name)),
+    message.files.map(drawFile),
   );
 }
 
-function byline(message, author) {
-  const time = sentAt(message).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
-  return el(
-    "div.byline",
-    {},
-    el("strong", {}, author.name),
-    message.from_bot && el("span.badge", {}, "APP"),
-    el("time", { datetime: sentAt(message).toISOString() }, time),
-  );
+function byline(message, author, time) {
+  const badge = message.from_bot && el("span.badge", {}, "APP");
+  const inThread = message.is_reply && el("small", {}, "in thread");
+  return el("div.byline", {}, el("strong", {}, author.name), badge, el("time", {}, time), inThread);
+}
+
+function drawFile({ id, name, size }) {
+  const weight = size < 1000 ? `${size} bytes` : `${Math.round(size / 1000)} kB`;
+  return el("a.file", { href: `page/files/${id}`, download: name }, icon("file"), name, el("small", {}, weight));
 }

@@ -1,0 +1,73 @@
+"""The sample company's Slack: its members, its channels, and the buttons that move the clock."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from datetime import date
+from functools import partial
+
+import yaml
+
+from bot.demo.clock import MovableClock
+from bot.demo.tips import TIPS
+from bot.errors import SetupError
+from bot.manifest import manifest_text
+from bot.sample import company
+from bot.sandbox.guide import Guide
+from bot.sandbox.members import Member
+from bot.sandbox.sandbox import Sandbox
+
+_USUAL_PORT = 8700
+
+
+class SampleSlack(AbstractContextManager["SampleSlack"]):
+    """`each_hour` is called for every hour that the page skips."""
+
+    def __init__(self, clock: MovableClock, port: int | None) -> None:
+        self._clock = clock
+        self.each_hour: Callable[[], None] = lambda: None
+        self.sandbox = self._open(port)
+        staff = [c for c in company.staff(self._today()) if c.email != company.NOT_IN_SLACK]
+        for name in ("hr", "engineering"):
+            members = [
+                self.sandbox.user(colleague.email) for colleague in staff if name in colleague.channels
+            ]
+            self.sandbox.add_channel(name, members, private=name == "hr")
+
+    def __exit__(self, *error: object) -> None:
+        self.sandbox.__exit__(*error)
+
+    def members(self) -> dict[str, Member]:
+        """By e-mail address."""
+        return {
+            c.email: Member(c.email, c.name, c.title, c.suggestions, tz=c.timezone)
+            for c in company.staff(self._today())
+        }
+
+    def _open(self, port: int | None) -> Sandbox:
+        members = self.members()
+        skips = {
+            "+1 hour": lambda: self._skip(hours=1),
+            "+1 working day": lambda: self._skip(hours=24 * company.days_to_next_working_day(self._today())),
+            "+1 week": lambda: self._skip(hours=24 * 7),
+        }
+        guide = Guide(TIPS, company.policy().timezone, skips, invitee=members.pop(company.NOT_IN_SLACK))
+        manifest = yaml.safe_load(manifest_text())
+        sandbox = partial(Sandbox, manifest, list(members.values()), guide=guide, clock=self._clock.unix_time)
+        try:
+            return sandbox(port=_USUAL_PORT if port is None else port)
+        except OSError as error:
+            if port is not None:
+                raise SetupError(f"Can't listen on port {port} ({error.strerror}). Choose another.") from None
+            return sandbox()
+
+    def _skip(self, *, hours: int) -> None:
+        self._clock.pass_hours(hours, self._hour_passed)
+        # The dates in the suggestions must stay far enough ahead.
+        self.sandbox.suggest({email: member.suggestions for email, member in self.members().items()})
+
+    def _hour_passed(self) -> None:
+        self.each_hour()
+        self.sandbox.redraw_page()
+
+    def _today(self) -> date:
+        return self._clock().astimezone(company.policy().zone).date()
