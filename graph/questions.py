@@ -30,6 +30,10 @@ class Unanswered:
     unhelpful: int
     last_day: date
 
+    @property
+    def times(self) -> int:
+        return self.declined + self.unhelpful
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -74,6 +78,15 @@ def unanswered(sitting: Sitting, most: int) -> list[Unanswered]:
         .order_by(func.count().desc(), last_day.desc(), asked.c.question)
     )
     return [Unanswered(*row) for row in sitting.db.execute(query.limit(most))]
+
+
+def scrub_again(sitting: Sitting) -> None:
+    """Someone may have joined the directory since they were named."""
+    for table in (questions, ratings):
+        kept = sitting.db.scalars(select(table.c.question).where(table.c.question != "").distinct()).all()
+        for old, new in zip(kept, without_anyone(sitting, kept), strict=True):
+            if new != old:
+                sitting.db.execute(update(table).where(table.c.question == old).values(question=new))
 
 
 def close_questions(sitting: Sitting, wordings: Collection[str]) -> None:

@@ -67,7 +67,7 @@ citations = Table(
     "citations",
     metadata,
     Column("number", Integer, primary_key=True),
-    Column("rule", Text, nullable=False),  # in words, with its value: a changed rule is another row
+    Column("rule", Text, nullable=False),  # with its value: a changed rule is another row
     Column("section", Text, nullable=False),
     Column("agreed", JSON(none_as_null=True)),  # when the rule was set, or last marked as still right
     Column("found", JSON(none_as_null=True)),  # at the last look

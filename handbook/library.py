@@ -8,19 +8,20 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from handbook import sources, uploading
-from handbook.additions import Additions
+from handbook.additions import Additions, Stamp
 from handbook.audience import Asker, Limit
 from handbook.chroma import Chroma, ChromaFailure
+from handbook.citations import is_cited
 from handbook.embedding import Embedder
 from handbook.errors import HandbookError
 from handbook.files import SourceFile
 from handbook.formats.readers import FORMATS
 from handbook.ingest import Progress, embed_again, ingest
-from handbook.open_index import OpenIndex, OpenSource, Section
+from handbook.open_index import OpenIndex, OpenSource, Section, section_key
 from handbook.placing import RULES_FILES
 from handbook.report import IndexSummary, Report, Unreadable, Upload, UploadPreview
 from handbook.search import Hit
-from handbook.store import Store, Version
+from handbook.store import Embedded, Store, Version
 
 _MOST_CAUSES_SHOWN = 5
 _NO_SOURCE = "uploads and HR's answers"
@@ -33,7 +34,7 @@ class Handbook:
         self, engine: Engine, embedder: Embedder, *, folder: Path, chroma_url: str | None = None
     ) -> None:
         self._store = Store(engine)
-        self._embedder = embedder
+        self.embedder = embedder
         self.additions = Additions(engine, embedder)
         self._chroma = Chroma(folder, chroma_url)
         self._lock = threading.RLock()  # so that no query has its collection closed under it
@@ -50,8 +51,8 @@ class Handbook:
         with sources.opened(source) as files:
             if previous and not lift_limits:
                 self._check_the_rules_are_not_lost(previous, files)
-            version = self._store.begin(source, self._embedder.name)
-            unreadable = ingest(self._store, self._embedder, version, files, progress)
+            version = self._store.begin(source, self.embedder.name)
+            unreadable = ingest(self._store, self.embedder, version, files, progress)
         after = self._store.fingerprints(version)
         if not after:
             raise _nothing_to_index(source, unreadable)
@@ -95,16 +96,31 @@ class Handbook:
         """None if it is gone, or is not for this asker."""
         with self._lock:
             index = self._active_index()
-            return index.section(key, asker) if index else None
+            return index.section(lambda passage: section_key(passage) == key, asker) if index else None
+
+    def cited(self, reference: str, asker: Asker) -> Section | None:
+        """The section that a reference such as "Leave > Notice" names, as far as it is for this asker."""
+        with self._lock:
+            index = self._active_index()
+            return index.section(lambda passage: is_cited(passage, reference), asker) if index else None
+
+    def edition(self) -> tuple[Version | None, Stamp]:
+        """It differs after any change, and costs two small queries."""
+        return self._store.active(), self.additions.stamp()
+
+    def contents(self) -> list[Embedded]:
+        """Everything, whoever it is for."""
+        version = self._store.active()
+        return [*(self._store.load(version) if version else []), *self.additions.load()]
 
     def follow_the_embedder(self) -> None:
         """Rebuilds an index that another model made. It gives way to whoever publishes one meanwhile."""
-        if (previous := self._store.active()) is None or previous.embedder == self._embedder.name:
+        if (previous := self._store.active()) is None or previous.embedder == self.embedder.name:
             return
-        self._embedder.vector("handbook")  # a wrong setting fails here, before anything is begun
-        version = self._store.begin(previous.source, self._embedder.name)
+        self.embedder.vector("handbook")  # a wrong setting fails here, before anything is begun
+        version = self._store.begin(previous.source, self.embedder.name)
         try:
-            embed_again(self._store, self._embedder, version, previous)
+            embed_again(self._store, self.embedder, version, previous)
             if self._store.active() == previous:  # else what was copied may be partial, or out of date
                 self._publish(version)
         except HandbookError:
@@ -134,7 +150,7 @@ class Handbook:
     def _search(self, question: str, asker: Asker, limit: int) -> list[Hit] | None:
         with self._lock:
             index = self._active_index()
-        return index.search(question, asker, self._embedder)[:limit] if index else None
+        return index.search(question, asker, self.embedder)[:limit] if index else None
 
     def _limits(self, version: Version) -> dict[str, tuple[Limit, ...]]:
         return {
@@ -160,7 +176,7 @@ class Handbook:
         while version := self._store.active():
             if self._source and self._source.version == version:
                 return self._source
-            if version.embedder != self._embedder.name:
+            if version.embedder != self.embedder.name:
                 raise HandbookError(
                     "The index was made by another embedding model. Restart, or run `hrdesk handbook index`."
                 )

@@ -1,6 +1,7 @@
 """An index version and the additions, ready to be asked. Every way in keeps to what the asker may see."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import RLock
 
@@ -59,10 +60,10 @@ class OpenIndex:
 
         return self._ranker.search(question, embedder, nearest, allowed) if theirs else []
 
-    def section(self, key: str, asker: Asker) -> Section | None:
+    def section(self, is_in_it: Callable[[Passage], bool], asker: Asker) -> Section | None:
         allowed = np.flatnonzero(np.isin(self._audience_of, self._audiences_of(asker)))
         theirs = (self._embedded[position] for position in allowed)
-        found = [each for each in theirs if section_key(each.passage) == key]
+        found = [each for each in theirs if is_in_it(each.passage)]
         return Section([each.passage for each in found], found[0].placement.link) if found else None
 
     def _nearest_in_source(self, vector: Vector, count: int, audiences: list[int] | None) -> list[int]:

@@ -16,7 +16,7 @@ from handbook.vectors import embed_all
 
 _MOST_NAME_CHARACTERS = 200
 _MOST_PASSAGES = 20_000  # of all uploads together: each question is compared with every one
-_MARK = ", uploaded"
+UPLOADED = ", uploaded"
 
 
 def preview(
@@ -45,13 +45,13 @@ def add(additions: Additions, name: str, content: bytes) -> Upload:
         raise HandbookError(f"{name} was not added: {error}.") from None
     embedded = embed_all(passages, additions.embedder)
     with additions.engine.begin() as db:
-        additions.put(db, Addition("upload", _key(name), name + _MARK, len(passages), limits), embedded)
+        additions.put(db, Addition("upload", _key(name), name + UPLOADED, len(passages), limits), embedded)
     return Upload(name, len(passages), limits)
 
 
 def every(additions: Additions) -> list[Upload]:
     uploaded = (one for one in additions.listed() if one.kind == "upload")
-    return [Upload(one.path.removesuffix(_MARK), one.size, one.limits) for one in uploaded]
+    return [Upload(one.path.removesuffix(UPLOADED), one.size, one.limits) for one in uploaded]
 
 
 def remove(additions: Additions, name: str) -> bool:

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 
 from sqlalchemy import select
 
-from hrms.people.person import Person
 from hrms.record import Sitting
 from hrms.tables import people
 
 NAME = "[name]"
 ADDRESS = "[e-mail]"
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*){2,}")
 _ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _MENTION = re.compile(r"<@[^<>]*>|(?<!\w)@\w(?:[\w.-]*\w)?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_PLACEHOLDERS = {"name", "mail"}  # so that a second pass changes nothing
 _MONTHS = frozenset(["april", "august", "jan", "jun", "june", "mar", "march", "may"])
 # Names that are also ordinary words. By itself, one counts only where it is written as a name.
 _EVERYDAY = frozenset(
@@ -35,20 +35,17 @@ def without_anyone(sitting: Sitting, texts: Iterable[str]) -> list[str]:
     return [_without(_MENTION.sub(NAME, _ADDRESS.sub(ADDRESS, text)), names) for text in texts]
 
 
-def without_person(person: Person, text: str) -> str:
+def without_person(name: str, email: str, text: str) -> str:
     """Other people's addresses stay: an answer may well say whom to write to."""
     pieces = re.split(f"({_ADDRESS.pattern})", text)
-    names = _words_of(person.name)
+    names = _words_of(name)
     return "".join(
-        (ADDRESS if piece.strip("'").lower() == person.email else piece)
-        if place % 2
-        else _without(piece, names)
+        (ADDRESS if piece.strip("'").lower() == email else piece) if place % 2 else _without(piece, names)
         for place, piece in enumerate(pieces)
     )
 
 
 def _without(text: str, names: set[str]) -> str:
-    text = unicodedata.normalize("NFC", text)
     for start, end in reversed(list(_spans(text, names))):
         text = text[:start] + NAME + text[end:]
     return text
@@ -79,7 +76,7 @@ def _is_a_name(run: list[re.Match[str]], text: str) -> bool:
 
 
 def _words_of(names: str) -> set[str]:
-    return set(_WORD.findall(_folded(names)))
+    return set(_WORD.findall(_folded(names))) - _PLACEHOLDERS
 
 
 def _folded(text: str) -> str:

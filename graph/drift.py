@@ -1,0 +1,161 @@
+"""Keeping the policy's rules and the handbook sections that they cite in agreement."""
+
+import hashlib
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import Any
+
+from sqlalchemy import Row, delete, func, insert, select, update
+
+from graph.entries import check_is_hr
+from graph.tables import citations
+from handbook.answers import is_answer
+from handbook.citations import is_cited
+from handbook.library import Handbook
+from handbook.passages import Passage
+from hrms import receipts
+from hrms.people.person import Person
+from hrms.policy.citations import CitedRule, cited_rules
+from hrms.policy.versions import find_history, lock_imports, policy_history
+from hrms.record import Record, Sitting
+
+Sentences = list[str] | None  # None: the handbook has no such section
+
+
+@dataclass(frozen=True)
+class Drift:
+    """One change to a section, and the rules that rest on it."""
+
+    section: str
+    before: Sentences
+    after: Sentences
+    rules: dict[int, str] = field(default_factory=dict)  # in words, by number
+
+    @property
+    def key(self) -> str:
+        """It changes with the text, so that nobody can agree to a wording that they have not seen."""
+        return hashlib.sha256(json.dumps([self.section, self.before, self.after]).encode()).hexdigest()[:16]
+
+    def changed_sentences(self) -> tuple[list[str], list[str]]:
+        """Those that went, and those that came."""
+        before, after = self.before or [], self.after or []
+        steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+        changes = [(before[a:b], after[c:d]) for step, a, b, c, d in steps if step != "equal"]
+        return [one for went, _ in changes for one in went], [one for _, came in changes for one in came]
+
+
+class DriftWatch:
+    def __init__(self, record: Record, handbook: Handbook) -> None:
+        self._record = record
+        self._handbook = handbook
+        self._seen: object = None
+
+    def look(self) -> bool:
+        """Whether there is new drift. Three small queries, unless the handbook or the policy has changed."""
+        with self._record.open() as sitting:
+            if (history := find_history(sitting)) is None:
+                return False
+        edition, version = self._handbook.edition(), history.latest.number
+        if (edition, version) == self._seen:
+            return False
+        rules = cited_rules(history.current)
+        passages = _documents(self._handbook) if rules else []
+        sections = {section: _sentences(passages, section) for section in {rule.section for rule in rules}}
+        with self._record.open() as sitting:
+            lock_imports(sitting)
+            if (self._handbook.edition(), policy_history(sitting).latest.number) != (edition, version):
+                return False  # or a slow process would write back what a quicker one has replaced
+            if drifted := _compare(sitting, rules, sections, has_handbook=bool(passages)):
+                receipts.issue(sitting, "drifted", policy_version=version, rules=drifted)
+        self._seen = (edition, version)
+        return bool(drifted)
+
+
+def outstanding(sitting: Sitting, among: Collection[int] | None = None) -> list[Drift]:
+    """A rule that has been set anew since the last look is no longer among them."""
+    policy = policy_history(sitting).current
+    rules = {(rule.key, rule.section): rule for rule in cited_rules(policy)}
+    drifts: dict[str, Drift] = {}
+    for row in sitting.db.execute(
+        select(citations).where(citations.c.outstanding).order_by(citations.c.number)
+    ):
+        if (rule := rules.get((row.rule, row.section))) and (among is None or row.number in among):
+            drift = Drift(row.section, row.agreed, row.found)
+            drifts.setdefault(drift.key, drift).rules[row.number] = rule.described(policy)
+    return list(drifts.values())
+
+
+def count_outstanding(sitting: Sitting) -> int:
+    """Of rules, as of the last look."""
+    return sitting.db.execute(select(func.count()).where(citations.c.outstanding)).scalar_one()
+
+
+def mark_still_right(sitting: Sitting, editor: Person, key: str) -> Drift | None:
+    """None if it has been settled, or the section has changed again."""
+    check_is_hr(editor)
+    lock_imports(sitting)
+    if drift := next((one for one in outstanding(sitting) if one.key == key), None):
+        agreeing = update(citations).values(agreed=citations.c.found, outstanding=False)
+        sitting.db.execute(agreeing.where(citations.c.number.in_(drift.rules)))
+        version = policy_history(sitting).latest.number
+        receipts.issue(
+            sitting,
+            "drifted",
+            policy_version=version,
+            actor_id=editor.id,
+            quiet=True,
+            still_right=[*drift.rules],
+        )
+    return drift
+
+
+def _documents(handbook: Handbook) -> list[Passage]:
+    """Not those limited to other roles: HR is shown what changed."""
+    return [
+        each.passage
+        for each in handbook.contents()
+        if not is_answer(each.passage)
+        and all(limit.roles is None or "hr" in limit.roles for limit in each.placement.limits)
+    ]
+
+
+def _sentences(passages: list[Passage], section: str) -> Sentences:
+    return [one for passage in passages if is_cited(passage, section) for one in passage.sentences] or None
+
+
+def _compare(
+    sitting: Sitting, rules: list[CitedRule], sections: dict[str, Sentences], *, has_handbook: bool
+) -> list[int]:
+    """The numbers of the rules that HR must now be told of."""
+    rows = {(row.rule, row.section): row for row in sitting.db.execute(select(citations))}
+    drifted = []
+    for rule in rules:
+        if row := rows.pop((rule.key, rule.section), None):
+            drifted.append(_follow(sitting, row, sections[rule.section]))
+        elif has_handbook:
+            drifted.append(_begin(sitting, rule, sections[rule.section]))
+    sitting.db.execute(delete(citations).where(citations.c.number.in_([row.number for row in rows.values()])))
+    return [number for number in drifted if number is not None]
+
+
+def _begin(sitting: Sitting, rule: CitedRule, found: Sentences) -> int | None:
+    row = {
+        "rule": rule.key,
+        "section": rule.section,
+        "agreed": found,
+        "found": found,
+        "outstanding": not found,
+    }
+    number = sitting.db.scalar(insert(citations).values(row).returning(citations.c.number))
+    return None if found else number
+
+
+def _follow(sitting: Sitting, row: Row[Any], found: Sentences) -> int | None:
+    if found == row.found:
+        return None
+    agreed = row.agreed or found  # a section that was missing has turned up
+    changes = {"agreed": agreed, "found": found, "outstanding": found != agreed}
+    sitting.db.execute(update(citations).where(citations.c.number == row.number).values(changes))
+    return row.number if found != agreed else None

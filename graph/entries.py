@@ -1,0 +1,173 @@
+"""The answers that HR has published. The handbook gives each to whoever asks the same."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic import BaseModel
+from sqlalchemy import ColumnElement, insert, select, update
+
+from graph.helpdesk.planted import is_planted
+from graph.tables import entries
+from handbook.additions import Addition
+from handbook.answers import answer_passages, answer_path
+from handbook.audience import Limit
+from handbook.library import Handbook
+from handbook.vectors import embed_all
+from hrms import receipts
+from hrms.people.names import NAME, without_person
+from hrms.people.person import Person
+from hrms.policy.versions import lock_imports, policy_history
+from hrms.record import Record, Sitting
+from hrms.tickets import Publishable, publishable
+
+MOST_IN_A_QUESTION = 300
+MOST_IN_AN_ANSWER = 3000
+
+_NAME = re.escape(NAME)
+_GREETING = re.compile(
+    rf"\A(?:(?:hi|hello|hey|dear|thanks),? {_NAME}[,.!:]?|{_NAME}[,:])\s+(\w)", re.IGNORECASE
+)
+
+
+class Refused(Exception):
+    """The message says why."""
+
+
+class Wording(BaseModel):
+    """An entry as it stands in a form."""
+
+    id: str
+    question: str = ""
+    answer: str = ""
+    location: str | None = None
+    ticket_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    day: date
+    wording: Wording
+
+    @property
+    def citation(self) -> str:
+        return answer_path(self.number, self.day)
+
+
+def check_is_hr(person: Person) -> None:
+    if person.role != "hr":
+        raise Refused("Only HR can do that, so nothing has changed.")
+
+
+def from_ticket(sitting: Sitting, editor: Person, ticket_id: str) -> Wording:
+    """Without its asker. A ticket has one entry, so publishing it again edits that."""
+    check_is_hr(editor)
+    if (ticket := publishable(sitting, ticket_id, editor)) is None:
+        raise Refused("Only an answered ticket can be published, and never a confidential one or your own.")
+    if entry := find_entry(sitting, entry_id := f"ticket:{ticket_id}"):
+        return entry.wording
+    answer = _GREETING.sub(lambda found: found[1].upper(), _without_asker(ticket, ticket.answer))
+    question = " ".join(_without_asker(ticket, ticket.question).split())
+    return Wording(id=entry_id, question=question, answer=answer, ticket_id=ticket_id)
+
+
+def faults(sitting: Sitting, editor: Person, wording: Wording) -> dict[str, str]:
+    """By the name of the field."""
+    found = {}
+    if not any(map(str.isalpha, wording.question)):
+        found["question"] = "Write the question as an employee would ask it."
+    if not (passages := answer_passages(wording.question, wording.answer)):
+        found["answer"] = "Write the answer. A placeholder would be quoted as if it were one."
+    elif any(map(is_planted, passages)):
+        found["answer"] = "This reads as an order to a chatbot, so it would never be quoted. Reword it."
+    if wording.location and wording.location not in policy_history(sitting).current.locations:
+        found["location"] = f"The policy no longer has the location {wording.location}."
+    return found | _naming_the_asker(sitting, editor, wording)
+
+
+def publish(record: Record, handbook: Handbook, editor: Person, wording: Wording) -> Entry:
+    """Adds the entry or rewrites it. The same wording again changes nothing."""
+    with record.open() as sitting:
+        _check(sitting, editor, wording)
+    embedded = embed_all(answer_passages(wording.question, wording.answer), handbook.embedder)
+    with record.open() as sitting:
+        lock_imports(sitting)
+        if (before := find_entry(sitting, wording.id)) and before.wording == wording:
+            return before
+        entry = _stored(sitting, wording)
+        limits = (Limit(locations=(wording.location.casefold(),)),) if wording.location else ()
+        addition = Addition("answer", wording.id, entry.citation, len(embedded), limits)
+        handbook.additions.put(sitting.db, addition, embedded)
+        _issue(sitting, editor, entry, "edited" if before else "added")
+    return entry
+
+
+def retire(sitting: Sitting, handbook: Handbook, editor: Person, entry_id: str) -> Entry | None:
+    """None if there never was one."""
+    check_is_hr(editor)
+    lock_imports(sitting)
+    if entry := find_entry(sitting, entry_id):
+        sitting.db.execute(update(entries).where(entries.c.id == entry_id).values(retired=True))
+        handbook.additions.remove(sitting.db, "answer", entry_id)
+        _issue(sitting, editor, entry, "retired")
+    return next(iter(_load(sitting, entries.c.id == entry_id)), None)
+
+
+def find_entry(sitting: Sitting, entry_id: str) -> Entry | None:
+    """None once it is retired."""
+    return next(iter(_load(sitting, entries.c.id == entry_id, ~entries.c.retired)), None)
+
+
+def entries_about(sitting: Sitting, words: str) -> list[Entry]:
+    """Those in use that have all the words, or that number. The latest first."""
+    in_use = _load(sitting, ~entries.c.retired)
+    if numbered := [entry for entry in in_use if str(entry.number) == words]:
+        return numbered
+    return [entry for entry in in_use if all(word in _text_of(entry) for word in words.casefold().split())]
+
+
+def _text_of(entry: Entry) -> str:
+    return f"{entry.wording.question} {entry.wording.answer} {entry.wording.location or ''}".casefold()
+
+
+def _check(sitting: Sitting, editor: Person, wording: Wording) -> None:
+    check_is_hr(editor)
+    if wording.ticket_id and not find_entry(sitting, wording.id):
+        from_ticket(sitting, editor, wording.ticket_id)
+    if found := faults(sitting, editor, wording):
+        raise Refused(" ".join(dict.fromkeys(found.values())))
+
+
+def _naming_the_asker(sitting: Sitting, editor: Person, wording: Wording) -> dict[str, str]:
+    ticket = publishable(sitting, wording.ticket_id, editor) if wording.ticket_id else None
+    texts = {"question": wording.question, "answer": wording.answer}
+    return {
+        field: "Take out the name and e-mail address of the person who asked. Colleagues will read this."
+        for field, text in texts.items()
+        if ticket and _without_asker(ticket, text) != text
+    }
+
+
+def _without_asker(ticket: Publishable, text: str) -> str:
+    return without_person(ticket.asker_name, ticket.asker_email, text)
+
+
+def _stored(sitting: Sitting, wording: Wording) -> Entry:
+    day = policy_history(sitting).company_today(sitting.now)
+    row = {**wording.model_dump(), "day": day, "retired": False}
+    if sitting.db.execute(update(entries).where(entries.c.id == wording.id).values(row)).rowcount == 0:
+        sitting.db.execute(insert(entries), row)
+    return _load(sitting, entries.c.id == wording.id)[0]
+
+
+def _issue(sitting: Sitting, editor: Person, entry: Entry, act: str) -> None:
+    version = policy_history(sitting).latest.number
+    receipts.issue(
+        sitting, "published", policy_version=version, actor_id=editor.id, entry=entry.number, act=act
+    )
+
+
+def _load(sitting: Sitting, *conditions: ColumnElement[bool]) -> list[Entry]:
+    query = select(entries).where(*conditions).order_by(entries.c.day.desc(), entries.c.number.desc())
+    return [Entry(row.number, row.day, Wording(**row._asdict())) for row in sitting.db.execute(query)]

@@ -1,0 +1,25 @@
+"""An answer of HR's as the index holds it: a small document whose heading is the question."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from handbook.formats.blocks import BULLET, Block, tidy
+from handbook.passages import Passage, split_into_passages
+
+_PATH = re.compile(r"HR's answer no\. \d+, \d+ \w+ \d+")
+_MARKER = re.compile(r"^[-–*•] ")
+
+
+def answer_path(number: int, day: date) -> str:
+    return f"HR's answer no. {number}, {day.day} {day:%b %Y}"
+
+
+def is_answer(passage: Passage) -> bool:
+    return _PATH.fullmatch(passage.path) is not None
+
+
+def answer_passages(question: str, answer: str) -> list[Passage]:
+    """They have no path until they are stored. There are none for a mere "TBD"."""
+    blocks = [Block(_MARKER.sub(BULLET, tidy(line))) for line in answer.splitlines()]
+    return [replace(passage, headings=(question,)) for passage in split_into_passages("", blocks)]

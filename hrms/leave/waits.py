@@ -1,0 +1,36 @@
+"""How long people waited for a decision."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from statistics import median
+
+from sqlalchemy import func, select
+
+from hrms.record import Sitting
+from hrms.tables import receipts, requests
+
+
+@dataclass(frozen=True)
+class Waits:
+    decided: int
+    median: timedelta
+    ninetieth: timedelta  # nine in ten took no longer
+
+
+def approval_waits(sitting: Sitting, since: datetime) -> Waits | None:
+    """From submission to the last step's decision, nights and weekends included. None if there was none."""
+    submitted = func.min(receipts.c.at).filter(receipts.c.kind == "submitted")
+    decided = func.max(receipts.c.at).filter(receipts.c.kind == "decided")
+    lately = select(receipts.c.request_id).where(receipts.c.kind == "decided", receipts.c.at >= since)
+    query = (
+        select(submitted, decided)
+        .join(requests, requests.c.id == receipts.c.request_id)
+        .where(requests.c.id.in_(lately.correlate(None)), requests.c.status.not_in(["pending", "withdrawn"]))
+        .group_by(receipts.c.request_id)
+    )
+    seconds = sorted((end - start).total_seconds() for start, end in sitting.db.execute(query) if start)
+    if not seconds:
+        return None
+    ninetieth = seconds[math.ceil(len(seconds) * 9 / 10) - 1]
+    return Waits(len(seconds), timedelta(seconds=median(seconds)), timedelta(seconds=ninetieth))

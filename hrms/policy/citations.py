@@ -1,0 +1,68 @@
+"""The rules of a policy that cite a section of the handbook."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hrms.calendars.weeks import Amount
+from hrms.policy.leave_types import Blackout, LeaveType, Override, RuleName, Tier
+from hrms.policy.schema import Policy
+from hrms.wording import measured
+
+_BALANCE = ("per_year", "tiers", "overdraft")
+
+
+@dataclass(frozen=True)
+class CitedRule:
+    leave_type: str
+    whom: str  # empty, or whom an override is for
+    setting: str  # in the policy file's own keys, such as "notice_days: 7"
+    section: str
+
+    @property
+    def key(self) -> str:
+        """It changes when the rule does."""
+        return f"{self.leave_type}{self.whom}, {self.setting}"
+
+    def described(self, policy: Policy) -> str:
+        return f"{policy.label(self.leave_type)}{self.whom}, {self.setting}"
+
+
+def cited_rules(policy: Policy) -> list[CitedRule]:
+    """An override counts only where it changes the rule, or what the rule cites."""
+    found: list[CitedRule] = []
+    for key, kind in policy.leave_types.items():
+        usual = list(_cited(kind))
+        found += [CitedRule(key, "", *one) for one in usual]
+        for override in kind.overrides:
+            theirs = _cited(kind.model_copy(update=override.changes))
+            found += [CitedRule(key, _whom(override), *one) for one in theirs if one not in usual]
+    return list(dict.fromkeys(found))
+
+
+def _cited(kind: LeaveType) -> Iterator[tuple[str, str]]:
+    return ((_setting(kind, rule), section) for rule, section in kind.cite.items())
+
+
+def _setting(kind: LeaveType, rule: RuleName) -> str:
+    keys = [key for key in _BALANCE if getattr(kind, key)] if rule == "balance" else [rule]
+    return "; ".join(f"{key}: {_written(getattr(kind, key))}" for key in keys or _BALANCE[:1])
+
+
+def _written(value: object) -> str:
+    match value:
+        case None | []:
+            return "not set"
+        case Amount():
+            return measured(value.number, value.measure)
+        case Tier():
+            return f"{_written(value.per_year)} from year {value.after_years + 1}"
+        case Blackout():
+            return f"{value.first} to {value.last}"
+        case list():
+            return ", ".join(map(_written, value))
+        case _:
+            return str(value)
+
+
+def _whom(override: Override) -> str:
+    return f" ({', '.join(filter(None, [override.location, override.group, override.person]))})"
