@@ -15,9 +15,11 @@ from bot.cli.json_lines import jsonl_option, read_cases, write_line
 from bot.cli.opening import open_record
 from bot.cli.options import iso_day
 from bot.settings import Settings, load_settings
+from graph.drift import DriftWatch, outstanding
 from graph.helpdesk.agent import Helpdesk
 from handbook.audience import Asker, Role
 from handbook.library import Handbook
+from hrms.record import Record
 from hrms.wording import counted
 
 
@@ -35,10 +37,13 @@ def handbook_command() -> None:
 @click.option("--lift-limits", is_flag=True, help="Go ahead although the source's handbook.yaml has gone.")
 def index(source: str | None, lift_limits: bool) -> None:
     """Index SOURCE: a folder, a file, a zip or a git URL. It is remembered, also for /hr reindex."""
-    with _opened(load_settings()) as handbook:
+    with _opened(load_settings()) as (record, handbook):
+        watch = DriftWatch(record, handbook)
+        watch.look()  # a rule may have been set while the bot was not running
         report = handbook.reindex(
             source, progress=_show_progress if sys.stderr.isatty() else None, lift_limits=lift_limits
         )
+        drifted = _drifted_rules(record) if watch.look() else []
     size = f"{counted(report.documents, 'document')} in {counted(report.passages, 'passage')}"
     changes = f"{len(report.added)} added, {len(report.changed)} changed, {len(report.removed)} removed"
     click.echo(f"Indexed {size}: {changes}, {len(report.unreadable)} unreadable.")
@@ -46,6 +51,8 @@ def index(source: str | None, lift_limits: bool) -> None:
         click.echo(f"Limited: {path} ({'; '.join(map(str, limits))})")
     for path in report.opened:
         click.echo(f"No longer limited: {path}")
+    for line in drifted:
+        click.echo(f"May no longer agree: {line}")
     for file in report.unreadable:
         click.echo(f"Unreadable: {file.path}: {file.cause}", err=True)
 
@@ -70,7 +77,7 @@ def ask(
         raise click.UsageError("Give either QUESTION or --jsonl FILE.")
     cases = read_cases(jsonl, _Case) if jsonl else []
     settings = load_settings()
-    with _opened(settings) as handbook:
+    with _opened(settings) as (_, handbook):
         if handbook.summary() is None:
             raise click.ClickException("No handbook is indexed yet. Run `hrdesk handbook index SOURCE`.")
         handbook.follow_the_embedder()
@@ -84,12 +91,17 @@ def ask(
 
 
 @contextmanager
-def _opened(settings: Settings) -> Iterator[Handbook]:
+def _opened(settings: Settings) -> Iterator[tuple[Record, Handbook]]:
     with (
         open_record(settings) as record,
         resources.open_handbook(settings, record.engine, resources.embedder(settings)) as handbook,
     ):
-        yield handbook
+        yield record, handbook
+
+
+def _drifted_rules(record: Record) -> list[str]:
+    with record.open() as sitting:
+        return [f"{drift.section} ({'; '.join(drift.rules.values())})" for drift in outstanding(sitting)]
 
 
 def _show_progress(done: int, total: int) -> None:

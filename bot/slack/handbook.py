@@ -1,5 +1,8 @@
 """An answer from the handbook, and a whole section of it."""
 
+from collections.abc import Iterable
+
+from bot.knowledge.controls import READ_CITED
 from bot.slack import controls
 from bot.slack.blocks import (
     Block,
@@ -14,10 +17,12 @@ from bot.slack.blocks import (
     small_print,
 )
 from graph.helpdesk.answer import Answer, source_of
+from handbook.answers import is_answer
 from handbook.open_index import Section, section_key
 from handbook.passages import Passage
 
 _MOST_NEAREST = 3
+_CITING = " Handbook: "  # in an objection, before the section that its rule cites
 _MOST_PASSAGES = 10  # of 900 characters each: Slack is reported to refuse blocks past about 13,000
 
 
@@ -26,10 +31,12 @@ def answer_card(answer: Answer) -> Message:
     ask_hr = button("Ask HR", controls.ASK_HR, question)
     if not answer.answered:
         return Message(answer.text, [*_declined(answer), buttons(ask_hr)])
-    blocks = [paragraph(answer.wording or bold("The handbook says:"))]
+    blocks = [paragraph(answer.wording or bold(_lead_in([quote.passage for quote in answer.quotes])))]
     for number, quote in enumerate(answer.quotes, 1):
         mark = f"[{number}] " if len(answer.quotes) > 1 else ""
-        blocks += [quotation(quote.text), _source(mark, quote.passage, answer.links.get(quote.passage.path))]
+        source = _source(mark, quote.passage, answer.links.get(quote.passage.path))
+        is_named = is_answer(quote.passage) and not (mark or answer.wording)
+        blocks += [quotation(quote.text), small_print(quote.passage.path) if is_named else source]
     places = _distinct([quote.passage for quote in answer.quotes])
     reading = [
         _read("Read the section" if n == 0 else f"Read [{n + 1}]", n, one) for n, one in places.items()
@@ -39,6 +46,15 @@ def answer_card(answer: Answer) -> Message:
         button("Not helpful", controls.NOT_HELPFUL, question),
     ]
     return Message("From the handbook", [*blocks, buttons(*reading, *rating, ask_hr)])
+
+
+def cited_buttons(problems: Iterable[str]) -> list[Block]:
+    """One for each section that the objections cite."""
+    cited = dict.fromkeys(filter(None, (problem.partition(_CITING)[2] for problem in problems)))
+    return [
+        button(f"Read {section}", f"{READ_CITED}.{place}", section)
+        for place, section in enumerate([*cited][:_MOST_NEAREST])
+    ]
 
 
 def section_message(section: Section | None) -> Message:
@@ -57,6 +73,15 @@ def rating_thanks(*, helpful: bool) -> Message:
     if helpful:
         return say("Thank you.")
     return say("Sorry. I've noted that, without your name. Ask HR takes it to a person now.")
+
+
+def _lead_in(passages: list[Passage]) -> str:
+    """It names the question that HR answered, so that the reader can tell whether it is theirs."""
+    if len(passages) == 1 and is_answer(passages[0]):
+        return f"HR has answered “{passages[0].heading}”"
+    if all(map(is_answer, passages)):
+        return "HR has answered:"
+    return "HR and the handbook say:" if any(map(is_answer, passages)) else "The handbook says:"
 
 
 def _declined(answer: Answer) -> list[Block]:

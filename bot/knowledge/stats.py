@@ -1,0 +1,67 @@
+"""/hr stats."""
+
+import re
+from datetime import timedelta
+from fractions import Fraction
+
+from bot.jobs.kinds import Command
+from bot.parts import Kit
+from bot.slack.blocks import Block, Message, bold, facts, paragraph, say, small_print
+from graph.questions import COUNTS_KEPT_DAYS
+from graph.stats import Stats, stats_over
+from hrms.leave.waits import Waits
+from hrms.people.person import Person
+from hrms.wording import counted, spoken_day
+
+_USUAL_DAYS = 30
+_DAYS = re.compile(r"([0-9]{1,4}) ?(?:d|days?)?", re.IGNORECASE)
+
+
+def show_stats(kit: Kit, job: Command, _: Person) -> Message:
+    given = _DAYS.fullmatch(job.rest or str(_USUAL_DAYS))
+    if given is None or not 1 <= int(given[1]) <= COUNTS_KEPT_DAYS:
+        return say(f"Give a number of days from 1 to {COUNTS_KEPT_DAYS}, such as /hr stats 90.")
+    with kit.record.open() as sitting:
+        return stats_message(stats_over(sitting, int(given[1])))
+
+
+def stats_message(stats: Stats) -> Message:
+    title = "Today" if stats.days == 1 else f"The last {stats.days} days"
+    since = paragraph(bold(title), f", since {spoken_day(stats.first_day)}" if stats.days > 1 else "")
+    return Message(title, [since, *_questions(stats), *_approvals(stats.waits)])
+
+
+def _questions(stats: Stats) -> list[Block]:
+    asked, tickets = stats.questions, ("Tickets opened", f"{stats.tickets:,}")
+    if not asked.asked:
+        return [facts([("Questions", "none"), tickets])]
+    share = f"{stats.resolved / asked.asked:.0%} ({stats.resolved:,} of {counted(asked.asked, 'question')})"
+    lines = [
+        ("Resolved without HR", share),
+        ("Declined", f"{asked.asked - asked.answered:,}"),
+        ("Marked not helpful", f"{asked.unhelpful:,}"),
+        tickets,
+    ]
+    meaning = (
+        "Resolved is answered, not marked unhelpful and not taken to HR. Confidential tickets aren't counted."
+    )
+    return [facts(lines), small_print(meaning)]
+
+
+def _approvals(waits: Waits | None) -> list[Block]:
+    if waits is None:
+        return [facts([("Leave requests decided", "none")])]
+    lines = [
+        ("Leave requests decided", f"{waits.decided:,}"),
+        ("Median wait", _spoken(waits.median)),
+        ("Nine in ten within", _spoken(waits.ninetieth)),
+    ]
+    return [facts(lines), small_print("From Confirm to the last decision, nights and weekends included.")]
+
+
+def _spoken(wait: timedelta) -> str:
+    minutes = round(wait / timedelta(minutes=1))
+    if minutes < 90:
+        return counted(max(minutes, 1), "minute")
+    hours = Fraction(minutes, 60)
+    return counted(round(hours, 1), "hour") if hours < 48 else counted(round(hours / 24, 1))
