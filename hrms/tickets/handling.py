@@ -56,11 +56,12 @@ def reply(sitting: Sitting, turn: Turn, text: str, *, closing: bool = False) -> 
     readers = Desk(sitting).readers(ticket)
     if turn.side == "hr":
         holder = claimant(ticket, readers) or turn.person
-        amend(sitting, ticket, is_open=True, claimed_by=holder.id, waiting_since=None, is_chased=False)
+        amend(sitting, ticket, claimed_by=holder.id, waiting_since=None, is_chased=False)
     elif readers:  # writing again during a wait doesn't put its chase off
-        amend(sitting, ticket, is_open=True, waiting_since=ticket.waiting_since or sitting.now)
+        amend(sitting, ticket, waiting_since=ticket.waiting_since or sitting.now)
     else:
         raise Refused(f"Nobody in HR can read {ticket.reference} now, so your reply was not sent.")
+    amend(sitting, ticket, is_open=True, last_readers=[reader.id for reader in readers])
     _enter(sitting, ticket, turn, "answered" if turn.side == "hr" else "replied", text)
     if closing:  # the reply's announcement tells of both
         _close(sitting, ticket, Turn(f"{turn.id}:close", ticket.id, turn.person, turn.side), quiet=True)

@@ -1,6 +1,7 @@
 import pytest
 from sqlalchemy import func, select
 
+from bot.tickets.jobs import Confide
 from hrms.receipts import every_receipt
 from hrms.tables import tickets
 from tests.support.company import POLICY
@@ -46,11 +47,11 @@ def test_a_ticket_reaches_hr_but_never_the_manager(office, company, settled):
     assert "Eli" not in message.notification
     with company.record.open() as sitting:
         receipt = every_receipt(sitting)[-1]
-    assert (receipt.kind, receipt.person_id, receipt.actor_id) == ("confided", None, None)
+    assert (receipt.kind, receipt.person_id, receipt.actor_id) == ("ticket", None, None)
 
 
 def test_the_employee_chooses_the_words_and_the_reader(office, settled):
-    assert write(office, {"Message": "Can we talk?", "Who may read it": "Tom Ashby"}) == {}
+    assert write(office, {"Message": "Can we talk?", "Who may read it": ["Tom Ashby"]}) == {}
     assert "sexual" not in office["tom"].wait_for("Can we talk").text
     settled()
     assert office.heard("hana") == []
@@ -68,11 +69,40 @@ def test_someone_who_becomes_the_manager_meanwhile_is_left_out(office, company, 
 
 def test_the_employee_is_told_if_it_cannot_be_delivered(office, company):
     company.hire("ivy@example.com,Ivy Lal,cleo@example.com,pune,2020-02-03,Mon-Fri,hr")
-    write(office, {"Who may read it": "Ivy Lal"})
+    write(office, {"Who may read it": ["Ivy Lal"]})
     office["eli"].wait_for("T-1 is saved, but I can't find Ivy Lal in Slack")
-
-
-def test_only_those_who_were_reached_are_said_to_have_it(office, company):
-    company.hire("ivy@example.com,Ivy Lal,cleo@example.com,pune,2020-02-03,Mon-Fri,hr")
     write(office, {})
     office["eli"].wait_for(r"Sent to Hana Roy and Tom Ashby\.")
+
+
+def test_it_is_taken_from_a_reader_who_becomes_the_manager_later(office, company, bot, settled):
+    eli, hana, tom = office["eli"], office["hana"], office["tom"]
+    write(office, {})
+    card = hana.wait_for(button="Reply")
+    hana.click(card, "Reply")
+    hana.wait_for_modal("sexual")
+    settled()
+    company.hire("eli@example.com,Eli Menon,hana@example.com,pune,2022-08-01,Mon-Fri,")
+    bot.sweeper.sweep()
+    assert hana.wait_for("no longer").text == "T-1 is no longer shown here."
+    hana.submit({"Reply": "Who was it?"})
+    hana.wait_for("no such ticket(?s:.*)Who was it")
+
+    tom.click(tom.wait_for(button="Reply"), "Reply")
+    tom.wait_for_modal()
+    tom.submit({"Reply": "Shall we meet?"})
+    eli.click(eli.wait_for("Shall we meet(?s:.*)for Tom Ashby only"), "Reply")
+    eli.wait_for_modal()
+    eli.submit({"Reply": "Tomorrow"})
+    card = tom.wait_for("Tomorrow")
+    assert card.buttons == ["Reply", "Close"]
+    tom.click(card, "Close")
+    eli.wait_for("Tom Ashby closed T-1")
+    settled()
+    assert not any("Eli" in text for text in office.heard("hana") + office.heard("tom"))
+
+
+def test_a_job_of_an_earlier_release_opens_its_ticket(office, company, bot):
+    stored = {"key": "ticket:V1", "user": office["eli"].id, "text": "Help", "readers": [company.id_of("tom")]}
+    bot.kit.queue.add(Confide(**stored))
+    office["tom"].wait_for("in confidence(?s:.*)Help")
