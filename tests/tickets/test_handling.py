@@ -143,7 +143,7 @@ def test_no_receipt_names_the_asker_or_a_confidential_reader(desk, company):
         desk.do("eli", "reply", ticket, "Never mind")
         desk.do("eli", "close", ticket)
     receipts = [one for one in desk.call(every_receipt) if one.kind == "ticket"]
-    assert [one.actor_id for one in receipts] == [None, company.id_of("hana"), *[None] * 6]
+    assert [one.actor_id for one in receipts] == [None, None, company.id_of("hana"), *[None] * 5]
     assert {(one.person_id, *one.detail) for one in receipts} == {(None, "ticket", "event")}
 
 
