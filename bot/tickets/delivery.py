@@ -5,7 +5,7 @@ place holds a ticket's words in one message only, from which they can be taken a
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.parts import Kit
 from bot.slack.blocks import Message
@@ -13,7 +13,7 @@ from bot.tickets.copies import asker_card, hr_card, not_delivered, superseded_ca
 from graph.tickets import TicketView, ticket_view
 from hrms.people.person import Person
 from hrms.receipts import Receipt
-from hrms.tickets.chasing import Rota
+from hrms.tickets.chasing import at_work
 from hrms.tickets.opening import HR_CHANNEL, named
 from hrms.tickets.readers import Desk
 from hrms.tickets.ticket import Event, Side, Ticket, ticket_by_id
@@ -28,11 +28,9 @@ def deliver(kit: Kit, receipt: Receipt) -> bool:
     with kit.record.open() as sitting:
         ticket = ticket_by_id(sitting, receipt.detail["ticket"])
         view = ticket_view(Desk(sitting), ticket)
-        at_work = (
-            Rota(Desk(replace(sitting, now=receipt.at))).at_work(view.readers) if event == "chased" else []
-        )
+        working = at_work(sitting, view.readers, receipt.at) if event == "chased" else []
     delivery = _Delivery(kit, receipt.id, event, ticket, view)
-    is_done = delivery.tell(at_work)
+    is_done = delivery.tell(working)
     delivery.redraw()
     return is_done
 
@@ -45,7 +43,7 @@ class _Delivery:
     ticket: Ticket
     view: TicketView
 
-    def tell(self, at_work: list[Person]) -> bool:
+    def tell(self, working: list[Person]) -> bool:
         """False if it should be tried again."""
         match self.event:
             case "opened":
@@ -55,7 +53,7 @@ class _Delivery:
             case "answered" | "resolved":
                 return self._pass_to_asker()
             case "chased" if self.ticket.is_chased:  # or it was answered meanwhile
-                return self._chase(at_work)
+                return self._chase(working)
             case "readers_changed" if self.ticket.waiting_since and not self._reached():
                 return self._to_hr() or not self.view.readers
             case _:
@@ -84,11 +82,11 @@ class _Delivery:
             return True
         return self._own_up("asker", self.view.claimant.id if self.view.claimant else None)
 
-    def _chase(self, at_work: list[Person]) -> bool:
+    def _chase(self, working: list[Person]) -> bool:
         if self._to_channel():
-            self._to_readers([one for one in at_work if one == self.view.claimant])
+            self._to_readers([one for one in working if one == self.view.claimant])
             return True
-        return self._to_readers(at_work) or self._to_readers(self.view.readers) or not self.view.readers
+        return self._to_readers(working) or self._to_readers(self.view.readers) or not self.view.readers
 
     def _own_up(self, to: Side, sender_id: int | None) -> bool:
         """True if there is no point in trying again."""

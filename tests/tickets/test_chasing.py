@@ -45,11 +45,14 @@ def test_the_hour_is_local_across_a_change_of_the_clocks(desk, company):
     assert [desk.chases_by(f"2026-10-27T{hour}+00:00") for hour in ("09:30", "10:00")] == [0, 1]
 
 
-def test_a_claimed_ticket_goes_by_its_claimants_days(desk, company):
-    company.hire("ivy@example.com,Ivy Lal,cleo@example.com,pune,2020-02-03,Mon-Tue,hr")
+def test_a_claimed_ticket_goes_by_its_claimants_hours_unless_they_are_away(desk, company):
+    company.hire(IN_LEEDS[1])
     desk.at("2026-11-09T10:00")
     desk.do("ivy", "claim", desk.ask())
-    assert [desk.chases_by(f"2026-11-{day}T10:00") for day in (13, 16)] == [0, 1]
+    assert [desk.chases_by(f"2026-11-11T{hour}") for hour in ("14:29", "14:30")] == [0, 1]
+    company.took("ivy", "vacation", "2026-11-12", "2026-11-20")
+    desk.do("ivy", "claim", desk.ask())
+    assert [desk.chases_by(f"2026-11-13T{hour}") for hour in ("14:29", "14:30")] == [1, 2]
 
 
 def test_each_wait_is_chased_and_writing_again_does_not_put_it_off(desk):
