@@ -11,14 +11,13 @@ from hrms.tickets.tables import tickets
 from hrms.tickets.ticket import Ticket, amend, issue_receipt, load_tickets, locked, select_tickets
 
 _MOST_AT_A_TIME = 200  # keeps the write short; the next sweep takes the rest
-_SHORTEST_DAY = timedelta(hours=4)  # of someone who works mornings only
 
 
 def chase_overdue(sitting: Sitting) -> None:
     desk = Desk(sitting)
     if not (days := desk.policy.tickets.chase_after_working_days):
         return
-    is_old_enough = tickets.c.waiting_since <= sitting.now - timedelta(days - 1) - _SHORTEST_DAY
+    is_old_enough = tickets.c.waiting_since <= sitting.now - timedelta(days - 1)  # a working day can be short
     query = select_tickets(tickets.c.is_chased == False, is_old_enough)  # noqa: E712
     if not (waiting := load_tickets(sitting, query.order_by(tickets.c.waiting_since))):
         return

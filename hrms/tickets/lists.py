@@ -1,8 +1,9 @@
 """The tickets that one person may see. Each list comes with the number that it was cut from."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Row, func, select
 
 from hrms.people.person import Person
 from hrms.record import Sitting
@@ -14,6 +15,15 @@ from hrms.tickets.ticket import Ticket, load_tickets, select_tickets
 OPEN = tickets.c.is_open == True  # noqa: E712
 _ORDINARY = tickets.c.is_confidential == False  # noqa: E712
 _CONFIDENTIAL = tickets.c.is_confidential == True  # noqa: E712
+_PLACES = select(tickets.c.waiting_since, tickets.c.number)
+_NOT_WAITING = datetime.max.replace(tzinfo=UTC)
+
+
+class _Place(NamedTuple):
+    """In HR's queue."""
+
+    waiting_since: datetime
+    number: int
 
 
 def own_tickets(sitting: Sitting, person: Person, most: int, *, closed_too: bool) -> tuple[list[Ticket], int]:
@@ -28,12 +38,12 @@ def tickets_to_handle(desk: Desk, person: Person, most: int) -> tuple[list[Ticke
     """The open ones. Those that have waited longest for HR come first."""
     if person.role != "hr" and person.email != desk.policy.fallback_approver:
         return [], 0
-    ordinary, how_many = _ordinary(desk, person, most)
-    confided = _confided_to(desk.sitting, person)
-    fronts = load_tickets(desk.sitting, select_tickets(tickets.c.number.in_(confided[:most])))
-    readable = [ticket for ticket in fronts if desk.side_of(ticket, person) == "hr"]
-    in_order = sorted(ordinary + readable, key=lambda one: _place(one.waiting_since, one.number))
-    return in_order[:most], how_many + len(confided) - (len(fronts) - len(readable))
+    (ordinary, how_many), confided = _ordinary(desk, person, most), _confided_to(desk.sitting, person)
+    first = [place.number for place in sorted(ordinary + confided)[:most]]
+    loaded = load_tickets(desk.sitting, select_tickets(tickets.c.number.in_(first)))
+    readable = [ticket for ticket in loaded if desk.side_of(ticket, person) == "hr"]
+    readable.sort(key=lambda ticket: first.index(ticket.number))
+    return readable, how_many + len(confided) - (len(loaded) - len(readable))
 
 
 def tickets_opened(sitting: Sitting, since: datetime) -> int:
@@ -41,29 +51,26 @@ def tickets_opened(sitting: Sitting, since: datetime) -> int:
     return _count(sitting, _ORDINARY, tickets.c.recorded_at >= since)
 
 
-def _ordinary(desk: Desk, person: Person, most: int) -> tuple[list[Ticket], int]:
+def _ordinary(desk: Desk, person: Person, most: int) -> tuple[list[_Place], int]:
     if all(member.id != person.id for member in desk.team):
         return [], 0
-    query, waiting = (
-        select_tickets(OPEN, _ORDINARY, tickets.c.person_id != person.id),
-        tickets.c.waiting_since,
-    )
-    listed = load_tickets(desk.sitting, query.where(waiting.is_not(None)).order_by(waiting).limit(most))
-    answered = query.where(waiting.is_(None)).order_by(tickets.c.number)
-    listed += load_tickets(desk.sitting, answered.limit(most - len(listed)))
-    return listed, _count(desk.sitting, OPEN, _ORDINARY, tickets.c.person_id != person.id)
+    db, since = desk.sitting.db, tickets.c.waiting_since
+    query = _PLACES.where(OPEN, _ORDINARY, tickets.c.person_id != person.id).limit(most)
+    rows = [*db.execute(query.where(since.is_not(None)).order_by(since))]
+    if len(rows) < most:
+        rows += db.execute(query.where(since.is_(None)).order_by(tickets.c.number))
+    return list(map(_place, rows)), _count(desk.sitting, OPEN, _ORDINARY, tickets.c.person_id != person.id)
 
 
-def _confided_to(sitting: Sitting, person: Person) -> list[int]:
-    """Their numbers, as of the last sweep. That spares loading the manager of every asker."""
+def _confided_to(sitting: Sitting, person: Person) -> list[_Place]:
+    """As of the last sweep, which spares loading the manager of every asker."""
     readers = func.coalesce(tickets.c.last_readers, tickets.c.recipients).label("readers")
-    query = select(tickets.c.number, tickets.c.waiting_since, readers).where(OPEN, _CONFIDENTIAL)
-    theirs = (row for row in sitting.db.execute(query) if person.id in row.readers)
-    return [row.number for row in sorted(theirs, key=lambda row: _place(row.waiting_since, row.number))]
+    rows = sitting.db.execute(_PLACES.add_columns(readers).where(OPEN, _CONFIDENTIAL)).all()
+    return [_place(row) for row in rows if person.id in row.readers]
 
 
-def _place(waiting_since: datetime | None, number: int) -> tuple[float, int]:
-    return waiting_since.timestamp() if waiting_since else float("inf"), number
+def _place(row: Row[Any]) -> _Place:
+    return _Place(row.waiting_since or _NOT_WAITING, row.number)
 
 
 def _count(sitting: Sitting, *conditions: ColumnElement[bool]) -> int:
