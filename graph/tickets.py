@@ -43,6 +43,7 @@ class MyTickets:
 @dataclass(frozen=True)
 class Said:
     side: Side
+    author_id: int
     author: str
     day: date
     text: str
@@ -86,6 +87,7 @@ def ticket_view(desk: Desk, ticket: Ticket) -> TicketView:
     conversation = [
         Said(
             "hr" if one.kind == "answered" else "asker",
+            one.author_id,
             one.author,
             one.recorded_at.astimezone(zone).date(),
             one.text,

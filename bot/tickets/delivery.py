@@ -80,7 +80,8 @@ class _Delivery:
     def _pass_to_asker(self) -> bool:
         if self.view.has_asker_left or self._to_asker() or self.event == "resolved":
             return True
-        return self._own_up("asker", self.view.claimant.id if self.view.claimant else None)
+        *_, answer = (said for said in self.view.conversation if said.side == "hr")
+        return self._own_up("asker", answer.author_id)
 
     def _chase(self, working: list[Person]) -> bool:
         if self._to_channel():
@@ -88,7 +89,7 @@ class _Delivery:
             return True
         return self._to_readers(working) or self._to_readers(self.view.readers) or not self.view.readers
 
-    def _own_up(self, to: Side, sender_id: int | None) -> bool:
+    def _own_up(self, to: Side, sender_id: int) -> bool:
         """True if there is no point in trying again."""
         notice = not_delivered(self.view, self.event, to)
         self.kit.tell(f"ticket:{self.ticket.number}:trouble:{self.receipt_id}", sender_id, notice)

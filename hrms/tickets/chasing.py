@@ -6,8 +6,8 @@ from itertools import islice
 from hrms.leave.working_hours import schedules
 from hrms.people.person import Person
 from hrms.record import Sitting
+from hrms.tables import tickets
 from hrms.tickets.readers import Desk, claimant
-from hrms.tickets.tables import tickets
 from hrms.tickets.ticket import Ticket, amend, issue_receipt, load_tickets, locked, select_tickets
 
 _MOST_AT_A_TIME = 200  # keeps the write short; the next sweep takes the rest

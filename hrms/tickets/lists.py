@@ -7,8 +7,8 @@ from sqlalchemy import ColumnElement, Row, func, select
 
 from hrms.people.person import Person
 from hrms.record import Sitting
+from hrms.tables import tickets
 from hrms.tickets.readers import Desk
-from hrms.tickets.tables import tickets
 from hrms.tickets.ticket import Ticket, load_tickets, select_tickets
 
 # As comparisons, since SQLite uses no index for a bare column.

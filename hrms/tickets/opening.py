@@ -7,8 +7,8 @@ from sqlalchemy import insert
 from hrms.people.directory import lock_person
 from hrms.people.person import Person
 from hrms.record import Sitting
+from hrms.tables import tickets
 from hrms.tickets.readers import Desk
-from hrms.tickets.tables import tickets
 from hrms.tickets.ticket import Ticket, check_words, find_ticket, issue_receipt, ticket_by_id
 from hrms.wording import counted, listed
 

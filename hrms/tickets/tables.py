@@ -1,23 +1,10 @@
 """What has been said and done on each ticket."""
 
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, Table, Text, false, true
+from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
 
 from hrms.columns import Instant
-from hrms.tables import metadata
+from hrms.tables import metadata, tickets
 
-tickets = Table(
-    "tickets",
-    metadata,
-    Column("is_confidential", Boolean, nullable=False, server_default=true()),
-    Column("found", Text),
-    Column("channel", Text),
-    Column("last_readers", JSON(none_as_null=True)),
-    Column("is_open", Boolean, nullable=False, server_default=true()),
-    Column("claimed_by", ForeignKey("people.id")),
-    Column("waiting_since", Instant),
-    Column("is_chased", Boolean, nullable=False, server_default=false()),
-    extend_existing=True,
-)
 Index("ix_tickets_open", *tickets.c["is_open", "is_confidential", "waiting_since"])
 Index("ix_tickets_waiting", *tickets.c["is_chased", "waiting_since"])
 

@@ -11,8 +11,8 @@ from hrms.errors import RecordError
 from hrms.people.directory import lock_person
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
-from hrms.tables import people
-from hrms.tickets.tables import ticket_entries, tickets
+from hrms.tables import people, tickets
+from hrms.tickets.tables import ticket_entries
 
 MOST_CHARACTERS = 2000
 
@@ -57,6 +57,7 @@ class Entry:
     """The asker has `replied` or `closed`; HR has `claimed`, `answered` or `resolved`."""
 
     kind: Event
+    author_id: int
     author: str
     text: str | None
     recorded_at: datetime
@@ -91,7 +92,9 @@ def locked(sitting: Sitting, ticket: Ticket) -> Ticket:
 
 def entries_of(sitting: Sitting, ticket: Ticket) -> list[Entry]:
     query = (
-        select(ticket_entries.c.kind, people.c.name, *ticket_entries.c["text", "recorded_at"])
+        select(
+            *ticket_entries.c["kind", "author_id"], people.c.name, *ticket_entries.c["text", "recorded_at"]
+        )
         .join(people, people.c.id == ticket_entries.c.author_id)
         .where(ticket_entries.c.ticket_id == ticket.id)
         .order_by(ticket_entries.c.number)

@@ -119,9 +119,10 @@ def test_a_question_made_confidential_keeps_its_words_and_avoids_the_channel(
     eli = office["eli"]
     eli.click(answer(), "Ask HR")
     eli.click(eli.wait_for_modal(), "Make it confidential")
-    eli.wait_for_modal("never goes to a channel")
+    form = eli.wait_for_modal("never goes to a channel")
+    assert form.inputs[0]["element"]["initial_value"] == DOG
     assert eli.submit({"Message": "  "}) == {"Message": "Write what HR should know."}
-    eli.submit({"Who may read it": ["Tom Ashby"]})
+    eli.submit({"Message": DOG, "Who may read it": ["Tom Ashby"]})
     assert DOG in office["tom"].wait_for("in confidence(?s:.*)Guide dogs").text
     settled()
     assert (channel.messages, office.heard("hana")) == ([], [])
@@ -134,3 +135,11 @@ def test_a_ticket_leaves_a_channel_that_the_policy_no_longer_names(office, compa
     bot.sweeper.sweep()
     assert channel.wait_for("no longer shown").text == "T-1 is no longer shown here."
     office["hana"].wait_for("Eli Menon has written", button="Claim")
+
+
+def test_hr_is_told_when_a_reply_cannot_reach_the_asker(office, answer):
+    fill(office["eli"], answer(), "Ask HR", {})
+    office["eli"].wait_for("Sent to")
+    office.deactivate(office["eli"])
+    fill(office["tom"], office["tom"].wait_for(button="Reply"), "Reply", {"Reply": "Yes"})
+    office["tom"].wait_for("Your reply to T-1 is saved, but I can't find its writer")
