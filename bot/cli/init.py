@@ -45,13 +45,17 @@ def init_command(folder: Path, email: str | None, name: str | None, starter: str
     for file_name, text in files.items():
         path = folder / file_name
         admin = f", with {name} <{email}> as the first admin" if file_name == "people.csv" else ""
-        click.echo(f"Wrote {path}{admin}" if _create(path, text) else f"Kept {path}, which was already there")
+        is_new = create(path, text.encode(), private=file_name == ".env")
+        click.echo(f"Wrote {path}{admin}" if is_new else f"Kept {path}, which was already there")
     click.echo("\nNext:")
     if folder.resolve() != Path.cwd():
         click.echo(f"  cd {shlex.quote(str(folder))}")
     for command, hint in _NEXT_STEPS:
         if "holidays.csv" in files or "holidays.csv" not in command:
             click.echo(f"  {command:<37}# {hint}")
+    click.echo(
+        "\nNo list of your people? With the tokens in .env, `hrdesk admin members` makes one from Slack."
+    )
 
 
 def _answer(option: str, given: str | None, question: str, read: Callable[[str], str]) -> str:
@@ -75,13 +79,13 @@ def _from_git(key: str) -> str:
     return found.stdout.decode(errors="replace").strip()
 
 
-def _create(path: Path, text: str) -> bool:
+def create(path: Path, data: bytes, *, private: bool) -> bool:
     """False if something is already there."""
-    mode = 0o600 if path.name == ".env" else 0o666
+    mode = 0o600 if private else 0o666
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(text.encode())
+            file.write(data)
     except OSError as error:
         if os.path.lexists(path):
             return False

@@ -6,6 +6,8 @@ import yaml
 from slack_sdk.errors import SlackApiError
 
 from bot import resources
+from bot.directory.listing import progress_of
+from bot.directory.report import report_on
 from bot.errors import SetupError
 from bot.manifest import manifest_text
 from bot.settings import Settings
@@ -37,7 +39,7 @@ def _people(_: Settings, record: Record) -> str:
         top = [person for person in staff if person.terms_on(today).manager_id is None]
         stranded = [person.email for person in top if not approvers(sitting, person, policy, "manager")]
     if not any(person.may_operate for person in staff):
-        raise SetupError("Nobody has the role hr or admin. Give one in people.csv, and import it.")
+        raise SetupError("Nobody has the role hr or admin. Run `hrdesk admin add EMAIL`.")
     if policy.fallback_approver not in (None, *(person.email for person in staff)):
         raise SetupError(f"The fallback_approver, {policy.fallback_approver}, doesn't work here. Change it.")
     alone = f"; nobody can approve leave for {listed(stranded)} until they have a manager" if stranded else ""
@@ -57,6 +59,20 @@ def _slack(settings: Settings, _: Record) -> str:
     except SlackApiError as error:
         raise app_token_refused(error) from None
     return f"{workspace.name}, by Socket Mode"
+
+
+def _directory(_: Settings, record: Record) -> str:
+    cure = "`hrdesk admin members` makes a people sheet of those in Slack who are not on record"
+    with record.open() as sitting:
+        if progress_of(sitting.db).read_at is None:
+            return f"the bot has not read Slack's member list yet; {cure}"
+        report = report_on(sitting)
+    found = [f"{report.matched:,} matched to Slack"]
+    found += (
+        [f"{len(report.unreachable):,} can't be messaged (see /hr directory)"] if report.unreachable else []
+    )
+    found += [f"{cure} ({len(report.not_on_record):,})"] if report.not_on_record else []
+    return "; ".join(found)
 
 
 def _checkpoints(settings: Settings, record: Record) -> str:
@@ -92,6 +108,7 @@ CHECKS: dict[str, Callable[[Settings, Record], str]] = {
     "policy": _policy,
     "people": _people,
     "slack": _slack,
+    "directory": _directory,
     "checkpoints": _checkpoints,
     "handbook": _handbook,
     "model": _model,

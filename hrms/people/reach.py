@@ -11,12 +11,6 @@ from hrms.upserts import upsert
 
 Why = Literal["not_in_slack", "deactivated", "no_dm"]
 
-WHY: dict[Why, str] = {
-    "not_in_slack": "has no Slack account at their address",
-    "deactivated": "is deactivated in Slack",
-    "no_dm": "can't be messaged in Slack",
-}
-
 _MOST_IDS_IN_A_QUERY = 500
 
 _marks = Table(
@@ -26,8 +20,12 @@ _marks = Table(
     Column("email", Text, nullable=False),  # the address that was tried: the mark goes when that is corrected
     Column("why", Text, nullable=False),
 )
-_ADDRESS_NOW = select(people.c.email).where(people.c.id == _marks.c.person_id).scalar_subquery()
+# A subquery, since with a join SQLite may choose to walk every person.
+_ADDRESS_NOW = (
+    select(people.c.email).where(people.c.id == _marks.c.person_id).correlate(_marks).scalar_subquery()
+)
 _STANDING = select(_marks.c.person_id, _marks.c.why).where(_marks.c.email == _ADDRESS_NOW)
+IS_UNREACHABLE = people.c.id.in_(_STANDING.with_only_columns(_marks.c.person_id))
 
 
 def unreachable(sitting: Sitting, among: Collection[int] | None = None) -> dict[int, Why]:

@@ -53,5 +53,7 @@ def bot(settings, company, office, embedder, reader, settled, monkeypatch):
         monkeypatch.setattr(resources, "reader", lambda *_: reader)
     with running_bot(settings, company.record, name="test") as bot, socket_mode(bot.bolt, office.app_token):
         office.wait_until_connected()
+        until(lambda: any(method == "users.list" for method, _ in office.calls), "the member list")
+        settled()
         yield bot
         settled()

@@ -8,8 +8,8 @@ from tests.support.office import TRIP, TRIP_DAYS
 
 def test_strangers_are_told_why_and_bots_get_no_reply(office, company, settled):
     office.add_member(Member("temp@example.com", "A Temp"))
-    office.add_member(Member("tom@example.com", "Not our Tom", outsider=True))
-    office.add_member(Member("noa@example.com", "A bot", is_bot=True))
+    office.change(office["tom"], outsider=True)
+    office.change(office["noa"], is_bot=True)
     company.hire("eli@example.com,Eli Menon,,pune,2022-08-01,Mon-Fri,,2026-11-06", more_columns=",end_date")
     for name, why in (
         ("temp", "can't find you"),

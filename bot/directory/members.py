@@ -1,0 +1,69 @@
+"""Reading Slack's user objects, any field of which may be missing."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from bot.slack.client import Workspace
+
+SLACKBOT = "USLACKBOT"  # the one bot that Slack doesn't mark as one
+
+_PAGE = 200  # the most that Slack recommends
+_LONGEST_NAME = 100
+
+
+class Stranger(Enum):
+    BOT = auto()
+    OUTSIDER = auto()
+    NO_EMAIL = auto()
+    UNKNOWN = auto()
+    LEFT = auto()
+
+
+@dataclass(frozen=True)
+class Member:
+    """A human in our own workspace."""
+
+    user_id: str
+    email: str | None
+    name: str
+    zone: str | None
+    is_guest: bool
+    is_deactivated: bool
+
+
+def member_from(user: dict[str, Any], workspace: Workspace) -> Member | Stranger:
+    if user.get("is_bot") or user["id"] == SLACKBOT:
+        return Stranger.BOT
+    if not _is_ours(user, workspace):  # another workspace's admin can give a member any address
+        return Stranger.OUTSIDER
+    profile = user.get("profile") or {}
+    name = (
+        profile.get("real_name") or user.get("real_name") or profile.get("display_name") or user.get("name")
+    )
+    return Member(
+        user["id"],
+        (profile.get("email") or "").lower() or None,
+        _on_one_line(name or "")[:_LONGEST_NAME] or user["id"],
+        user.get("tz") or None,
+        is_guest=bool(user.get("is_restricted") or user.get("is_ultra_restricted")),
+        is_deactivated=bool(user.get("deleted")),
+    )
+
+
+def page_of_members(workspace: Workspace, cursor: str | None) -> tuple[list[Member], str | None]:
+    """And the next page's cursor. A short or empty page need not be the last."""
+    page = workspace.client.users_list(limit=_PAGE, cursor=cursor, team_id=workspace.team_id)
+    found = (member_from(user, workspace) for user in page.get("members") or [])
+    more: dict[str, str] = page.get("response_metadata") or {}
+    return [member for member in found if isinstance(member, Member)], more.get("next_cursor") or None
+
+
+def _is_ours(user: dict[str, Any], ours: Workspace) -> bool:
+    enterprise_id = (user.get("enterprise_user") or {}).get("enterprise_id")
+    return user.get("team_id") == ours.team_id or bool(enterprise_id and enterprise_id == ours.enterprise_id)
+
+
+def _on_one_line(text: str) -> str:
+    """Neither PostgreSQL nor a workbook takes every character."""
+    return " ".join("".join(filter(str.isprintable, word)) for word in text.split()).strip()

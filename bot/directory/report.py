@@ -1,0 +1,49 @@
+"""Who could not be matched, in both directions."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bot.directory.accounts import Account, every_account
+from bot.slack.identity import why_missing
+from hrms.people.reach import Why, unreachable
+from hrms.people.staff import Entry, count_unreachable, roll
+from hrms.record import Sitting
+
+
+@dataclass(frozen=True)
+class Report:
+    matched: int
+    unreachable: list[tuple[Entry, Why]]
+    not_on_record: list[Account]
+    leavers: list[Account]  # still live in Slack
+    guests: int  # of those not on record, who are seldom employees
+    without_email: int
+
+
+def unmatched_count(sitting: Sitting) -> int:
+    return count_unreachable(sitting)
+
+
+def report_on(sitting: Sitting) -> Report:
+    everyone, marks = {one.email: one for one in roll(sitting)}, unreachable(sitting)
+    accounts = sorted(every_account(sitting.db), key=lambda account: account.name.casefold())
+    by_email = defaultdict(list)
+    for account in accounts:
+        by_email[account.email].append(account)
+    staff = [one for one in everyone.values() if not one.has_left]
+    missing = [(one, why) for one in staff if (why := marks.get(one.id) or _why(by_email[one.email]))]
+    live = [account for account in accounts if not account.is_deactivated]
+    unknown = [account for account in live if account.email and account.email not in everyone]
+    leavers = {one.email for one in everyone.values() if one.has_left}
+    return Report(
+        matched=len(staff) - len(missing),
+        unreachable=sorted(missing, key=lambda pair: pair[0].name.casefold()),
+        not_on_record=[account for account in unknown if not account.is_guest],
+        leavers=[account for account in live if account.email in leavers],
+        guests=sum(account.is_guest for account in unknown),
+        without_email=sum(not account.email for account in live),
+    )
+
+
+def _why(at_their_address: list[Account]) -> Why | None:
+    return why_missing(at_their_address) if all(one.is_deactivated for one in at_their_address) else None

@@ -1,0 +1,41 @@
+"""A people sheet to fill in, made from Slack's members."""
+
+from collections.abc import Iterable
+
+from bot.directory.members import Member
+from hrms.people.staff import roll
+from hrms.policy.schema import Policy
+from hrms.policy.versions import find_history
+from hrms.record import Sitting
+from hrms.sheets.exporting import Export
+
+TO_FILL_IN = (
+    "Fill in manager_email, location and start_date, correct work_days, "
+    "and delete anyone who is not an employee"
+)
+# No role: a blank one would take the role from an admin who is put on record before this is imported.
+_COLUMNS = ["email", "name", "manager_email", "location", "start_date", "work_days"]
+
+
+def people_sheet(sitting: Sitting, members: Iterable[Member]) -> Export:
+    """It leaves out everyone on record, since importing its blanks would overwrite what is known of them."""
+    history = find_history(sitting)
+    on_record = {person.email for person in roll(sitting)} if history else set()
+    new = {
+        member.email: member
+        for member in sorted(members, key=lambda member: member.name.casefold())
+        if member.email and member.email not in on_record and not (member.is_guest or member.is_deactivated)
+    }
+    places = {
+        zone: history and _location(history.current, zone) for zone in {one.zone for one in new.values()}
+    }
+    lines = [(one.email, one.name, None, places[one.zone], None, "Mon-Fri") for one in new.values()]
+    return Export("people", _COLUMNS, list(lines))
+
+
+def _location(policy: Policy, zone: str | None) -> str | None:
+    """Only where there is no choice."""
+    possible = list(policy.locations)
+    if len(possible) > 1:
+        possible = [location for location in possible if policy.zone_at(location).key == zone]
+    return possible[0] if len(possible) == 1 else None

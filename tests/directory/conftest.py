@@ -1,0 +1,102 @@
+"""The directory against the sandbox's Web API, without the rest of the bot."""
+
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from bot.directory.changes import Changes
+from bot.directory.listing import Listing, progress_of
+from bot.settings import Settings
+from bot.slack.client import connect
+from bot.slack.identity import Identity
+from bot.slack.sender import Sender
+from hrms.people.directory import person_by_email
+from hrms.people.reach import unreachable
+from hrms.people.staff import roll
+from tests.support.office import Office
+
+
+class Directory:
+    """One process. Its jobs wait in a list until `work` is called."""
+
+    def __init__(self, office, record):
+        self.office, self.record, self.jobs = office, record, []
+        workspace = connect(Settings(slack_api_url=office.api_url, slack_bot_token=office.bot_token))
+        self.client, self.identity = workspace.client, Identity(workspace, record)
+        self.sender = Sender(self.client, record.engine, self.identity.refused)
+        kit = SimpleNamespace(
+            record=record, identity=self.identity, queue=SimpleNamespace(add=self.jobs.append)
+        )
+        self.listing, self.changes = Listing(kit), Changes(kit)
+
+    def restarted(self):
+        return Directory(self.office, self.record)
+
+    def work(self):
+        while self.jobs:
+            job = self.jobs.pop(0)
+            (self.listing.step if job.kind == "read_members" else self.changes.follow)(job)
+
+    def sweep(self):
+        """Returns the methods that it called."""
+        self.office.calls.clear()
+        self.listing.sweep()
+        self.work()
+        return self.calls()
+
+    def calls(self):
+        return [method for method, _ in self.office.calls]
+
+    def change(self, user, **fields):
+        """Returns the event, which has not been delivered."""
+        self.office.change(user, silently=True, **fields)
+        now = self.client.users_info(user=user.id)["user"]
+        return {"event_id": f"Ev{time.time()}", "event": {"type": "user_change", "user": now}}
+
+    def hear(self, *events):
+        for event in events:
+            self.changes.heard(event)
+        self.work()
+
+    def person(self, name):
+        with self.record.open() as sitting:
+            return person_by_email(sitting, f"{name}@example.com")
+
+    def user_for(self, name):
+        return self.identity.user_for(self.person(name))
+
+    def channel_for(self, name):
+        return self.identity.channel_for(self.person(name))
+
+    @property
+    def stage(self):
+        with self.record.open() as sitting:
+            return progress_of(sitting.db).stage
+
+    @property
+    def unreachable(self):
+        with self.record.open() as sitting:
+            names = {one.id: one.email.partition("@")[0] for one in roll(sitting)}
+            return {names[person_id]: why for person_id, why in unreachable(sitting).items()}
+
+
+@pytest.fixture
+def office():
+    with Office() as office:
+        yield office
+
+
+@pytest.fixture
+def directory(office, company):
+    return Directory(office, company.record)
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Moves the wall clock on by so many seconds."""
+
+    def wait(seconds):
+        monkeypatch.setattr(time, "time", lambda earlier=time.time: earlier() + seconds)
+
+    return wait
