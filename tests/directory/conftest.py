@@ -1,12 +1,14 @@
 """The directory against the sandbox's Web API, without the rest of the bot."""
 
 import time
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
 
 from bot.directory.changes import Changes
 from bot.directory.listing import Listing, progress_of
+from bot.sandbox.errors import NotAcknowledged
 from bot.settings import Settings
 from bot.slack.client import connect
 from bot.slack.identity import Identity
@@ -50,7 +52,8 @@ class Directory:
 
     def change(self, user, **fields):
         """Returns the event, which has not been delivered."""
-        self.office.change(user, silently=True, **fields)
+        with suppress(NotAcknowledged):  # no app is connected
+            self.office.change(user, **fields)
         now = self.client.users_info(user=user.id)["user"]
         return {"event_id": f"Ev{time.time()}", "event": {"type": "user_change", "user": now}}
 

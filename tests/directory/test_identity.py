@@ -94,7 +94,7 @@ def test_a_page_that_was_on_its_way_does_not_undo_an_event(directory, office, co
     with company.record.open() as sitting:
         asked_at, page = (
             time.time(),
-            [listed for listed in map(_as_listed, accounts.every_account(sitting.db))],
+            list(map(_as_listed, accounts.every_account(sitting.db))),
         )
     directory.hear(directory.change(office["mira"], deactivated=True))
     with company.record.open() as sitting:

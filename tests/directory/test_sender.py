@@ -39,7 +39,7 @@ def test_a_file_is_sent_once_even_after_a_failed_upload(directory, office):
         return directory.sender.send_file("export", directory.channel_for("hana"), "a.csv", b"1,2", "Here")
 
     office.fail_next("upload")
-    with pytest.raises(OSError, match="500|upload"):
+    with pytest.raises(OSError, match=r"500|upload"):
         send()
     assert (send(), send()) == (True, True)
     assert [file.content for message in office["hana"].messages for file in message.files] == [b"1,2"]

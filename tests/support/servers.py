@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -85,7 +86,7 @@ def postgresql_server():
                 until(lambda: _answers(lambda: psycopg.connect(f"{url}/postgres").close(), psycopg.Error))
                 yield url
             finally:
-                server.send_signal(2)  # its fast shutdown
+                server.send_signal(signal.SIGQUIT)  # its immediate shutdown, which saves nothing
 
 
 on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
