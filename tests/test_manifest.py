@@ -10,10 +10,11 @@ from slack_sdk import WebClient
 import bot
 from bot.app import parts_of
 from bot.manifest import manifest_text
-from bot.sandbox.scopes import SCOPE_OF_EVENT, SCOPE_OF_METHOD
+from bot.sandbox.scopes import SCOPE_OF_DOWNLOADS, SCOPE_OF_EVENT, SCOPE_OF_HISTORY, SCOPE_OF_METHOD
 
 MANIFEST = yaml.safe_load(manifest_text())
 EVENTS = MANIFEST["settings"]["event_subscriptions"]["bot_events"]
+_IN_STEPS = {"files_upload_v2": "files.completeUploadExternal"}
 
 
 def registered(kind):
@@ -23,12 +24,14 @@ def registered(kind):
     return [call.args[0] for call in getattr(app, kind).call_args_list]
 
 
+def source():
+    paths = (path for path in Path(bot.__file__).parent.rglob("*.py") if "sandbox" not in path.parts)
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+
 def methods_called():
-    sources = [path for path in Path(bot.__file__).parent.rglob("*.py") if "sandbox" not in path.parts]
-    names = {
-        name for path in sources for name in re.findall(r"\.(\w+_\w+)\(", path.read_text(encoding="utf-8"))
-    }
-    return {name.replace("_", ".") for name in names if hasattr(WebClient, name) and not name.startswith("_")}
+    names = set(re.findall(r"\.([a-z]+_\w+)\b", source())) & set(vars(WebClient))
+    return {_IN_STEPS.get(name, name.replace("_", ".")) for name in names}
 
 
 def test_the_events_are_those_that_are_listened_for():
@@ -40,9 +43,11 @@ def test_the_commands_are_those_that_are_listened_for():
 
 
 def test_the_scopes_are_the_fewest_that_will_do():
-    needed = {SCOPE_OF_METHOD[method] for method in methods_called()} | {
-        SCOPE_OF_EVENT[event] for event in EVENTS
-    }
+    needed = {*map(SCOPE_OF_METHOD.__getitem__, methods_called()), *map(SCOPE_OF_EVENT.__getitem__, EVENTS)}
+    if "conversations.history" in methods_called():  # wherever the policy has the bot post
+        needed |= set(SCOPE_OF_HISTORY.values())
+    if "url_private" in source():
+        needed.add(SCOPE_OF_DOWNLOADS)
     assert set(MANIFEST["oauth_config"]["scopes"]["bot"]) == needed - {None} | {"commands"}
 
 

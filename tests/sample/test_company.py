@@ -4,7 +4,18 @@ from datetime import UTC, date, datetime, time, timedelta
 import pytest
 from sqlalchemy import create_engine
 
-from bot.sample.company import ADMIN, EMPLOYEE, HANDBOOK, MANAGER, load_company, staff
+from bot.demo.tips import TIPS
+from bot.sample.company import (
+    ADMIN,
+    EMPLOYEE,
+    HANDBOOK,
+    MANAGER,
+    days_to_next_working_day,
+    load_company,
+    policy,
+    staff,
+)
+from bot.sandbox.sandbox import channel_id
 from graph.reading.reader import Reader
 from graph.reading.reading import Writer
 from hrms.leave.account import every_account, load_account
@@ -13,13 +24,13 @@ from hrms.leave.balances import available_on
 from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.requests import pending_requests
 from hrms.leave.review import balance_objections, rule_objections
+from hrms.payslips import payslips_of
 from hrms.people.directory import everyone, person_by_email, person_by_id
-from hrms.policy.parsing import parse_policy
 from hrms.record import Record
 from hrms.tables import metadata
 from tests.support.servers import on_both_databases
 
-POLICY = parse_policy((HANDBOOK.parent / "policy.yaml").read_text(encoding="utf-8"))
+POLICY = policy()
 MONDAYS = [date(2026, 12, 28) + timedelta(weeks=week) for week in range(53)]
 
 
@@ -42,6 +53,34 @@ def test_the_company_is_as_the_demo_describes_it(record, clock):
             "Oliver Bankole",
             "Marcus Bell",
         ]
+
+
+@pytest.mark.parametrize(
+    ("today", "months"), [("2027-01-24", ["2026-10", "2026-11", "2026-12"]), ("2027-01-25", ["2026-11", "2026-12", "2027-01"])]
+)
+def test_the_payslips_are_of_the_last_three_paydays_and_add_up(quick_record, clock, today, months):
+    clock.now = datetime.fromisoformat(f"{today}T12:00Z")
+    load_company(quick_record)
+    with quick_record.open() as sitting:
+        asha = payslips_of(sitting, person_by_email(sitting, EMPLOYEE).id)
+        everyones = [payslip for person in everyone(sitting) for payslip in payslips_of(sitting, person.id)]
+    assert [f"{payslip.period:%Y-%m}" for payslip in asha] == months
+    assert asha[-1].amounts["Net pay"] < asha[-2].amounts["Net pay"]
+    for amounts in (payslip.amounts for payslip in everyones):
+        earned = sum(amount for name, amount in amounts.items() if name.endswith(("salary", "allowance")))
+        assert earned == sum(amounts.values()) - earned
+
+
+def test_the_policy_and_the_tips_name_channels_that_their_people_are_in(clock):
+    joined = {colleague.email: set(map(channel_id, colleague.channels)) for colleague in staff(clock.now.date())}
+    assert POLICY.tickets.channel in joined[ADMIN]
+    assert {post.channel for post in POLICY.whos_out} == joined[EMPLOYEE]
+    assert [s for tip in TIPS for s in tip.seats if s.tab not in {"messages", "home", *joined[s.email]}] == []
+
+
+@pytest.mark.parametrize(("today", "days"), [("2026-12-22", 1), ("2026-12-24", 4), ("2026-12-27", 1)])
+def test_a_working_day_ahead_passes_weekends_and_holidays(today, days):
+    assert days_to_next_working_day(date.fromisoformat(today)) == days
 
 
 def test_the_suggestions_mean_what_they_say(read, clock):
