@@ -8,6 +8,7 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+from graph.questions import note_question
 from hrms.calendars.days import dates_between
 from hrms.calendars.public import public_holidays
 from hrms.policy.applying import apply_policy
@@ -34,6 +35,14 @@ _QUESTIONS = (
     "How long is parental leave?",
     "What is the learning budget?",
     "Do I need a doctor's note when I am sick?",
+)
+_ASKED_IN_VAIN = (  # for /hr gaps
+    "Can I bring my dog to the office?",
+    "Are dogs allowed in the office?",
+    "Can I bring my dog to work?",
+    "Is there a referral bonus?",
+    "Do we get a bonus for referring a friend?",
+    "Does the company sponsor visas?",
 )
 
 HANDBOOK = _FOLDER / "handbook"
@@ -68,6 +77,8 @@ def load_company(record: Record) -> None:
         ):
             import_sheet(sitting, kind, as_csv(Export(kind, columns.split(), list(lines))))
         import_sheet(sitting, "payslips", as_csv(_payslips(today)))
+        for number, question in enumerate(_ASKED_IN_VAIN):
+            note_question(sitting, f"sample:{number}", question, answered=False)
 
 
 def staff(today: date) -> list[Colleague]:

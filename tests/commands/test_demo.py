@@ -27,7 +27,7 @@ def test_the_tour_uses_redis_and_no_real_companys_data_or_slack(start, redis_url
     assert list(scratch.iterdir()) == []  # where ONNX Runtime's telemetry would leave its id
 
 
-def test_a_newcomer_books_and_approves_in_the_page(start, page, tmp_path):  # noqa: F811
+def test_a_newcomer_books_lets_it_wait_and_approves_in_the_page(start, page, tmp_path):  # noqa: F811
     """Set SCREENSHOTS to a folder to keep the pictures."""
     pictures = Path(os.environ.get("SCREENSHOTS", tmp_path))
     demo = start("demo", "--port", "0").once_it_says("Ctrl+C")
@@ -52,6 +52,16 @@ def test_a_newcomer_books_and_approves_in_the_page(start, page, tmp_path):  # no
     expect(asha.get_by_role("log")).to_contain_text("The handbook says")
     page.screenshot(path=pictures / "waiting.png")
 
+    press(page, "Next")
+    vikram = page.get_by_role("region", name="Vikram Shetty")
+    for _ in range(3):
+        press(page, "+1 working day")
+        expect(page.get_by_role("button", name="+1 hour")).to_be_enabled(timeout=60_000)
+    expect(neha.get_by_role("log")).to_contain_text("It has been waiting since")
+    expect(vikram.get_by_role("log")).to_contain_text("Asha Iyer is asking for leave")
+    page.screenshot(path=pictures / "escalated.png")
+
+    page.get_by_label("Things to try").select_option(index=0)
     press(neha, "Approve")
     expect(asha.get_by_role("log")).to_contain_text("Neha Rao approved your leave")
     expect(neha.get_by_role("button", name="Approve", exact=True)).to_have_count(0)
