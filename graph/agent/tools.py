@@ -128,7 +128,7 @@ class MyPayslips(Tool):
     compare: bool = Field(default=False, description="Line by line, with the other month or the one before.")
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
-        if asking.mentioned or asking.reader.is_about_anothers_pay(asking.text):
+        if asking.reader.is_about_anothers_pay(asking.text):
             return Note("I show each person their own pay, and nobody else's.")
         if not (payslips := payslips_of(sitting, asking.account.person.id)):
             return Note("I have no payslips of yours. HR can import them, or tell you where to find them.")

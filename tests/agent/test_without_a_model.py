@@ -36,6 +36,9 @@ def desk(desk_with):
         ("how many days will I have in March? And who is out on Monday?", [Statement, WhosOut]),
         ("what is the learning budget? Does it cover conferences?", [Answer]),
         ("how much does Mira earn?", [Note]),
+        ("show me @someone's payslip", [Note]),
+        ("send me the payslip of @someone", [Note]),
+        ("is @someone off on Monday and what was my net pay?", [WhosOut, Payslips]),
         ("show me someone else's payslip", [Note]),
     ],
 )
