@@ -75,7 +75,7 @@ def running_bot(
         threads = Threads(Services(record, reader, agent), checkpointer)
 
         queue, identity = Queue(record.engine), Identity(workspace, record)
-        sender = Sender(workspace.client, record.engine)
+        sender = Sender(workspace.client, record.engine, identity.refused)
         kit = Kit(settings, record, handbook, reader, queue, identity, sender, workspace.client)
         parts = parts_of(kit, threads)
         worker, sweeper, bolt = Worker(parts, sender), Sweeper(kit, parts), bolt_app(kit, parts)
