@@ -1,10 +1,68 @@
-"""This part's section of Home."""
+"""This part's section of Home. It shows counts only; a list is a click away, and leaves a receipt."""
 
+from bot.admin import controls
+from bot.admin.adjusting import ADJUST
+from bot.admin.booking import BOOK
+from bot.admin.dead_jobs import DEAD_JOBS
+from bot.admin.documents import DOCUMENTS
+from bot.admin.exporting import EXPORT
+from bot.admin.reindexing import MEANWHILE
+from bot.admin.requests import STUCK
+from bot.admin.sickness import SICK
+from bot.admin.upload_forms import DOCUMENT, POLICY, SHEET
+from bot.directory.report import unmatched_count
+from bot.jobs.queue import MOST_DEAD
 from bot.parts import Kit
-from bot.slack.blocks import Block
+from bot.slack.blocks import Block, button, buttons, confirmation, heading, row, small_print
+from graph.drift import count_outstanding
+from hrms.approvals.stuck import count_stuck
 from hrms.leave.account import Account
+from hrms.leave.sick_reports import direct_reports
 from hrms.record import Sitting
+from hrms.wording import counted
 
 
 def admin_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
-    return []
+    person = account.person
+    role = person.role if person.is_employed_on(account.today) else None
+    if role == "hr":
+        return [heading("HR"), *_for_hr(sitting), *_failed_jobs(kit), *_hr_buttons(), _handbook_buttons()]
+    operating = [heading("Admin"), *_failed_jobs(kit), _handbook_buttons()] if role == "admin" else []
+    if not direct_reports(sitting, person.id, account.today, most=1):
+        return operating
+    return [row("Is someone in your team off sick, and can't tell me themselves?", SICK.button), *operating]
+
+
+def _for_hr(sitting: Sitting) -> list[Block]:
+    stuck, unmatched, drifted = count_stuck(sitting), unmatched_count(sitting), count_outstanding(sitting)
+    blocks = [row(f"⚠️ {counted(stuck, 'stuck request')}", STUCK.button("Show"))] if stuck else []
+    if unmatched:
+        blocks.append(
+            row(f"⚠️ I can't reach {counted(unmatched, 'employee')} in Slack. /hr directory says who.")
+        )
+    if drifted:
+        blocks.append(
+            row(f"⚠️ {counted(drifted, 'rule')} may be out of step with the handbook. See /hr drift.")
+        )
+    return blocks or [small_print("No request is stuck.")]
+
+
+def _failed_jobs(kit: Kit) -> list[Block]:
+    count = kit.queue.count_dead()
+    text = f"⚠️ {'At least ' if count == MOST_DEAD else ''}{counted(count, 'failed job')}"
+    return [row(text, DEAD_JOBS.button("Show"))] if count else []
+
+
+def _hr_buttons() -> list[Block]:
+    return [
+        buttons(BOOK.button, ADJUST.button, SICK.button),
+        buttons(SHEET.button, POLICY.button, EXPORT.button),
+    ]
+
+
+def _handbook_buttons() -> Block:
+    asking = confirmation(
+        "Reindex the handbook?", f"{MEANWHILE} That will be in your Messages tab.", "Reindex"
+    )
+    reindex = button("Reindex the handbook", controls.REINDEX, "-", confirm=asking)
+    return buttons(DOCUMENT.button, DOCUMENTS.button("Uploaded documents"), reindex)

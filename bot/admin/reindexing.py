@@ -1,16 +1,18 @@
 """/hr reindex."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from bot.admin.acting import note_once
 from bot.jobs.kinds import Command, Job
 from bot.jobs.retrying import through_outages
 from bot.parts import Kit
 from bot.slack.blocks import Block, Message, bold, bullets, paragraph, say
 from handbook.errors import HandbookError
 from handbook.report import Report
-from hrms.people.person import Person
+from hrms.operating import NotCleared, cleared
 from hrms.wording import counted
+
+MEANWHILE = "Questions are answered from the old index until I report back."
 
 _MOST_FILES_NAMED = 15
 
@@ -19,30 +21,32 @@ class Reindex(Job):
     lane = "long"
 
     kind: Literal["reindex"] = "reindex"
-    channel: str
 
     @property
     def partition(self) -> str:
         return "handbook"
 
 
-@dataclass(frozen=True)
-class Reindexing:
-    kit: Kit
+def begin_reindex(kit: Kit, job: Command) -> Message:
+    kit.queue.add(Reindex(key=f"{job.key}:reindex", user=job.user))
+    return say(f"Reindexing the handbook. {MEANWHILE}")
 
-    def begin(self, job: Command, person: Person) -> Message:
-        if (channel := self.kit.identity.channel_for(person)) is None:
-            return say("I can't message you, so I couldn't report back. Nothing was reindexed.")
-        self.kit.queue.add(Reindex(key=f"{job.key}:reindex", user=job.user, channel=channel))
-        return say("Reindexing the handbook. Questions are answered from the old index until I report back.")
 
-    def reindex(self, job: Reindex) -> None:
-        try:
-            report = reindex_report(self.kit.handbook.reindex())
-        except HandbookError as error:
-            report = reindex_failure(str(error))
-        # Retried by itself: a second reindex would report that nothing had changed.
-        through_outages(job.key, lambda: self.kit.sender.post(job.key, job.channel, report))
+def reindex(kit: Kit, job: Reindex) -> None:
+    if (person := kit.person_behind(job)) is None:
+        return
+    try:
+        with kit.record.open() as sitting:
+            cleared(sitting, person.id, "operators")
+        note_once(kit.record, job.key, person, "reindex")
+        report = reindex_report(kit.handbook.reindex())
+    except (HandbookError, NotCleared) as error:
+        report = reindex_failure(str(error))
+
+    def send() -> None:
+        kit.tell(job.key, person.id, report)
+
+    through_outages(job.key, send)  # by itself: a second reindex would report that nothing had changed
 
 
 def reindex_report(report: Report) -> Message:

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 
 from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
-from sqlalchemy import Connection, Engine, update
+from sqlalchemy import Connection, Engine, text, update
 
 from bot.jobs.kinds import Job, Lane
 from bot.tables import job_counter
@@ -25,7 +24,7 @@ _DRAIN_SECONDS = 20  # hosts send SIGKILL 30 s after SIGTERM
 _WAIT_SECONDS = 10
 _MOST_PRIORITY = 2**31 - 1
 _PURGED_AT_ONCE = 500  # keeps each write short
-_DEAD = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_DEAD = ("ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")
 _RETRY = "retry:"
 MOST_DEAD = 100  # the newest are listed
 
@@ -33,6 +32,12 @@ MOST_DEAD = 100  # the newest are listed
 # Reading a message is mostly CPU: 32 at once are no faster than 12, and double the time to an ack.
 _LANES: dict[Lane, tuple[int, float]] = {"clicks": (32, 0.1), "messages": (12, 0.1), "long": (1, 1.0)}
 
+# DBOS's own listing reads every job on SQLite, which uses the index of failures only for this very list.
+_FIND_DEAD = f"""
+    SELECT workflow_uuid FROM {{jobs}} AS dead WHERE status IN {_DEAD}
+    AND NOT EXISTS (SELECT 1 FROM {{jobs}} WHERE workflow_uuid = :retry || dead.workflow_uuid)
+    ORDER BY created_at DESC LIMIT :most
+"""
 _NEXT_NUMBER = (
     update(job_counter).values(value=job_counter.c.value % _MOST_PRIORITY + 1).returning(job_counter.c.value)
 )
@@ -90,15 +95,15 @@ class Queue:
         self._wait_while_unfinished(None)
 
     def count_dead(self) -> int:
-        return len(self._dead(load_input=False))
+        return len(self._dead_ids())
 
     def dead(self) -> list[DeadJob]:
         """The newest first. One that was retried is left out, unless that failed too."""
-        return [_described(job) for job in self._dead(load_input=True)]
+        return [_described(job) for job in self._dead()]
 
     def retry(self, db: Connection, reference: str) -> DeadJob | None:
         """Under a new id, but with its old key, so that it repeats nothing which it had already done."""
-        for job in self._dead(load_input=True):
+        for job in self._dead():
             if (dead := _described(job)).reference == reference:
                 lane, partition = str(job.queue_name), str(job.queue_partition_key)
                 options = self._options(db, _RETRY + job.workflow_id, lane, partition)
@@ -144,12 +149,14 @@ class Queue:
         ):
             time.sleep(0.05)
 
-    def _dead(self, *, load_input: bool) -> list[WorkflowStatus]:
-        listing = partial(self._client.list_workflows, load_input=False, load_output=False)
-        failed = listing(status=_DEAD, sort_desc=True, limit=MOST_DEAD, load_input=load_input)
-        retries = listing(workflow_ids=[_RETRY + job.workflow_id for job in failed]) if failed else []
-        retried = {job.workflow_id.removeprefix(_RETRY) for job in retries}
-        return [job for job in failed if job.workflow_id not in retried]
+    def _dead_ids(self) -> list[str]:
+        jobs = "workflow_status" if self._engine.dialect.name == "sqlite" else "dbos.workflow_status"
+        with self._engine.connect() as db:
+            return list(db.scalars(text(_FIND_DEAD.format(jobs=jobs)), {"retry": _RETRY, "most": MOST_DEAD}))
+
+    def _dead(self) -> list[WorkflowStatus]:
+        ids = self._dead_ids()
+        return self._client.list_workflows(workflow_ids=ids, sort_desc=True, load_output=False) if ids else []
 
     def _register(self, run: Callable[[Stored], None]) -> None:
         @DBOS.step(name="run")

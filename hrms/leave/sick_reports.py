@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from sqlalchemy import bindparam, exists, func, literal, select
+from sqlalchemy import Date, bindparam, exists, func, literal, select
 
 from hrms.batches import Batch
 from hrms.calendars.days import Days
@@ -22,10 +22,10 @@ from hrms.tables import employments, people, terms
 
 _MOST_DAYS_AHEAD = 7
 
-_TODAY, _LATER = bindparam("today"), terms.alias()
+_TODAY, _LATER = bindparam("today", type_=Date), terms.alias()
 _SINCE = func.coalesce(terms.c.effective_from, literal(date.min))
 _REPORTS = (
-    select(people.c.email, people.c.name)
+    select(people.c.id, people.c.name)
     .join(terms, terms.c.person_id == people.c.id)
     .where(terms.c.manager_id == bindparam("manager_id"), terms.c.voided_in.is_(None), _SINCE <= _TODAY)
     .where(
@@ -46,10 +46,10 @@ _REPORTS = (
 )
 
 
-def direct_reports(sitting: Sitting, manager_id: int, today: date, most: int) -> dict[str, str]:
-    """Names by address, without loading anyone. For offering a choice; `sick_report` checks it."""
+def direct_reports(sitting: Sitting, manager_id: int, today: date, most: int) -> dict[int, str]:
+    """Names by id, without loading anyone. For offering a choice; `sick_report` checks it."""
     rows = sitting.db.execute(_REPORTS, {"manager_id": manager_id, "today": today, "most": most})
-    return {row.email: row.name for row in sorted(rows, key=lambda row: row.name)}
+    return {row.id: row.name for row in sorted(rows, key=lambda row: row.name)}
 
 
 def report_sick(

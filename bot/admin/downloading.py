@@ -1,0 +1,72 @@
+"""Fetching a file that someone gave Slack. The bot's token goes to Slack's own hosts only."""
+
+from http.client import HTTPException
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+
+from bot.slack.client import error_code, seconds_to_wait
+
+_FILE_HOST = "files.slack.com"
+_TIMEOUT_SECONDS = 30
+_REINSTALL = "The app may lack the scope files:read. An admin can reinstall it from the newest manifest."
+
+
+class NotFetched(Exception):
+    """The message names the cause and the cure."""
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *_: object, **__: object) -> None:
+        """urllib would take the token along."""
+
+
+def too_large(most_bytes: int) -> str:
+    megabytes = most_bytes / 2**20 if most_bytes % 2**20 == 0 else most_bytes / 1_000_000
+    return f"The file is over the limit of {megabytes:g} MB."
+
+
+def download(client: WebClient, file_id: str, most_bytes: int) -> bytes:
+    """A failure is not waited out: Slack still has the file, and other long work is queued behind this."""
+    file = _described(client, file_id)
+    url, size = str(file.get("url_private_download") or file.get("url_private")), file.get("size")
+    if not is_slacks(url, client.base_url):
+        raise NotFetched("That file is not stored in Slack. Download it, and upload it from your computer.")
+    content = _get(url, str(client.token), most_bytes + 1)
+    if len(content) > most_bytes:
+        raise NotFetched(too_large(most_bytes))
+    if len(content) != size:  # Slack answers a token that it won't take with its sign-in page
+        raise NotFetched(f"Slack sent something other than the file. Try again. {_REINSTALL}")
+    return content
+
+
+def is_slacks(url: str, api_url: str) -> bool:
+    file, api = urlsplit(url), urlsplit(api_url)
+    allowed = {("https", _FILE_HOST), ("https", f"files.{api.netloc}"), (api.scheme, api.netloc)}
+    return (file.scheme, file.netloc) in allowed
+
+
+def _described(client: WebClient, file_id: str) -> dict[str, object]:
+    try:
+        return dict(client.files_info(file=file_id)["file"])
+    except SlackApiError as error:
+        if error_code(error) == "missing_scope":
+            raise NotFetched(f"Slack won't show me the file. {_REINSTALL}") from None
+        if seconds_to_wait(error) is None:
+            raise NotFetched(
+                f"Slack won't show me the file ({error_code(error)}). Upload it again."
+            ) from None
+        raise
+
+
+def _get(url: str, token: str, most_bytes: int) -> bytes:
+    request = Request(url, headers={"Authorization": f"Bearer {token}"})
+    try:
+        with build_opener(_NoRedirects).open(request, timeout=_TIMEOUT_SECONDS) as response:
+            return bytes(response.read(most_bytes))
+    except (OSError, HTTPException) as error:
+        if close := getattr(error, "close", None):  # an error status comes as an open response
+            close()
+        raise NotFetched(f"I couldn't fetch the file from Slack ({error}). Upload it again.") from None

@@ -1,0 +1,115 @@
+"""Lists that answer a word of /hr, or fill a modal after a click. Each look leaves a receipt."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from slack_bolt import Ack, App
+from slack_sdk.errors import SlackApiError
+
+from bot.admin import controls
+from bot.admin.acting import note_once
+from bot.admin.outcomes import outcome_blocks, refused
+from bot.jobs.kinds import Command, Job
+from bot.parts import Kit, SlashCommand
+from bot.slack.blocks import Block, Message, button, paragraph
+from bot.slack.client import error_code
+from bot.slack.fields import notice
+from bot.slack.identity import Stranger
+from bot.slack.incoming import Payload, click_key, value_of
+from bot.slack.notices import stranger_notice
+from hrms.errors import RecordError
+from hrms.operating import Clearance, cleared
+from hrms.people.person import Person
+from hrms.record import Sitting
+
+
+@dataclass(frozen=True)
+class Shown:
+    blocks: list[Block]
+    detail: dict[str, object]  # for the receipt
+
+
+@dataclass(frozen=True)
+class Listing:
+    word: str
+    title: str
+    does: str
+    needs: Clearance
+    draw: Callable[[Kit, Sitting, Person, str], Shown]  # from what follows the word
+
+    def button(self, label: str, about: str = "-") -> Block:
+        return button(label, controls.SHOW + self.word, about)
+
+
+class Show(Job):
+    kind: Literal["show_listing"] = "show_listing"
+    user: str
+    word: str
+    about: str = ""
+    view_id: str | None = None
+    response_url: str | None = None
+
+
+def again(click: Payload, listing: Listing) -> Show:
+    """To follow a click in that list. They share a partition, so it shows what the click did."""
+    return Show(
+        key=f"{click_key(click)}:again",
+        user=click["user"]["id"],
+        word=listing.word,
+        view_id=(click.get("view") or {}).get("id"),
+        response_url=click.get("response_url"),
+    )
+
+
+class Listings:
+    def __init__(self, kit: Kit, listings: Sequence[Listing]) -> None:
+        self._kit = kit
+        self._known = {listing.word: listing for listing in listings}
+        self.commands = {
+            word: SlashCommand(self._typed, one.does, one.needs) for word, one in self._known.items()
+        }
+
+    def listen(self, app: App) -> None:
+        for word in self._known:
+            app.action(controls.SHOW + word)(self._clicked)
+
+    def show(self, job: Show) -> None:
+        listing, person = self._known[job.word], self._kit.identity.person_for(job.user)
+        message = (
+            stranger_notice(person) if isinstance(person, Stranger) else self._drawn(job, person, job.about)
+        )
+        if job.view_id:
+            self._fill(job.view_id, notice(listing.title, message.blocks))
+        elif job.response_url:
+            self._kit.sender.respond(job.response_url, message)
+
+    def _typed(self, job: Command, person: Person) -> Message:
+        return self._drawn(job, person, job.rest)
+
+    def _clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
+        listing, client = self._known[action["action_id"].removeprefix(controls.SHOW)], self._kit.client
+        opening = client.views_push if (body.get("view") or {}).get("type") == "modal" else client.views_open
+        view = opening(trigger_id=body["trigger_id"], view=notice(listing.title, [paragraph("One moment…")]))
+        key, user = click_key(body), body["user"]["id"]
+        self._kit.queue.add(
+            Show(key=key, user=user, word=listing.word, about=value_of(body), view_id=view["view"]["id"])
+        )
+        ack()
+
+    def _drawn(self, job: Command | Show, person: Person, about: str) -> Message:
+        listing = self._known[job.word]
+        try:
+            with self._kit.record.open() as sitting:
+                shown = listing.draw(self._kit, sitting, cleared(sitting, person.id, listing.needs), about)
+        except RecordError as error:
+            return Message(listing.title, outcome_blocks(refused(listing.title, error))[1:])
+        note_once(self._kit.record, job.key, person, f"read_{listing.word}", **shown.detail)
+        return Message(listing.title, shown.blocks)
+
+    def _fill(self, view_id: str, view: Block) -> None:
+        try:
+            self._kit.client.views_update(view_id=view_id, view=view)
+        except SlackApiError as error:
+            if error_code(error) != "not_found":  # they have closed it
+                raise

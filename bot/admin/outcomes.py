@@ -1,0 +1,63 @@
+"""What came of an act or would come of it, and how that looks."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+from pydantic import BaseModel
+
+from bot.admin import controls
+from bot.slack.blocks import Block, Message, bold, bullets, button, confirmation, paragraph, row
+from hrms.sheets.batches import fewer
+
+_MOST_LINES = 15
+_MOST_CHARACTERS = 2500  # of one list. Slack refuses a message that is too long, and doesn't say how long
+
+# The record words its cures for the command line.
+_IN_SLACK = {
+    "add --date-order DMY or MDY": "choose the order of dates on the form",
+    "Add --decimal-mark point or comma": "Choose the decimal mark on the form",
+    "than --decimal-mark says": "than the form says",
+    "`hrdesk hr requests EMAIL`": "/hr receipts @someone",
+}
+
+
+class Outcome(BaseModel):
+    title: str
+    lists: Mapping[str, Sequence[str]] = {}  # each under its heading, which may be empty
+    batch: int | None = None  # if it can be undone
+    changes_anything: bool = True
+
+
+def refused(title: str, error: Exception) -> Outcome:
+    text = str(error)
+    for on_the_command_line, in_slack in _IN_SLACK.items():
+        text = text.replace(on_the_command_line, in_slack)
+    return Outcome(title=title, lists={"": text.splitlines()}, changes_anything=False)
+
+
+def outcome_message(outcome: Outcome) -> Message:
+    return Message(outcome.title, outcome_blocks(outcome))
+
+
+def outcome_blocks(outcome: Outcome) -> list[Block]:
+    blocks = [paragraph(bold(outcome.title))]
+    for heading, lines in outcome.lists.items():
+        blocks += [paragraph(bold(heading))] if heading and lines else []
+        blocks += _listed(lines)
+    return [*blocks, _undo_row(outcome.batch)] if outcome.batch else blocks
+
+
+def _listed(lines: Sequence[str]) -> list[Block]:
+    if len(lines) < 2:
+        return [paragraph(line) for line in lines]
+    fitting = sum(length <= _MOST_CHARACTERS for length in accumulate(map(len, lines[:_MOST_LINES])))
+    return [bullets([line] for line in fewer(lines, fitting or 1))]
+
+
+def _undo_row(batch: int) -> Block:
+    asking = confirmation(
+        f"Undo batch {batch}?",
+        "All that it changed is put back. Whoever was told of it is told again.",
+        "Undo",
+    )
+    return row(f"This is batch {batch}.", button("Undo", controls.UNDO, str(batch), confirm=asking))

@@ -1,0 +1,104 @@
+"""A manager, or HR, reports someone sick."""
+
+from typing import Literal
+
+from bot.admin.acting import carry_out
+from bot.admin.forms import Entry, Form, offer
+from bot.admin.leave_fields import account_chosen, days_chosen, days_fields, person_fields, type_field
+from bot.admin.outcomes import Outcome
+from bot.jobs.kinds import Job
+from bot.parts import Kit
+from bot.slack.blocks import Block, Message, paragraph, say, small_print
+from bot.slack.fields import FormErrors, choice, field
+from hrms.calendars.days import Days
+from hrms.calendars.work_calendar import today_for
+from hrms.leave.account import Account, load_account
+from hrms.leave.quotes import when
+from hrms.leave.sick_reports import direct_reports, report_sick, sick_report
+from hrms.people.directory import find_person
+from hrms.people.person import Person
+from hrms.policy.versions import policy_history
+from hrms.record import Sitting
+
+_MOST_OFFERED = 100  # Slack's limit for a menu
+_NO_TEAM = "Nobody reports to you. For your own sickness, send me a message such as “I'm sick today”."
+
+
+class ReportSick(Job):
+    kind: Literal["report_sick"] = "report_sick"
+    person_id: int
+    leave_type: str
+    days: Days
+    open_ended: bool
+
+
+def report(kit: Kit, job: ReportSick) -> None:
+    def do(sitting: Sitting, reporter: Person) -> Outcome:
+        leave = report_sick(
+            sitting, reporter, job.person_id, job.leave_type, job.days, open_ended=job.open_ended
+        )
+        account = load_account(sitting, job.person_id)
+        until = ", until they are back" if leave.open_ended else ""
+        waits = " It waits for HR's approval." if leave.status == "pending" else ""
+        line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits} They can correct it."
+        return Outcome(title=f"{account.person.name} is down as away", lists={"": [line]})
+
+    carry_out(kit, job, "everyone", do)
+
+
+def offer_the_form(kit: Kit, person: Person) -> Message:
+    with kit.record.open() as sitting:
+        may_report = person.role == "hr" or _team(sitting, person)
+    return offer("Is someone off sick who can't tell me themselves?", SICK) if may_report else say(_NO_TEAM)
+
+
+def _team(sitting: Sitting, manager: Person) -> dict[int, str]:
+    today = today_for(manager, policy_history(sitting).current, sitting.now)
+    return direct_reports(sitting, manager.id, today, _MOST_OFFERED + 1)
+
+
+def _fields(sitting: Sitting, reporter: Person) -> list[Block]:
+    policy, team = policy_history(sitting).current, _team(sitting, reporter)
+    if not (team or reporter.role == "hr"):
+        return [paragraph(_NO_TEAM)]
+    if not (types := [key for key in policy.leave_types if key in policy.sick_types]):
+        return [paragraph("The leave policy has no type for sickness. HR can add one.")]
+    today = today_for(reporter, policy, sitting.now)
+    return [
+        *(person_fields({}) if reporter.role == "hr" or len(team) > _MOST_OFFERED else [_team_field(team)]),
+        type_field(policy, types, types[0]),
+        *days_fields({"first": str(today)}, "Leave it empty if you don't know. It runs until they are back."),
+        small_print("They are told, and can correct it. Their colleagues see only that they are away."),
+    ]
+
+
+def _team_field(team: dict[int, str]) -> Block:
+    names = {str(person_id): name for person_id, name in team.items()}
+    return field("member", "Employee", choice("static_select", names, None))
+
+
+def _read(entry: Entry) -> ReportSick:
+    values, account = entry.values, _account(entry)
+    leave_type, days, is_open = values["leave_type"], days_chosen(values), not values["last"]
+    if is_open and values["part"] == "am":
+        raise FormErrors({"last": "Give a last day for mornings only."})
+    sick_report(entry.sitting, entry.person, account, leave_type, days, open_ended=is_open)
+    return ReportSick(
+        key=entry.key,
+        user=entry.user,
+        person_id=account.person.id,
+        leave_type=leave_type,
+        days=days,
+        open_ended=is_open,
+    )
+
+
+def _account(entry: Entry) -> Account:
+    if "member" not in entry.values:
+        return account_chosen(entry)
+    if person := find_person(entry.sitting, int(entry.values["member"])):
+        return load_account(entry.sitting, person.id)
+    raise FormErrors({"member": "They are no longer in the HR directory."})
+
+
+SICK = Form("sick", "Report someone sick", "Report", "everyone", _fields, _read)

@@ -1,0 +1,79 @@
+"""A request's receipts in plain words."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from fractions import Fraction
+from functools import cache
+
+from hrms.batches import reason_for
+from hrms.leave.account import Account
+from hrms.leave.quotes import when
+from hrms.leave.requests import Request, read_days
+from hrms.people.directory import find_person
+from hrms.receipts import Receipt, receipts_of
+from hrms.record import Sitting
+from hrms.wording import listed, measured
+
+_SENTENCES = {
+    "submitted": "{actor} submitted it",
+    "asked": "It went to {approvers}",
+    "decided": "{actor} {verdict} it",
+    "booked": "It was booked",
+    "withdrawn": "It was withdrawn",
+    "cancelled": "It was cancelled",
+    "shortened": "It lost {gone}",
+    "restored": "{actor} reinstated it",
+    "reversed": "{actor} reversed it",
+    "recalculated": "Its cost went from {was} to {now}",
+    "overdrawn": "HR was told that it goes past the balance",
+    "reminded": "{employee} was reminded that it is still open",
+    "queried": "{actor} asked for more information",
+    "answered": "{actor} answered",
+    "nudged": "A reminder went to {approver}",
+    "escalated": "It was escalated, with no decision in time",
+    "raised": "It was raised with HR, as the leave was near",
+}
+_CAUSES = {
+    "asked": ", as {employee} asked",
+    "replaced": ", for a later request",
+    "left": ", as that is after {employee}'s last day",
+    "hr": ", by {actor}",
+    "imported": ", by an import",
+    "overtaken": ", as the leave that it would change had changed",
+}
+
+
+def history_of(sitting: Sitting, account: Account, request: Request) -> Iterator[tuple[datetime, str]]:
+    """The oldest first. Of what people wrote, it has only HR's reasons."""
+
+    @cache
+    def name_of(person_id: int) -> str:
+        person = find_person(sitting, person_id)
+        return person.name if person else "someone who is no longer on record"
+
+    for receipt in receipts_of(sitting, request.id):
+        sentence = _template(receipt).format_map(_words(receipt, account, name_of))
+        reason = reason_for(sitting, receipt.detail["batch"]) if "batch" in receipt.detail else None
+        yield receipt.at, f"{sentence}: “{reason}”" if reason else f"{sentence}."
+
+
+def _template(receipt: Receipt) -> str:
+    why = receipt.detail.get("why", "")
+    if why == "reported":
+        return "{actor} reported {employee} sick"
+    if receipt.kind == "asked" and not receipt.detail["approvers"]:
+        return "Those who may decide it changed, and nobody new was asked"
+    return _SENTENCES.get(receipt.kind, receipt.kind.capitalize()) + _CAUSES.get(why, "")
+
+
+def _words(receipt: Receipt, account: Account, name_of: Callable[[int], str]) -> dict[str, object]:
+    detail = receipt.detail
+    return {
+        "employee": account.person.name,
+        "actor": name_of(receipt.actor_id) if receipt.actor_id else "HR (on the command line)",
+        "approvers": listed([name_of(one) for one in detail.get("approvers", [])]),
+        "approver": name_of(detail["approver"]) if "approver" in detail else account.person.name,
+        "verdict": detail.get("verdict"),
+        "gone": when(account, read_days(detail.get("gone", {}))) or "its open end",
+        **{key: measured(Fraction(detail[key]), detail["unit"]) for key in ("was", "now") if key in detail},
+    }

@@ -1,0 +1,137 @@
+"""HR's and managers' forms, and what HR looks up."""
+
+from datetime import date, timedelta
+
+from bot.admin import adjusting
+from bot.admin.adjusting import Adjust
+from tests.support.servers import on_both_databases
+
+FRIDAY = "2026-11-06"
+
+
+def test_hr_adjusts_and_books_with_errors_on_their_fields(office, company, bot, settled):
+    hana, eli = office["hana"], office["eli"]
+    hana.click(hana.open_home(), "Adjust a balance")
+    entered = {"Employee": hana, "Leave type": "Vacation", "Amount": "lots", "Reason": "Launch <!here>"}
+    assert "own leave" in hana.submit(entered)["Employee"]
+    assert "not an amount" in hana.submit({"Employee": eli})["Amount"]
+    assert (
+        "would replace this"
+        in hana.submit({"Amount": "-4 hours", "Counts from": "2026-10-01"})["Counts from"]
+    )
+    assert hana.submit({"Counts from": None}) == {}
+    assert "Launch <!here>" in eli.wait_for("HR has taken 0.5 days off your Vacation balance").text
+    hana.click(hana.wait_for("Vacation on Sat 7 Nov 2026: 9.5 days"), "Undo")
+    eli.wait_for("HR has undone a change")
+
+    hana.click(office.ask("hana", "/hr book"), "Book for someone")
+    entered = {"Leave type": "Vacation", "First day": "2026-11-09", "Last day": FRIDAY, "Reason": "By phone"}
+    assert "Choose someone" in hana.submit(entered)["Employee"]
+    assert "own leave" in hana.submit({"Or their e-mail address": "HANA@example.com"})["Employee"]
+    assert list(hana.submit({"Or their e-mail address": "eli@example.com"})) == ["Last day"]
+    hana.submit({"Last day": "2026-11-10"})
+    hana.wait_for_modal("(?s)Nothing is booked yet.*needs 7 days of notice")
+    settled()
+    assert company.leave("eli") == []
+    hana.submit({})
+    eli.wait_for("HR has booked leave for you")
+    hana.wait_for("Booked L-1, Vacation, Mon 9 – Tue 10 Nov 2026, costing 2 days")
+    assert company.account("eli").requests[0].decided_by == company.id_of("hana")
+
+    fields = {
+        "person_id": company.id_of("eli"),
+        "leave_type": "casual",
+        "change": (1, "days"),
+        "expires": None,
+    }
+    job = Adjust(key="twice", user=hana.id, day="2026-11-07", reason="Once", **fields)
+    for again in (job, job, job.model_copy(update={"key": "no longer HR", "user": office["noa"].id})):
+        adjusting.adjust(bot.kit, again)
+    assert company.balance("eli", "casual", "2026-11-07") == 4
+    office["noa"].wait_for("Only HR can do that")
+
+
+def test_a_manager_reports_someone_sick_who_then_closes_it(office, company, clock, settled):
+    mira, eli = office["mira"], office["eli"]
+    office.ask("tom", "/hr sick", "Nobody reports to you")
+    assert "Report someone sick" not in office["tom"].open_home().buttons
+    clock.now += timedelta(days=2)
+    mira.click(mira.open_home(), "Report someone sick")
+    assert "go back 14 days" in mira.submit({"Employee": "Eli Menon", "First day": "2026-10-01"})["First day"]
+    assert mira.submit({"First day": "2026-11-09"}) == {}
+    mira.wait_for("Eli Menon is down as away")
+    notice = eli.wait_for("Mira Shah has reported you sick")
+    assert {"I'm back", "Change", "Cancel leave"} <= set(notice.buttons)
+
+    mira.click(office.ask("mira", "/hr sick"), "Report someone sick")
+    company.load("people", "email,manager_email", "tom@example.com,cleo@example.com")
+    assert "don't report to you" in mira.submit({"Employee": "Tom Ashby"})["Employee"]
+    office["hana"].click(office.ask("hana", "/hr sick"), "Report someone sick")
+    office["hana"].submit({"Employee": office["tom"], "Last day": "2026-11-09"})
+    office["cleo"].wait_for("Hana Roy has reported Tom Ashby sick")
+
+    clock.now += timedelta(days=2)
+    eli.click(notice, "I'm back")
+    eli.click(eli.wait_for(button="Confirm"), "Confirm")
+    mira.wait_for("Eli Menon is back")
+    settled()
+    assert company.leave("eli") == [("2026-11-09", "2026-11-10", "approved")]
+
+
+def test_hr_follows_a_stuck_request_to_its_receipts(office, company, clock):
+    hana = office["hana"]
+    office.submit("eli")
+    office.ask("hana", "/hr stuck", "No request is stuck")
+    clock.now += timedelta(days=8)
+    home = hana.open_home()
+    assert "1 stuck request" in home.text
+    hana.click(home, "Show", beside="stuck")
+    hana.click(hana.wait_for_modal("L-1 · Eli Menon"), "Receipts")
+    receipts = hana.wait_for_modal("Sat 7 Nov 2026, 10:00  Eli Menon submitted it").text
+    assert "It went to Mira Shah." in receipts
+    assert "family trip" not in receipts
+    office.ask("hana", "/hr receipts l-1", "Eli Menon submitted it")
+    office.ask("hana", "/hr receipts L-99", "no request L-99. /hr receipts @someone lists")
+    office.ask("hana", "/hr receipts", "Name a request")
+    assert [one["action"] for one in company.details("operated")] == [
+        *["read_stuck"] * 2,
+        *["read_receipts"] * 2,
+    ]
+
+    office["noa"].click(home, "Show", beside="stuck")
+    assert "Eli" not in office["noa"].wait_for_modal("Only HR can do that").text
+
+    first = date(2027, 1, 4)
+    rows = (f"tom@example.com,vacation,{first + timedelta(n // 4 * 7 + n % 4)},,pending" for n in range(200))
+    company.load("leave", "email,leave_type,start,end,status", *rows)
+    assert (
+        office.ask("hana", f"/hr receipts {office['tom'].mention}", "and 180 more").buttons
+        == ["Receipts"] * 20
+    )
+    office.ask("hana", "/hr stuck", "and 181 more")
+
+
+@on_both_databases
+def test_an_admin_retries_a_dead_job_without_seeing_what_it_holds(office, company, bot, settled, monkeypatch):
+    noa, eli = office["noa"], office["eli"]
+    with monkeypatch.context() as broken:
+        broken.setattr("graph.lookups.balances", lambda *_: 1 / 0)
+        reference = office.ask("eli", "my balance, before the surgery?", "went wrong").text.split()[-1]
+        settled()
+        listed = office.ask("noa", "/hr jobs", f"Direct message · {reference}")
+        assert not any(word in str(listed.wire) for word in ("surgery", "Eli", eli.id, eli.channel))
+        office["mira"].click(listed, "Retry")
+        office["mira"].wait_for("Only HR and admins")
+        noa.click(listed, "Retry")
+        settled()
+        assert [job.reference for job in bot.kit.queue.dead()] == [reference]
+    noa.click(noa.open_home(), "Show", beside="1 failed job")
+    modal = noa.wait_for_modal(reference)
+    noa.click(modal, "Retry")
+    eli.wait_for("10 days available")
+    noa.wait_for_modal("No failed job")
+    settled()
+    assert len(office.heard("eli")) == 2
+    assert [one["job"] for one in company.details("operated") if one["action"] == "retry"] == [
+        "direct_message"
+    ] * 2

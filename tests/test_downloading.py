@@ -1,0 +1,70 @@
+"""Where the bot's token may go. Every server here is the test's own."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+from bot.admin.downloading import NotFetched, download, is_slacks
+
+
+@pytest.mark.parametrize(
+    ("url", "allowed"),
+    [
+        ("https://files.slack.com/files-pri/T1-F1/people.csv", True),
+        ("http://files.slack.com/people.csv", False),
+        ("https://files.slack.com.example.com/people.csv", False),
+        ("https://files.slack.com@example.com/people.csv", False),
+        ("https://files.slack.com:8443/people.csv", False),
+        ("https://example.com/files.slack.com", False),
+        ("file:///people.csv", False),
+    ],
+)
+def test_only_slacks_file_host_is_slacks(url, allowed):
+    assert is_slacks(url, "https://slack.com/api/") is allowed
+
+
+@pytest.fixture
+def host():
+    asked = []
+
+    class Files(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append((self.path, self.headers["Authorization"]))
+            self.send_response(302 if self.path == "/moved" else 200)
+            self.send_header("Location", "/file")
+            self.end_headers()
+            self.wfile.write(b"12345")
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Files) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", asked=asked)
+        server.shutdown()
+
+
+def fetch(host, path, size=5, most=10, api_url=None):
+    file = {"url_private": host.url + path, "size": size}
+    client = SimpleNamespace(
+        token="xoxb-1", base_url=api_url or host.url, files_info=lambda **_: {"file": file}
+    )
+    return download(client, "F1", most)
+
+
+def test_the_token_goes_to_the_configured_host_and_follows_no_redirect(host):
+    assert fetch(host, "/file") == b"12345"
+    with pytest.raises(NotFetched, match="302"):
+        fetch(host, "/moved")
+    with pytest.raises(NotFetched, match="not stored in Slack"):
+        fetch(host, "/file", api_url="https://slack.com/api/")
+    assert host.asked == [("/file", "Bearer xoxb-1"), ("/moved", "Bearer xoxb-1")]
+
+
+def test_a_sign_in_page_or_too_much_is_not_taken_for_the_file(host):
+    with pytest.raises(NotFetched, match="other than the file"):
+        fetch(host, "/file", size=7)
+    with pytest.raises(NotFetched, match="over the limit"):
+        fetch(host, "/file", size=3, most=4)
