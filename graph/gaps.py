@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 
 from graph.entries import Entry, check_is_hr
 from graph.helpdesk.planted import is_planted
 from graph.questions import Unanswered, close_questions, scrub_again, unanswered
 from handbook.audience import Asker
 from handbook.library import Handbook
-from handbook.likeness import grouped
+from handbook.likeness import Likeness
 from hrms import receipts
 from hrms.people.person import Person
 from hrms.policy.versions import policy_history
@@ -29,60 +30,62 @@ class Gap:
         return self.declined + self.unhelpful
 
 
-@dataclass(frozen=True)
 class Gaps:
-    record: Record
-    handbook: Handbook
-    has_model: bool  # a model may decline what the search finds, so a find then proves nothing
+    def __init__(self, record: Record, handbook: Handbook, *, has_model: bool) -> None:
+        self._record = record
+        self._handbook = handbook
+        self._has_model = has_model  # a model may decline what the search finds, so a find proves nothing
+        self._likeness = Likeness(handbook.embedder)
+        self._source_for = lru_cache(MOST_WORDINGS)(self._search)
 
     def ranked(self) -> list[Gap]:
-        with self.record.open() as sitting:
+        with self._record.open() as sitting:
             scrub_again(sitting)
-        return sorted(self._gaps(), key=lambda gap: (gap.times, gap.last_day), reverse=True)
+        return sorted(self._open(), key=lambda gap: (gap.times, gap.last_day), reverse=True)
 
     def dismiss(self, editor: Person, wording: str) -> None:
         """The whole of the gap that has that wording."""
         check_is_hr(editor)
-        if not (wordings := _beside(wording, self._gaps())):
+        if not (wordings := _beside(wording, self._open())):
             return
-        with self.record.open() as sitting:
+        with self._record.open() as sitting:
             close_questions(sitting, wordings)
             version = policy_history(sitting).latest.number
             receipts.issue(sitting, "published", policy_version=version, actor_id=editor.id, act="dismissed")
 
     def close(self, entry: Entry, written_for: str | None) -> None:
         """The gap that the entry was written for, and every other question that now gets it."""
-        questions, anyone = self._kept()
-        closed = [one.question for one in questions if self._source_for(one, anyone) == entry.citation]
-        if written_for:  # among all that are kept: the entry has just hidden some of them from `_gaps`
+        questions = self._kept()
+        closed = [question for question, path in self._sources(questions).items() if path == entry.citation]
+        if written_for:  # among all that are kept: the entry has just answered some of them
             closed += _beside(written_for, self._grouped(questions))
-        with self.record.open() as sitting:
+        with self._record.open() as sitting:
             close_questions(sitting, closed)
 
-    def _gaps(self) -> list[Gap]:
-        questions, anyone = self._kept()
-        checked = (replace(one, declined=0) if self._is_covered(one, anyone) else one for one in questions)
+    def _open(self) -> list[Gap]:
+        questions = self._kept()
+        covered = {} if self._has_model else self._sources([one for one in questions if one.declined])
+        checked = (replace(one, declined=0) if covered.get(one.question) else one for one in questions)
         return self._grouped([one for one in checked if one.times])
 
+    def _kept(self) -> list[Unanswered]:
+        with self._record.open() as sitting:
+            return unanswered(sitting, MOST_WORDINGS)
+
     def _grouped(self, questions: list[Unanswered]) -> list[Gap]:
-        wordings, weights = [one.question for one in questions], [one.times for one in questions]
-        groups = grouped(wordings, weights, self.handbook.embedder)
+        groups = self._likeness.grouped([one.question for one in questions], [one.times for one in questions])
         return [_gap([questions[position] for position in group]) for group in groups]
 
-    def _kept(self) -> tuple[list[Unanswered], Asker]:
-        """Where the asker worked is not kept, so only what everyone is shown can close a question."""
-        with self.record.open() as sitting:
-            return unanswered(sitting, MOST_WORDINGS), Asker(
-                policy_history(sitting).company_today(sitting.now)
-            )
+    def _sources(self, questions: list[Unanswered]) -> dict[str, str | None]:
+        """What answers each now. Where its asker worked is not kept, so it must be open to everyone."""
+        with self._record.open() as sitting:
+            anyone = Asker(policy_history(sitting).company_today(sitting.now))
+        edition = self._handbook.edition()
+        return {one.question: self._source_for(one.question, anyone, edition) for one in questions}
 
-    def _is_covered(self, asked: Unanswered, asker: Asker) -> bool:
-        return bool(asked.declined and not self.has_model and self._source_for(asked, asker))
-
-    def _source_for(self, asked: Unanswered, asker: Asker) -> str | None:
-        hits = (
-            hit for hit in self.handbook.search(asked.question, asker) or [] if not is_planted(hit.passage)
-        )
+    def _search(self, question: str, asker: Asker, _edition: object) -> str | None:
+        """The edition is for the cache."""
+        hits = (hit for hit in self._handbook.search(question, asker) or [] if not is_planted(hit.passage))
         best = next(hits, None)
         return best.passage.path if best and best.answers else None
 

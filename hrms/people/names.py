@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from hrms.record import Sitting
 from hrms.tables import people
@@ -13,6 +13,7 @@ NAME = "[name]"
 ADDRESS = "[e-mail]"
 
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*){2,}")
+_FOLDED_WORD = re.compile(r"[^\W\d_]{2,}")
 _ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _MENTION = re.compile(r"<@[^<>]*>|(?<!\w)@\w(?:[\w.-]*\w)?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -31,7 +32,7 @@ _EVERYDAY = frozenset(
 
 def without_anyone(sitting: Sitting, texts: Iterable[str]) -> list[str]:
     """Without every e-mail address and mention, and every name in the directory, leavers' too."""
-    names = _words_of(" ".join(sitting.db.scalars(select(people.c.name))))
+    names = _words_of(sitting.db.scalar(select(func.aggregate_strings(people.c.name, " "))) or "")
     return [_without(_MENTION.sub(NAME, _ADDRESS.sub(ADDRESS, text)), names) for text in texts]
 
 
@@ -76,7 +77,7 @@ def _is_a_name(run: list[re.Match[str]], text: str) -> bool:
 
 
 def _words_of(names: str) -> set[str]:
-    return set(_WORD.findall(_folded(names))) - _PLACEHOLDERS
+    return set(_FOLDED_WORD.findall(_folded(names))) - _PLACEHOLDERS
 
 
 def _folded(text: str) -> str:

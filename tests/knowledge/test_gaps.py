@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import timedelta
 from itertools import combinations
 
@@ -6,10 +5,11 @@ import pytest
 from sqlalchemy import select
 
 from graph.entries import Refused
+from graph.gaps import Gaps
 from graph.questions import forget_question, note_question, purge_questions, rate
 from graph.stats import stats_over
 from graph.tables import questions, ratings
-from handbook.likeness import grouped
+from handbook.likeness import Likeness
 from hrms.people.names import without_anyone
 from tests.knowledge.desk import PUBLISHED, SHED
 from tests.support.company import days
@@ -49,7 +49,9 @@ def test_gaps_are_grouped_by_meaning_and_ranked_by_how_often_they_were_met(desk)
 def test_questions_are_grouped_with_their_paraphrases_more_than_with_their_neighbours(embedder):
     meanings = {one: case["question"] for case in PUBLISHED for one in (case["question"], *case["same"])}
     asked = [*meanings, *(one for case in PUBLISHED for one in case["other"])]
-    groups = [[asked[place] for place in group] for group in grouped(asked, [1] * len(asked), embedder)]
+    groups = [
+        [asked[place] for place in group] for group in Likeness(embedder).grouped(asked, [1] * len(asked))
+    ]
     pairs = [meanings.get(a, a) == meanings.get(b, b) for group in groups for a, b in combinations(group, 2)]
     print(f"{sum(pairs)} of 100 pairs of paraphrases together, and {pairs.count(False)} other pairs")
     assert sorted(one for group in groups for one in group) == sorted(asked)
@@ -65,7 +67,7 @@ def test_a_gap_drops_out_once_an_entry_or_the_handbook_answers_it(desk):
 
     desk.handbook.upload("visas.md", b"# Visas\n\nThe company sponsors work visas.")
     assert listed(desk) == [set(DOGS)]
-    assert [VISA] in [gap.wordings for gap in replace(desk.gaps, has_model=True).ranked()]
+    assert [VISA] in [gap.wordings for gap in Gaps(desk.record, desk.handbook, has_model=True).ranked()]
 
     desk.gaps.close(desk.publish(DOGS[0], "On Fridays.", id="dogs", location="leeds"), DOGS[1])
     desk.disliked(SHED)
