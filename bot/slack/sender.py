@@ -44,9 +44,7 @@ class Card:
 
 
 class Sender:
-    def __init__(
-        self, client: WebClient, engine: Engine, on_refusal: Callable[[str], None] = lambda _: None
-    ) -> None:
+    def __init__(self, client: WebClient, engine: Engine, on_refusal: Callable[[str], None]) -> None:
         """`on_refusal` is told of each conversation that Slack would not let the bot post in."""
         self._client = client
         self._engine = engine
