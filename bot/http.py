@@ -1,4 +1,4 @@
-"""The production web server: /healthz, and /slack/events unless Slack comes by Socket Mode."""
+"""The web server: /healthz, calendar feeds, and /slack/events unless Slack comes by Socket Mode."""
 
 import logging
 import socket
@@ -12,6 +12,8 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from waitress.server import create_server
 
 from bot.errors import SetupError
+from bot.teams.feed_server import FEED_PATH, feed_server
+from hrms.record import Record
 
 _MOST_BODY_BYTES = 4 * 1024 * 1024  # an edit to Slack's longest message holds its text four times
 _THREADS = 16
@@ -26,10 +28,10 @@ def listen_on(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def serving(listener: socket.socket, bolt: App | None) -> Iterator[None]:
+def serving(listener: socket.socket, bolt: App | None, feeds_from: Record | None) -> Iterator[None]:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
     server = create_server(
-        _routes(bolt),
+        _routes(bolt, feeds_from),
         sockets=[listener],
         threads=_THREADS,
         max_request_body_size=_MOST_BODY_BYTES,
@@ -42,12 +44,15 @@ def serving(listener: socket.socket, bolt: App | None) -> Iterator[None]:
         server.task_dispatcher.shutdown()
 
 
-def _routes(bolt: App | None) -> WSGIApplication:
+def _routes(bolt: App | None, feeds_from: Record | None) -> WSGIApplication:
     slack = SlackRequestHandler(bolt) if bolt else None
+    feeds = feed_server(feeds_from) if feeds_from else None
 
     def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if slack and environ["PATH_INFO"] == slack.path:
             return slack(environ, start_response)
+        if feeds and environ["PATH_INFO"] == FEED_PATH:
+            return feeds(environ, start_response)
         found = environ["PATH_INFO"] == "/healthz"
         start_response("200 OK" if found else "404 Not Found", [("Content-Type", "text/plain")])
         return [b"ok" if found else b"not found"]

@@ -31,7 +31,8 @@ def serve_command(no_worker: bool) -> None:
         stopping = stop_signal()
         if app_token := settings.slack_app_token:
             stack.enter_context(socket_mode(bot.bolt, app_token.get_secret_value()))
-        stack.enter_context(http.serving(listener, None if app_token else bot.bolt))
+        feeds_from = record if settings.hrdesk_public_url else None
+        stack.enter_context(http.serving(listener, None if app_token else bot.bolt, feeds_from))
         way = "Socket Mode" if app_token else "HTTP at /slack/events"
         _log.info("Ready on port %s. Slack comes by %s.", settings.port, way)
         stopping.wait()

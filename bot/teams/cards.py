@@ -1,10 +1,105 @@
-"""How an answer about who is out looks."""
+"""How answers and posts about who is out look."""
 
-from bot.slack.blocks import Message, bold, bullets, say
-from graph.whos_out import WhosOut
+from datetime import date
+
+from bot.slack.blocks import Block, Message, Run, bold, bullets, capped, footnote, paragraph, small_print
+from graph.whereabouts import TooMany, Whereabouts
+from graph.whos_out import MOST_DAYS, MOST_DAYS_BACK, Listing, WhosOut
+from hrms.leave.absences import PORTION_WORDS, Absence
+from hrms.leave.digests import Digest
+from hrms.wording import listed, spoken_day, spoken_days
+
+_ONLY_WHO = "I only show who is away, never why. I can't show or book anything else of a colleague's."
+_AS_IT_STANDS = "Approved leave of every kind, as it stands now."
+_BOUNDS = f"I look back {MOST_DAYS_BACK} days at most, and at {MOST_DAYS} days at a time."
+_WIDER = "You can also ask about a person, a group, a location or the whole company."
+_MOST_NAMED = 20
+_MOST_IN_A_POST = 50
+_MOST_HOLIDAYS = 10
 
 
 def whos_out_message(reply: WhosOut) -> Message:
-    if not reply.absences:
-        return say("Nobody in your team is away then.")
-    return Message("Who is out", [bullets([bold(one.name), f": {one.spoken()}"] for one in reply.absences)])
+    remarks = [
+        *([_ONLY_WHO] if reply.wanted_more else []),
+        *([_BOUNDS] if reply.is_cut else []),
+        *(
+            [f"I can't find {listed(_once_each(reply.unknown), 'or')} in the directory."]
+            if reply.unknown
+            else []
+        ),
+        *map(_which_one, reply.too_many),
+    ]
+    blocks = [*map(paragraph, remarks), *_named(reply), *_listed(reply)]
+    if not (reply.named or reply.listings):
+        return Message(remarks[0], blocks)
+    closing = f"{_AS_IT_STANDS} {_WIDER}" if reply.is_by_default else _AS_IT_STANDS
+    return Message("Who is out", [*blocks, small_print(closing)])
+
+
+def digest_message(digest: Digest) -> Message:
+    title = f"Out {'today' if digest.is_daily else 'this week'} in {digest.whom}"
+    dates = spoken_days({digest.first: "full", digest.last: "full"}, is_worked=lambda _: False)
+    shown = digest.absences[:_MOST_IN_A_POST]
+    listing = Listing(None, shown, len(digest.absences), digest.first if digest.is_daily else None)
+    holidays, more = capped(list(digest.holidays.items()), _MOST_HOLIDAYS)
+    closed = [f"{spoken_day(day)}: {name} in {listed(places)}" for (day, name), places in holidays]
+    blocks = listing_blocks(listing, bold(title), f" · {dates}")
+    return Message(title, [*blocks, *footnote("\n".join([*closed, more]).strip())])
+
+
+def listing_blocks(listing: Listing, *title: Run) -> list[Block]:
+    if not listing.absences:
+        return [paragraph(*title, "\nNobody else is away." if listing.is_of_others else "\nNobody is away.")]
+    shown, more = capped(listing.absences, len(listing.absences), listing.total)
+    lines = bullets([one.name, _when(one, listing.day)] for one in shown)
+    return [paragraph(*title), lines, *footnote(more)]
+
+
+def _listed(reply: WhosOut) -> list[Block]:
+    return [
+        block
+        for listing in reply.listings
+        for block in listing_blocks(
+            listing,
+            bold(f"{listing.title or 'Out'} in {reply.whom}"),
+            "" if listing.title else f" · {spoken_days(reply.days)}",
+        )
+    ]
+
+
+def _when(absence: Absence, day: date | None) -> str:
+    """Under a title that names the day, it is not said again."""
+    if day is None:
+        return f": {absence.spoken()}"
+    (spell,) = absence.spells
+    return PORTION_WORDS[spell.portion] + (
+        f", up to and including {spoken_day(spell.last)}" if spell.last > day else ""
+    )
+
+
+def _named(reply: WhosOut) -> list[Block]:
+    shown, more = capped(reply.named, _MOST_NAMED)
+    return [*(paragraph(bold(one.name), f" {_whereabouts(one, reply)}") for one in shown), *footnote(more)]
+
+
+def _whereabouts(one: Whereabouts, reply: WhosOut) -> str:
+    asked = f"on {spoken_days(reply.days)}" if reply.days else "today"
+    present = f"has no leave {asked}." if one.is_due_at_work else f"doesn't work {asked}."
+    if one.absence is None:
+        return present
+    is_past = max(one.absence.days) < reply.today
+    back = f" As things stand, back on {spoken_day(one.back_on)}." if one.back_on and not is_past else ""
+    if not reply.days and reply.today not in one.absence.days:
+        return f"{present} Next away {one.absence.spoken()}.{back}"
+    return f"{'was' if is_past else 'is'} away {one.absence.spoken()}.{back}"
+
+
+def _which_one(namesakes: TooMany) -> str:
+    return (
+        f"{namesakes.count:,} people are called {namesakes.typed}, such as {listed(namesakes.examples)}. "
+        "Give the full name, or @-mention them."
+    )
+
+
+def _once_each(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(names))

@@ -1,6 +1,7 @@
 """A working week, one day's work, and amounts of time measured against them."""
 
 from dataclasses import dataclass
+from datetime import date, timedelta
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -87,6 +88,13 @@ class Week:
         if amount.measure == unit:
             return amount.number
         return amount.number * self.length[unit] / self.length[amount.measure]
+
+
+def week_around(day: date, worked: frozenset[int]) -> tuple[date, date]:
+    """Its first and last day. It begins on Monday, unless the working week does so earlier, as Sun-Thu."""
+    begins = next((weekday + 1 for weekday in range(6, -1, -1) if weekday not in worked), 0)
+    first = day - timedelta((day.weekday() - begins) % 7)
+    return first, first + timedelta(6)
 
 
 @lru_cache(maxsize=1024)

@@ -8,13 +8,13 @@ like a vacation that ends that evening.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Index, Row, select, union_all
 
-from hrms.calendars.days import ONE_DAY, Half, Part, dates_between
-from hrms.calendars.weeks import Shift
+from hrms.calendars.days import ONE_DAY, Days, Half, Part, dates_between, whole_days
+from hrms.calendars.weeks import BOTH_HALVES, Shift
 from hrms.calendars.work_calendar import WorkCalendar, load_company_holidays, today_for
 from hrms.leave.requests import Status
 from hrms.people.directory import everyone
@@ -32,6 +32,7 @@ PORTION_WORDS: dict[Portion, str] = {
     "pm": " (afternoon)",
     "some": " (part of the day)",
 }
+FAR_AHEAD = timedelta(days=730)  # how far the end of an absence is looked for
 _PEOPLE_AT_A_TIME = 5000  # databases limit a statement's parameters
 _LEAVE = select(*requests.c["person_id", "status", "days", "first_day", "last_day", "open_ended"]).where(
     requests.c.voided_in.is_(None), requests.c.kept.is_(None)
@@ -65,10 +66,32 @@ class Absence:
         more = [f"{len(self.spells) - most} more"] if len(self.spells) > most else []
         return listed([*(spell.spoken() for spell in self.spells[:most]), *more])
 
+    def among(self, asked: Days) -> "Absence":
+        """Perhaps with no day left."""
+        starts = {spell.first for spell in self.spells}
+        days: dict[date, Portion] = {}
+        spells: list[Spell] = []
+        goes_on = False
+        for day, portion in self.days.items():
+            if is_kept := day in asked and {portion, asked[day]} != BOTH_HALVES:
+                days[day] = portion
+                spells.append(
+                    Spell(spells.pop().first if goes_on and day not in starts else day, day, portion)
+                )
+            goes_on = is_kept
+        return Absence(self.person_id, self.name, days, tuple(spells))
+
 
 def away(sitting: Sitting, people: Sequence[Person], first: date, last: date) -> list[Absence]:
     """Approved leave between the two days, both included: soonest first, and then by name."""
     return _absences(sitting, people, first, last, "approved")
+
+
+def away_on(sitting: Sitting, people: Sequence[Person], day: date) -> list[Absence]:
+    """Each with the one spell that goes on from that day."""
+    out = {one.person_id for one in away(sitting, people, day, day)}
+    ahead = away(sitting, [person for person in people if person.id in out], day, day + FAR_AHEAD)
+    return [one.among(whole_days(day, one.spells[0].last)) for one in ahead]
 
 
 def asking_to_be_away(sitting: Sitting, people: Sequence[Person], first: date, last: date) -> list[Absence]:
@@ -117,8 +140,9 @@ def _parts(
 ) -> dict[date, list[Part]]:
     parts: dict[date, list[Part]] = defaultdict(list)
     for row in leave:
-        for day in row.days.keys() & window.keys():
-            parts[window[day]].append(row.days[day])
+        for day, part in row.days.items():
+            if day in window:
+                parts[window[day]].append(part)
         if row.open_ended:
             until = _open_until(sitting, calendar, row.first_day)
             for added in (day for day in window.values() if row.last_day < day <= until):

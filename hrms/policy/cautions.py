@@ -34,6 +34,9 @@ def cautions_about(text: str, people: Sequence[Person]) -> list[str]:
             remarks += _about_override(path, kind, override)
             remarks += _not_on_record((*path, "person"), override.person, emails)
             remarks += _not_on_record((*path, "group"), override.group, groups)
+    for place, post in enumerate(policy.whos_out):
+        remarks += _not_on_record(("whos_out", place, "manager"), post.manager, emails)
+        remarks += _not_on_record(("whos_out", place, "group"), post.group, groups)
     return outline.placed(remarks)
 
 

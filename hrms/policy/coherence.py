@@ -19,6 +19,7 @@ _NAME_NO_UNIT = ("per_year", "per_event", "on_hire", "max_balance", "overdraft",
 def mistakes_in(policy: Policy, outline: Outline) -> Iterator[Remark]:
     yield from _bare_numbers(policy, outline)
     yield from _shared_names(policy)
+    yield from _in_posts(policy)
     for name, location in policy.locations.items():
         yield from _unknown_holidays(("locations", name, "except_holidays"), location)
     for key, kind in policy.leave_types.items():
@@ -49,6 +50,19 @@ def _shared_names(policy: Policy) -> Iterator[Remark]:
                 )
 
 
+def _in_posts(policy: Policy) -> Iterator[Remark]:
+    identities = [post.identity for post in policy.whos_out]
+    for place, post in enumerate(policy.whos_out):
+        if post.location and post.location not in policy.locations:
+            yield ("whos_out", place, "location"), _no_such_location(policy)
+        if identities.index(post.identity) < place:
+            yield ("whos_out", place), "this channel already gets this post, and gets it once; keep one"
+
+
+def _no_such_location(policy: Policy) -> str:
+    return f"no such location; write {listed([*policy.locations], 'or')}"
+
+
 def _unknown_holidays(path: Path, location: Location) -> Iterator[Remark]:
     if not location.except_holidays:
         return
@@ -70,7 +84,7 @@ def _unknown_locations(policy: Policy, path: Path, kind: LeaveType) -> Iterator[
     ]
     for rest, name in named:
         if name and name not in policy.locations:
-            yield (*path, *rest), f"no such location; write {listed([*policy.locations], 'or')}"
+            yield (*path, *rest), _no_such_location(policy)
 
 
 def _in_rules(policy: Policy, key: str, path: Path, rules: Rules, written: Rules) -> Iterator[Remark]:

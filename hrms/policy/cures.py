@@ -12,14 +12,14 @@ from hrms.policy.outline import Path, keys_in
 from hrms.policy.schema import FullTime, Location, Policy
 from hrms.policy.tickets import Tickets
 from hrms.policy.values import Section
-from hrms.policy.whos_out import WhosOut
+from hrms.policy.whos_out import Post
 from hrms.wording import listed
 
 _MOST_KEYS_NAMED = 10
 _NESTED: dict[str, type[Section]] = {
     "approvals": Approvals,
     "tickets": Tickets,
-    "whos_out": WhosOut,
+    "whos_out": Post,
     "full_time": FullTime,
     "carry_over": CarryOver,
     "rounding": Rounding,
@@ -49,6 +49,7 @@ _EXAMPLES = {
     "pro_rata": "[joiners, leavers, part_time], or [] for none",
     "rounding": "{to: 0.5, direction: up}",
     "tiers": "[{after_years: 2, days_per_year: 25}]",
+    "whos_out": '[{channel: C024BE91L, manager: mira@example.com, every: day, time: "09:00"}]',
 }
 _WRITE = {
     "bool": "write yes or no",
@@ -107,7 +108,7 @@ def _is_a_leave_type(path: Path, found: object) -> bool:
 
 
 def _section_at(path: Path) -> type[Section]:
-    if len(path) == 2:
+    if len(path) == 2 and path[0] != "whos_out":
         return Location if path[0] == "locations" else LeaveType
     return _NESTED[keys_in(path)[-1]] if path else Policy
 

@@ -1,7 +1,7 @@
 """The policy's `whos_out`: the channels that are told who is away, and when."""
 
+import datetime
 import re
-from datetime import time
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator
@@ -12,10 +12,10 @@ _TIME = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)")
 _ALSO_WRITTEN = {"daily": "day", "weekly": "week"}
 
 
-def _time_of_day(text: object) -> time:
+def _time_of_day(text: object) -> datetime.time:
     if not (written := _TIME.fullmatch(str(text))):
         raise ValueError(f'{text!r} is not a time of day; write one from "00:00" to "23:59", such as "09:00"')
-    return time(int(written[1]), int(written[2]))
+    return datetime.time(int(written[1]), int(written[2]))
 
 
 def _period(text: object) -> object:
@@ -30,7 +30,7 @@ class Post(Section):
     group: Name | None = None
     location: Name | None = None
     every: Annotated[Literal["day", "week"], BeforeValidator(_period)] = "day"
-    at: Annotated[time, PlainValidator(_time_of_day)] = time(9)
+    time: Annotated[datetime.time, PlainValidator(_time_of_day)] = datetime.time(9)
     timezone: Zone | None = None
 
     @property
@@ -40,7 +40,3 @@ class Post(Section):
 
 
 Posts = Annotated[list[Post], Field(max_length=200)]
-
-
-class WhosOut(Section):
-    pass

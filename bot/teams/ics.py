@@ -1,0 +1,59 @@
+"""A feed as an iCalendar file."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
+
+from hrms.calendars.days import ONE_DAY
+from hrms.leave.absences import PORTION_WORDS, Absence, Spell
+from hrms.leave.feeds import Feed
+
+if TYPE_CHECKING:
+    from icalendar import Event
+
+_MOST_EVENTS = 3000  # about half a megabyte
+_REFRESH = timedelta(hours=1)
+
+
+def calendar_of(feed: Feed, now: datetime) -> bytes:
+    from icalendar import Calendar, vDuration
+
+    calendar = Calendar()
+    calendar.add("version", "2.0")
+    calendar.add("prodid", "-//hrdesk//Who is out//EN")
+    calendar.add("x-wr-calname", "My time off" if feed.scope == "own" else "Who is out in my team")
+    calendar.add("refresh-interval", vDuration(_REFRESH), parameters={"VALUE": "DURATION"})
+    calendar.add("x-published-ttl", vDuration(_REFRESH))
+    runs = [(absence, run) for absence in feed.absences for run in _runs(absence)]
+    runs.sort(
+        key=lambda one: max(one[1].first - feed.today, feed.today - one[1].last)
+    )  # the nearest are kept
+    for absence, run in sorted(runs[:_MOST_EVENTS], key=lambda one: (one[1].first, one[0].person_id)):
+        calendar.add_component(_event(feed, absence, run, now))
+    return bytes(calendar.to_ical())
+
+
+def _runs(absence: Absence) -> Iterator[Spell]:
+    """Unlike its spells, these stop at a weekend or a holiday, which a calendar would draw as leave."""
+    run: Spell | None = None
+    for day, portion in absence.days.items():
+        if run and (run.last + ONE_DAY, run.portion) != (day, portion):
+            yield run
+            run = None
+        run = Spell(run.first if run else day, day, portion)
+    if run:
+        yield run
+
+
+def _event(feed: Feed, absence: Absence, run: Spell, now: datetime) -> "Event":
+    from icalendar import Event
+
+    name = " ".join("".join(c if c.isprintable() else " " for c in absence.name).split())
+    event = Event()
+    event.add("uid", f"{feed.scope}-{absence.person_id}-{run.first:%Y%m%d}@hrdesk")
+    event.add("dtstamp", now.astimezone(UTC))  # not when it was booked, which would tell planned from sudden
+    event.add("dtstart", run.first)
+    event.add("dtend", run.last + ONE_DAY)
+    event.add("summary", ("Away" if feed.scope == "own" else f"{name}: Away") + PORTION_WORDS[run.portion])
+    event.add("transp", "OPAQUE" if (feed.scope, run.portion) == ("own", "full") else "TRANSPARENT")
+    return event

@@ -1,0 +1,132 @@
+"""Giving, renewing and revoking the links to calendar feeds.
+
+A link is shown once, in a modal or an ephemeral message, so that neither a job nor Slack's history holds it.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from slack_bolt import Ack, App
+
+from bot.jobs.kinds import Command, Job
+from bot.parts import Kit
+from bot.slack.blocks import (
+    Block,
+    Message,
+    bold,
+    button,
+    buttons,
+    confirmation,
+    paragraph,
+    preformatted,
+    say,
+    small_print,
+)
+from bot.slack.incoming import Payload, click_key, value_of
+from bot.teams import controls
+from bot.teams.feed_server import feed_url
+from bot.teams.windows import fill_window, open_window
+from hrms.leave.feeds import Scope, give_token, live_tokens, revoke_token
+from hrms.people.person import Person
+from hrms.wording import spoken_day
+
+_TITLE = "Calendar links"
+_FEEDS: dict[Scope, str] = {"own": "My time off", "team": "My team"}
+_HOW = (
+    "Copy this link now: I can't show it again. In Google Calendar, add it under Other calendars > From URL; "
+    "in Outlook, under Add calendar > Subscribe from web; in Apple Calendar, under "
+    "File > New Calendar Subscription."
+)
+_CAUTION = (
+    "Anyone who has a link can read it. It says who is away, never why, and stops working when you leave."
+)
+_NOT_SET_UP = "Calendar links are not set up here. An admin can turn them on by setting HRDESK_PUBLIC_URL."
+
+
+class ManageLinks(Job):
+    kind: Literal["manage_links"] = "manage_links"
+    act: Literal["show", "give", "revoke"]
+    scope: Scope = "own"
+    view_id: str | None = None
+    response_url: str | None = None  # for a click outside a modal
+
+
+@dataclass(frozen=True)
+class Links:
+    kit: Kit
+
+    def listen(self, app: App) -> None:
+        app.action(controls.SHOW_LINKS)(self._opened)
+        app.action(controls.GIVE_LINK)(self._pressed)
+        app.action(controls.REVOKE_LINK)(self._pressed)
+
+    def command(self, _: Command, person: Person) -> Message:
+        return self._after("show", person, "own")
+
+    def manage(self, job: ManageLinks) -> None:
+        """If it runs again, so does the renewal: the link that is shown last is the one that works."""
+        person = self.kit.person_behind(job)
+        message = (
+            self._after(job.act, person, job.scope) if person else say("Only employees have calendar links.")
+        )
+        if job.view_id:
+            fill_window(self.kit, job.view_id, _TITLE, message.blocks)
+        elif job.response_url:
+            self.kit.sender.respond(job.response_url, message)
+
+    def _after(self, act: str, person: Person, scope: Scope) -> Message:
+        public_url, new_links = self.kit.settings.hrdesk_public_url, {}
+        with self.kit.record.open() as sitting:
+            if act == "revoke":
+                revoke_token(sitting, person, scope)
+            elif act == "give" and public_url:
+                new_links[scope] = feed_url(public_url, give_token(sitting, person, scope))
+            given = live_tokens(sitting, person)
+        if not public_url:
+            return say(_NOT_SET_UP)
+        feeds = [block for one in _FEEDS for block in _feed_blocks(one, given.get(one), new_links.get(one))]
+        return Message(_TITLE, [*feeds, small_print(_CAUTION)])
+
+    def _opened(self, ack: Ack, body: Payload) -> None:
+        view_id = open_window(self.kit, body, _TITLE)
+        self.kit.queue.add(
+            ManageLinks(key=click_key(body), user=body["user"]["id"], act="show", view_id=view_id)
+        )
+        ack()
+
+    def _pressed(self, ack: Ack, body: Payload) -> None:
+        job = ManageLinks(
+            key=click_key(body),
+            user=body["user"]["id"],
+            act="give" if body["actions"][0]["action_id"] == controls.GIVE_LINK else "revoke",
+            scope="team" if value_of(body) == "team" else "own",
+            view_id=(body.get("view") or {}).get("id"),
+            response_url=body.get("response_url"),
+        )
+        self.kit.queue.add(job)
+        ack()
+
+
+def _feed_blocks(scope: Scope, given_on: date | None, new_link: str | None) -> list[Block]:
+    title = bold(_FEEDS[scope])
+    if given_on is None:
+        offer = button("Get link", controls.GIVE_LINK, scope)
+        return [paragraph(title, "\nYou have no link to this calendar."), buttons(offer)]
+    stops = "Calendars that use the present link will stop updating."
+    choices = buttons(
+        button("Renew", controls.GIVE_LINK, scope, confirm=confirmation("Make a new link?", stops, "Renew")),
+        button(
+            "Revoke",
+            controls.REVOKE_LINK,
+            scope,
+            "danger",
+            confirm=confirmation("Revoke the link?", stops, "Revoke"),
+        ),
+    )
+    if new_link:
+        return [paragraph(title), preformatted(new_link), small_print(_HOW), choices]
+    return [
+        paragraph(title, f"\nYour link of {spoken_day(given_on)} is in use. If you have lost it, renew it."),
+        choices,
+    ]

@@ -1,0 +1,125 @@
+"""What Home shows of a team: who is out this week and next, and for a manager a calendar."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+from graph.whos_out import Listing, coming_weeks
+from hrms.calendars.days import dates_between, whole_days
+from hrms.calendars.work_calendar import WorkCalendar
+from hrms.leave.absences import Absence, Portion, asking_to_be_away, away
+from hrms.leave.account import Account
+from hrms.leave.teams import reports_of, team_around
+from hrms.people.person import Person
+from hrms.record import Sitting
+
+Mark = Portion | Literal["pending", "holiday", "day_off", "at_work"]
+
+FORTNIGHT = timedelta(days=14)
+_MOST_IN_A_WEEK = 8
+_MOST_ROWS_ON_HOME = 20
+_MOST_ROWS = 500
+
+
+@dataclass(frozen=True)
+class TeamCalendar:
+    days: list[date]
+    rows: list[tuple[str, list[Mark]]]  # a name, and a mark for each day
+    away_each_day: list[int]  # of all the reports, shown or not
+    holidays: list[tuple[date, str]]
+    with_leave_left_out: int
+    without_leave_left_out: int
+
+
+@dataclass(frozen=True)
+class TeamOutlook:
+    weeks: list[Listing]
+    calendar: TeamCalendar | None  # for a manager
+
+
+def team_outlook(sitting: Sitting, account: Account) -> TeamOutlook | None:
+    """None for someone who has no team."""
+    team, today = team_around(sitting, account.person, account.today), account.today
+    if not team.colleagues:
+        return None
+    days = _fortnight_from(today)
+    absences = away(sitting, team.colleagues, today, days[-1])
+    weeks = [_week(title, absences, first, last) for title, first, last in coming_weeks(account)]
+    if not weeks[0].total and not any(
+        map(account.calendar.is_worked, dates_between(*coming_weeks(account)[0][1:]))
+    ):
+        del weeks[0]
+    if not team.reports:
+        return TeamOutlook(weeks, None)
+    return TeamOutlook(weeks, _calendar(sitting, account, team.reports, absences, days, _MOST_ROWS_ON_HOME))
+
+
+def team_calendar(sitting: Sitting, account: Account, fortnights_ahead: int) -> TeamCalendar | None:
+    """None for someone to whom nobody reports today."""
+    if not (reports := reports_of(sitting, account.person.id, account.today)):
+        return None
+    days = _fortnight_from(account.today + fortnights_ahead * FORTNIGHT)
+    return _calendar(sitting, account, reports, away(sitting, reports, days[0], days[-1]), days, _MOST_ROWS)
+
+
+def _fortnight_from(first: date) -> list[date]:
+    return [first + timedelta(n) for n in range(FORTNIGHT.days)]
+
+
+def _week(title: str, absences: list[Absence], first: date, last: date) -> Listing:
+    days = whole_days(first, last)
+    out = [(min(then), one) for one in absences if (then := one.days.keys() & days.keys())]
+    out.sort(key=lambda pair: (pair[0], pair[1].name))
+    return Listing(title, [one.among(days) for _, one in out[:_MOST_IN_A_WEEK]], len(out))
+
+
+def _calendar(
+    sitting: Sitting,
+    account: Account,
+    reports: list[Person],
+    absences: list[Absence],
+    days: list[date],
+    most: int,
+) -> TeamCalendar:
+    """A team that fits is shown whole. Of a larger one, only those with leave, the undecided first."""
+    ids = {person.id for person in reports}
+    approved = {one.person_id: one.days for one in absences if one.person_id in ids}
+    pending = {one.person_id: one.days for one in asking_to_be_away(sitting, reports, days[0], days[-1])}
+    with_leave = [person for person in reports if person.id in approved or person.id in pending]
+    with_leave.sort(key=lambda one: (one.id not in pending, min(pending.get(one.id) or approved[one.id])))
+    shown = sorted(
+        reports if len(reports) <= _MOST_ROWS_ON_HOME else with_leave[:most], key=lambda one: one.name
+    )
+    calendars = [WorkCalendar(one, account.policy, account.calendar.company_holidays) for one in shown]
+    rows = [
+        (one.name, [_mark(calendar, day, approved.get(one.id, {}), pending.get(one.id, {})) for day in days])
+        for one, calendar in zip(shown, calendars, strict=True)
+    ]
+    counts = Counter(day for theirs in approved.values() for day in theirs)
+    return TeamCalendar(
+        days,
+        rows,
+        [counts[day] for day in days],
+        _holidays([account.calendar, *calendars], days),
+        with_leave_left_out=max(len(with_leave) - most, 0),
+        without_leave_left_out=len(reports) - max(len(shown), len(with_leave)),
+    )
+
+
+def _mark(
+    calendar: WorkCalendar, day: date, approved: dict[date, Portion], pending: dict[date, Portion]
+) -> Mark:
+    if day in pending and approved.get(day) not in ("full", pending[day]):
+        return "pending"
+    if day in approved:
+        return approved[day]
+    if calendar.is_worked(day):
+        return "at_work"
+    return "holiday" if day.weekday() in calendar.person.terms_on(day).week.weekdays else "day_off"
+
+
+def _holidays(calendars: list[WorkCalendar], days: list[date]) -> list[tuple[date, str]]:
+    one_for_each_place = {calendar.person.terms_on(days[0]).location: calendar for calendar in calendars}
+    theirs = (calendar.holidays_between(days[0], days[-1]) for calendar in one_for_each_place.values())
+    return sorted({(day, holiday.name) for holidays in theirs for day, holiday in holidays.items()})

@@ -1,0 +1,116 @@
+"""Finding the colleagues that a question names, and saying whether each is away."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from graph.whom import Naming, name_words
+from hrms.calendars.days import ONE_DAY, Days, dates_between, whole_days
+from hrms.calendars.work_calendar import WorkCalendar
+from hrms.leave.absences import FAR_AHEAD, Absence, away
+from hrms.leave.account import Account
+from hrms.leave.circles import Circle, current_names
+from hrms.leave.teams import team_around
+from hrms.people.directory import find_person, person_by_id
+from hrms.people.person import Person
+from hrms.record import Sitting
+
+_MOST_NAMESAKES = 5
+_SOON = timedelta(days=92)
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    name: str
+    absence: Absence | None  # on the days asked about; without any, their present or next time away
+    back_on: date | None  # the next working day that has no leave yet. Nobody has promised it.
+    is_due_at_work: bool  # on any of the days asked about, leave aside
+
+
+@dataclass(frozen=True)
+class TooMany:
+    typed: str
+    examples: list[str]
+    count: int
+
+
+@dataclass
+class Named:
+    people: list[Person] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)  # as typed
+    too_many: list[TooMany] = field(default_factory=list)
+
+
+def people_named(
+    sitting: Sitting, account: Account, mentioned: tuple[int | None, ...], namings: list[Naming]
+) -> Named:
+    named = Named()
+    for person_id in mentioned:
+        person = find_person(sitting, person_id) if person_id else None
+        if person and person.is_employed_on(account.today):
+            named.people.append(person)
+        else:
+            named.unknown.append("the person you mentioned")
+    names = current_names(sitting, account.today) if namings else {}
+    words = {person_id: name_words(name) for person_id, name in names.items()}
+    for naming in namings:
+        ids = _nearest(sitting, account, _called(naming, words))
+        if len(ids) > _MOST_NAMESAKES:
+            examples = sorted({names[one] for one in ids})[:_MOST_NAMESAKES]
+            named.too_many.append(TooMany(naming.typed, examples, len(ids)))
+        elif ids:
+            named.people += sorted((person_by_id(sitting, one) for one in ids), key=lambda one: one.name)
+        elif naming.is_sure:
+            named.unknown.append(naming.typed)
+    return named
+
+
+def whereabouts_of(sitting: Sitting, account: Account, people: list[Person], days: Days) -> list[Whereabouts]:
+    people, first = list({person.id: person for person in people}.values()), min(days, default=account.today)
+    absences = {one.person_id: one for one in away(sitting, people, first, first + FAR_AHEAD)}
+    found = []
+    for person in people:
+        calendar = WorkCalendar(person, account.policy, account.calendar.company_holidays)
+        ahead = absences.get(person.id)
+        shown = ahead and ahead.among(days or _first_stretch(ahead, calendar, account.today))
+        shown = shown if shown and shown.days else None
+        back_on = _back_after(ahead, calendar, max(shown.days)) if ahead and shown else None
+        is_due = any(map(calendar.is_worked, days or [account.today]))
+        found.append(Whereabouts(_told_apart(person, people, account.today), shown, back_on, is_due))
+    return found
+
+
+def _called(naming: Naming, words: dict[int, list[str]]) -> set[int]:
+    matches = ({one for one, name in words.items() if typed.issubset(name)} for typed in naming.spellings)
+    return next(filter(None, matches), set())
+
+
+def _nearest(sitting: Sitting, account: Account, ids: set[int]) -> set[int]:
+    """Of several with one name, those in the asker's team are the ones meant."""
+    if len(ids) < 2:
+        return ids
+    team = {one.id for one in team_around(sitting, account.person, account.today).colleagues}
+    return (ids & team) or (ids - {account.person.id})
+
+
+def _told_apart(person: Person, people: list[Person], today: date) -> str:
+    if sum(other.name == person.name for other in people) == 1:
+        return person.name
+    terms = person.terms_on(today)
+    return f"{person.name} ({Circle(group=terms.group, location=terms.location).title})"
+
+
+def _first_stretch(absence: Absence, calendar: WorkCalendar, today: date) -> Days:
+    """Up to the next time that they are at work, and only if it begins soon."""
+    first = absence.spells[0].first
+    if first > today + _SOON:
+        return {}
+    last = _back_after(absence, calendar, first) or first
+    return whole_days(first, last if absence.days.get(last) == "am" else max(first, last - ONE_DAY))
+
+
+def _back_after(absence: Absence, calendar: WorkCalendar, day: date) -> date | None:
+    """None if they are back on that very day, or not for years."""
+    if absence.days[day] in ("am", "some"):
+        return None
+    later = dates_between(day + ONE_DAY, min(absence.days) + FAR_AHEAD - _SOON)
+    return next((one for one in later if calendar.is_worked(one) and absence.days.get(one) != "full"), None)

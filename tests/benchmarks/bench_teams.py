@@ -1,0 +1,113 @@
+"""Times who-is-out for a manager of 200 in a company of 50,000, each with two years of leave.
+
+Another size can be given as an argument. It runs on SQLite, in a temporary folder.
+"""
+
+import random
+import statistics
+import sys
+import tempfile
+import time
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from types import SimpleNamespace
+
+from sqlalchemy import insert
+
+from bot.database import open_database
+from bot.migrations.schema import upgrade
+from bot.settings import Settings
+from bot.teams.home import team_blocks
+from bot.teams.ics import calendar_of
+from graph.whos_out import who_is_out
+from hrms.calendars.days import whole_days
+from hrms.leave.account import load_account
+from hrms.leave.digests import digest_for, due_posts
+from hrms.leave.feeds import feed_behind, give_token
+from hrms.leave.requests import day_columns
+from hrms.policy.applying import apply_policy
+from hrms.record import Record
+from hrms.sheets.importing import import_sheet
+from hrms.tables import requests
+
+TODAY = date(2026, 11, 9)
+NOW = datetime(2026, 11, 9, 9, 30, tzinfo=UTC)
+REPORTS_EACH = 200
+POLICY = """\
+company: Benchmark Ltd
+timezone: Europe/London
+locations: {pune: {holidays: IN-MH}, leeds: {holidays: GB-ENG}, hilo: {holidays: US-HI}}
+leave_types: {vacation: {days_per_year: 25}}
+whos_out: [{channel: C024BE91L}]
+"""
+
+
+def people(size, chance):
+    yield "email,name,manager_email,location,start_date"
+    for n in range(size):
+        manager = f"p{(n - 1) // REPORTS_EACH}@example.com" if n else ""
+        place = chance.choice(["pune", "leeds", "hilo"])
+        yield f"p{n}@example.com,Given{n} Family{n},{manager},{place},2020-01-06"
+
+
+def leave(person_id, chance):
+    """Eight times a year, from 21 months ago to three months ahead."""
+    for n, week in enumerate(chance.sample(range(-91, 13), 16)):
+        first = TODAY + timedelta(weeks=week, days=chance.randrange(3))
+        status = "pending" if week > 0 and chance.random() < 0.1 else "approved"
+        yield {
+            **day_columns(whole_days(first, first + timedelta(chance.randrange(5)))),
+            "id": f"{person_id}:{n}",
+            "person_id": person_id,
+            "leave_type": "vacation",
+            "status": status,
+            "steps": [],
+            "step": 0,
+            "asked": [],
+            "recorded_at": NOW,
+        }
+
+
+def found(record, size):
+    chance = random.Random(size)
+    with record.open() as sitting:
+        apply_policy(sitting, POLICY, None)
+        import_sheet(sitting, "people", "\n".join(people(size, chance)).encode())
+        for start in range(1, size + 1, 1000):
+            ids = range(start, min(start + 1000, size + 1))
+            sitting.db.execute(insert(requests), [row for one in ids for row in leave(one, chance)])
+
+
+def measure(record):
+    kit = SimpleNamespace(settings=SimpleNamespace(hrdesk_public_url=None))
+    week = whole_days(TODAY, TODAY + timedelta(6))
+    with record.open() as sitting:
+        manager = load_account(sitting, 2)  # who has 199 peers as well
+        token = give_token(sitting, manager.person, "team")
+        for name, (times, work) in {
+            "Home's team section": (21, lambda: team_blocks(kit, sitting, manager)),
+            "who's out this week?": (9, lambda: who_is_out(sitting, manager, week, (), "who's out?")),
+            "is Given7 off?": (5, lambda: who_is_out(sitting, manager, {}, (), "is Given7 off?")),
+            "the whole company's week": (3, lambda: who_is_out(sitting, manager, week, (), "company")),
+            "the sweep": (21, lambda: list(due_posts(sitting))),
+            "a post about everyone": (1, lambda: digest_for(sitting, next(due_posts(sitting)))),
+            "the team's feed": (3, lambda: calendar_of(feed_behind(sitting, token), NOW)),
+        }.items():
+            print(
+                f"{name:26}{statistics.median(cpu_seconds(work) for _ in range(times)) * 1000:8.1f} ms of CPU"
+            )
+
+
+def cpu_seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        engine = open_database(Settings.model_construct(hrdesk_home=Path(folder)))
+        upgrade(engine)
+        record = Record(engine, lambda: NOW)
+        found(record, int(sys.argv[1]) if sys.argv[1:] else 50_000)
+        measure(record)
