@@ -5,10 +5,12 @@ import socket
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from slack_bolt import App
 from slack_bolt.adapter.wsgi import SlackRequestHandler
+from waitress import wasyncore
 from waitress.server import create_server
 
 from bot.errors import SetupError
@@ -30,18 +32,31 @@ def listen_on(host: str, port: int) -> socket.socket:
 @contextmanager
 def serving(listener: socket.socket, bolt: App | None, feeds_from: Record | None) -> Iterator[None]:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
+    connections: dict[int, Any] = {}
     server = create_server(
         _routes(bolt, feeds_from),
+        map=connections,
         sockets=[listener],
         threads=_THREADS,
         max_request_body_size=_MOST_BODY_BYTES,
         ident="hrdesk",
     )
-    threading.Thread(target=server.run, name="http", daemon=True).start()
+    stopping = threading.Event()
+
+    def run() -> None:  # the server's own loop has no way to stop
+        while not stopping.is_set():
+            wasyncore.loop(timeout=1, map=connections, count=1)
+
+    thread = threading.Thread(target=run, name="http", daemon=True)
+    thread.start()
     try:
         yield
     finally:
         server.task_dispatcher.shutdown()
+        stopping.set()
+        server.pull_trigger()
+        thread.join()
+        wasyncore.close_all(connections)
 
 
 def _routes(bolt: App | None, feeds_from: Record | None) -> WSGIApplication:

@@ -48,6 +48,7 @@ _EXAMPLES = {
     "overrides": "[{group: interns, days_per_year: 10}]",
     "pro_rata": "[joiners, leavers, part_time], or [] for none",
     "rounding": "{to: 0.5, direction: up}",
+    "tickets": "{channel: C024BE91L, chase_after_working_days: 2}",
     "tiers": "[{after_years: 2, days_per_year: 25}]",
     "whos_out": '[{channel: C024BE91L, manager: mira@example.com, every: day, time: "09:00"}]',
 }
