@@ -1,5 +1,6 @@
 """Finding the colleagues that a question names, and saying whether each is away."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -51,7 +52,7 @@ def people_named(
         else:
             named.unknown.append("the person you mentioned")
     names = current_names(sitting, account.today) if namings else {}
-    words = {person_id: name_words(name) for person_id, name in names.items()}
+    words = _words_of_likely(names, namings)
     for naming in namings:
         ids = _nearest(sitting, account, _called(naming, words))
         if len(ids) > _MOST_NAMESAKES:
@@ -77,6 +78,13 @@ def whereabouts_of(sitting: Sitting, account: Account, people: list[Person], day
         is_due = any(map(calendar.is_worked, days or [account.today]))
         found.append(Whereabouts(_told_apart(person, people, account.today), shown, back_on, is_due))
     return found
+
+
+def _words_of_likely(names: dict[int, str], namings: list[Naming]) -> dict[int, list[str]]:
+    """A search for a part of the name passes over most of a company before any name is taken apart."""
+    parts = re.compile("|".join(re.escape(min(naming.spellings[-1], default="")) for naming in namings))
+    likely = (one for one, name in names.items() if not name.isascii() or parts.search(name.lower()))
+    return {one: name_words(names[one]) for one in likely}
 
 
 def _called(naming: Naming, words: dict[int, list[str]]) -> set[int]:

@@ -1,6 +1,5 @@
 """Answering "who's out?". A reply holds names and days, and has no place for anything else."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
@@ -20,8 +19,6 @@ MOST_DAYS_BACK = 31  # further back, the only use is to tally a colleague's abse
 MOST_DAYS = 92
 _MOST_LISTED = 40
 _WEEK = timedelta(days=7)
-
-_Finder = Callable[[date, date], list[Person]]  # those who may be away between the two days
 
 
 @dataclass(frozen=True)
@@ -44,6 +41,7 @@ class WhosOut:
     too_many: list[TooMany] = field(default_factory=list)
     wanted_more: bool = False  # a reason, a balance or a booking
     is_cut: bool = False  # some of the days, or all, are out of bounds
+    is_too_wide: bool = False  # thousands are away
     is_by_default: bool = False  # they named nobody, so it is about their team
 
 
@@ -91,19 +89,22 @@ def _about_many(
     sitting: Sitting, account: Account, question: Question, named: Named, reply: WhosOut
 ) -> WhosOut:
     if circle := _circle_in(sitting, account, question, named):
-        listings = _listings(
-            sitting, account, reply.days, lambda *span: circle.perhaps_away(sitting, account.today, *span)
-        )
-        return replace(reply, whom=circle.title, listings=listings)
+        return _about_circle(sitting, account, circle, reply)
     if named.unknown or named.too_many:
         return replace(reply, unknown=named.unknown, too_many=named.too_many)
+    reply = replace(reply, unknown=list(filter(None, [question.strange_place()])))
     team = team_around(sitting, account.person, account.today)
-    people = (question.is_about_my_reports and team.reports) or team.colleagues
-    if not people:
-        return _about_many(sitting, account, Question("company"), named, reply)
-    listings = _listings(sitting, account, reply.days, lambda *_: people)
-    unknown = list(filter(None, [question.strange_place()]))
-    return replace(reply, whom="your team", listings=listings, unknown=unknown, is_by_default=True)
+    if not (people := (question.is_about_my_reports and team.reports) or team.colleagues):
+        return _about_circle(sitting, account, Circle(), reply)
+    listings = _listings(sitting, account, reply.days, people)
+    return replace(reply, whom="your team", listings=listings, is_by_default=True)
+
+
+def _about_circle(sitting: Sitting, account: Account, circle: Circle, reply: WhosOut) -> WhosOut:
+    days = reply.days or (account.today, _what_is_coming(account)[-1])
+    if (people := circle.with_leave(sitting, account.today, min(days), max(days))) is None:
+        return replace(reply, whom=circle.title, is_too_wide=True)
+    return replace(reply, whom=circle.title, listings=_listings(sitting, account, reply.days, people))
 
 
 def _circle_in(sitting: Sitting, account: Account, question: Question, named: Named) -> Circle | None:
@@ -125,13 +126,12 @@ def _head_of_team(sitting: Sitting, person: Person, today: date) -> Person:
     return (find_person(sitting, manager_id) if manager_id else None) or person
 
 
-def _listings(sitting: Sitting, account: Account, days: Days, among: _Finder) -> list[Listing]:
+def _listings(sitting: Sitting, account: Account, days: Days, people: list[Person]) -> list[Listing]:
     if days:
         first, last = min(days), max(days)
-        absences = (one.among(days) for one in away(sitting, among(first, last), first, last))
+        absences = (one.among(days) for one in away(sitting, people, first, last))
         return [_listing(None, [one for one in absences if one.days], first if first == last else None)]
     today, (title, first, last) = account.today, _what_is_coming(account)
-    people = among(today, last)
     now = away_on(sitting, people, today)
     told = {one.person_id: one.days.keys() for one in now}
     later = [

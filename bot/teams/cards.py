@@ -12,6 +12,7 @@ from hrms.wording import listed, spoken_day, spoken_days
 _ONLY_WHO = "I only show who is away, never why. I can't show or book anything else of a colleague's."
 _AS_IT_STANDS = "Approved leave of every kind, as it stands now."
 _BOUNDS = f"I look back {MOST_DAYS_BACK} days at most, and at {MOST_DAYS} days at a time."
+_TOO_WIDE = "Too many people in {} have leave then to list. Ask about a team, a smaller group or fewer days."
 _WIDER = "You can also ask about a person, a group, a location or the whole company."
 _MOST_NAMED = 20
 _MOST_IN_A_POST = 50
@@ -27,6 +28,7 @@ def whos_out_message(reply: WhosOut) -> Message:
             if reply.unknown
             else []
         ),
+        *([_TOO_WIDE.format(reply.whom)] if reply.is_too_wide else []),
         *map(_which_one, reply.too_many),
     ]
     blocks = [*map(paragraph, remarks), *_named(reply), *_listed(reply)]

@@ -11,13 +11,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Index, Row, select, union_all
+from sqlalchemy import ColumnElement, CompoundSelect, Index, Row, select, union_all
 
 from hrms.calendars.days import ONE_DAY, Days, Half, Part, dates_between, whole_days
 from hrms.calendars.weeks import BOTH_HALVES, Shift
 from hrms.calendars.work_calendar import WorkCalendar, load_company_holidays, today_for
 from hrms.leave.requests import Status
-from hrms.people.directory import everyone
 from hrms.people.person import Person
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
@@ -99,11 +98,10 @@ def asking_to_be_away(sitting: Sitting, people: Sequence[Person], first: date, l
     return _absences(sitting, people, first, last, "pending")
 
 
-def people_with_leave(sitting: Sitting, first: date, last: date) -> list[Person]:
-    """All who may be away then, so that a question about the whole company need not load the rest."""
-    dated = select(requests.c.person_id).where(*_touching(first, last))
-    either = union_all(dated, select(requests.c.person_id).where(requests.c.open_ended)).subquery()
-    return everyone(sitting, among=select(either.c.person_id))
+def perhaps_away(first: date, last: date) -> CompoundSelect[Any]:
+    """Selects the ids of all who may be away then, so that the rest of a company need not be loaded."""
+    ids = select(requests.c.person_id)
+    return union_all(ids.where(*_touching(first, last)), ids.where(requests.c.open_ended))
 
 
 def _absences(

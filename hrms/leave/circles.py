@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import Select, func, or_, select
 
-from hrms.leave.absences import people_with_leave
+from hrms.leave.absences import perhaps_away
 from hrms.people.directory import everyone
 from hrms.people.person import Person
 from hrms.record import Sitting
 from hrms.tables import employments, people, terms
+
+_MOST_LOADED = 2000
 
 
 @dataclass(frozen=True)
@@ -28,23 +31,25 @@ class Circle:
         return ", ".join(filter(None, [team, self.group, place])) or "the company"
 
     def members(self, sitting: Sitting, today: date) -> list[Person]:
-        ever = select(terms.c.person_id)
+        return [one for one in everyone(sitting, among=self._ever_in(sitting)) if self._holds(one, today)]
+
+    def with_leave(self, sitting: Sitting, today: date, first: date, last: date) -> list[Person] | None:
+        """The members who may be away then. None if they are too many to load while someone waits."""
+        ids = self._ever_in(sitting).where(terms.c.person_id.in_(perhaps_away(first, last)))
+        if len(sitting.db.execute(ids.distinct().limit(_MOST_LOADED + 1)).all()) > _MOST_LOADED:
+            return None
+        return [one for one in everyone(sitting, among=ids) if self._holds(one, today)]
+
+    def _ever_in(self, sitting: Sitting) -> Select[Any]:
+        ids = select(terms.c.person_id)
         if self.manager:
-            ever = ever.where(
-                or_(terms.c.manager_id == self.manager.id, terms.c.person_id == self.manager.id)
-            )
+            ids = ids.where(or_(terms.c.manager_id == self.manager.id, terms.c.person_id == self.manager.id))
         if self.location:
-            ever = ever.where(terms.c.location == self.location)
+            ids = ids.where(terms.c.location == self.location)
         if self.group:
             spellings = [name for name in group_names(sitting) if name.casefold() == self.group.casefold()]
-            ever = ever.where(terms.c.group_name.in_(spellings))
-        return [person for person in everyone(sitting, among=ever) if self._holds(person, today)]
-
-    def perhaps_away(self, sitting: Sitting, today: date, first: date, last: date) -> list[Person]:
-        """The members, less most of those who have no leave then."""
-        if self.manager:
-            return self.members(sitting, today)
-        return [person for person in people_with_leave(sitting, first, last) if self._holds(person, today)]
+            ids = ids.where(terms.c.group_name.in_(spellings))
+        return ids
 
     def _holds(self, person: Person, today: date) -> bool:
         theirs = person.terms_on(today)

@@ -82,10 +82,11 @@ def measure(record):
     kit = SimpleNamespace(settings=SimpleNamespace(hrdesk_public_url=None))
     week = whole_days(TODAY, TODAY + timedelta(6))
     with record.open() as sitting:
-        manager = load_account(sitting, 2)  # who has 199 peers as well
+        head, manager = load_account(sitting, 1), load_account(sitting, 2)
         token = give_token(sitting, manager.person, "team")
         for name, (times, work) in {
-            "Home's team section": (21, lambda: team_blocks(kit, sitting, manager)),
+            "Home's team section": (21, lambda: team_blocks(kit, sitting, head)),
+            "the same, with 199 peers": (21, lambda: team_blocks(kit, sitting, manager)),
             "who's out this week?": (9, lambda: who_is_out(sitting, manager, week, (), "who's out?")),
             "is Given7 off?": (5, lambda: who_is_out(sitting, manager, {}, (), "is Given7 off?")),
             "the whole company's week": (3, lambda: who_is_out(sitting, manager, week, (), "company")),

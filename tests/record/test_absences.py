@@ -1,7 +1,8 @@
 from dataclasses import replace
 from datetime import date
 
-from hrms.leave.absences import asking_to_be_away, away, people_with_leave
+from hrms.leave.absences import asking_to_be_away, away
+from hrms.leave.circles import Circle
 from hrms.leave.teams import team_around
 from hrms.people.directory import everyone
 from tests.support.company import days
@@ -60,7 +61,7 @@ def test_open_sickness_looks_like_a_vacation_that_ends_today(company, wait_until
         ada, eli = absences(company, first)
         assert replace(eli, person_id=ada.person_id, name=ada.name) == ada
     with company.record.open() as sitting:
-        found = people_with_leave(sitting, date(2026, 11, 17), date(2026, 11, 17))
+        found = Circle(location="pune").with_leave(sitting, *[date(2026, 11, 17)] * 3)
     assert {person.name for person in found} == {"Ada", "Eli Menon"}
 
 

@@ -238,3 +238,11 @@ def test_a_large_team_fits(ask, company):
     with company.record.open() as sitting:
         whole = text_of(grid_blocks(team_calendar(sitting, company.account("mira"), 0)))
     assert whole.count("Report <!here>") == 498  # and Eli and Noa
+
+
+def test_thousands_are_not_loaded_for_one_answer(ask, monkeypatch):
+    monkeypatch.setattr("hrms.leave.circles._MOST_LOADED", 1)
+    assert ask("tom", "who's out in the company?").startswith(
+        "Too many people in the company have leave then"
+    )
+    assert "Eli Menon" in ask("tom", "who's out in Pune?")
