@@ -17,6 +17,9 @@ from bot.sandbox.members import Member
 from bot.sandbox.sandbox import Sandbox
 
 _USUAL_PORT = 8700
+_NOT_ON_RECORD = Member(
+    "noor@example.com", "Noor Haddad", "Starts next month", ("How much leave do I have?",)
+)
 
 
 class SampleSlack(AbstractContextManager["SampleSlack"]):
@@ -52,7 +55,9 @@ class SampleSlack(AbstractContextManager["SampleSlack"]):
         }
         guide = Guide(TIPS, company.policy().timezone, skips, invitee=members.pop(company.NOT_IN_SLACK))
         manifest = yaml.safe_load(manifest_text())
-        sandbox = partial(Sandbox, manifest, list(members.values()), guide=guide, clock=self._clock.unix_time)
+        sandbox = partial(
+            Sandbox, manifest, [*members.values(), _NOT_ON_RECORD], guide=guide, clock=self._clock.unix_time
+        )
         try:
             return sandbox(port=_USUAL_PORT if port is None else port)
         except OSError as error:
