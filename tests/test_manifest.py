@@ -25,7 +25,8 @@ def registered(kind):
 
 
 def source():
-    paths = (path for path in Path(bot.__file__).parent.rglob("*.py") if "sandbox" not in path.parts)
+    root = Path(bot.__file__).parent
+    paths = (path for path in root.rglob("*.py") if not path.is_relative_to(root / "sandbox"))
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from bot import resources
+from bot import http, resources
 from bot.app import Bot, running_bot
 from bot.cli.opening import open_record
 from bot.demo.clock import MovableClock
 from bot.demo.slack import SampleSlack
 from bot.sample import company
+from bot.sandbox import loopback
 from bot.sandbox.members import Member
 from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
@@ -54,6 +55,7 @@ def staged(outside: Settings, port: int | None) -> Iterator[Stage]:
         slack = stack.enter_context(SampleSlack(clock, port))
         sandbox = slack.sandbox
         settings.slack_api_url, settings.slack_bot_token = sandbox.api_url, SecretStr(sandbox.bot_token)
+        settings.hrdesk_public_url = stack.enter_context(_serving_feeds(record))
         prefix = stack.enter_context(_own_redis_keys(settings, home.name))
         bot = stack.enter_context(running_bot(settings, record, name="demo", redis_prefix=prefix))
         stack.enter_context(socket_mode(bot.bolt, sandbox.app_token))
@@ -74,6 +76,12 @@ def _furnish(settings: Settings, record: Record) -> Path:
 def _catch_up(bot: Bot) -> None:
     bot.sweeper.sweep()
     bot.kit.queue.wait_until_idle()
+
+
+@contextmanager
+def _serving_feeds(record: Record) -> Iterator[str]:
+    with http.listen_on(loopback.ADDRESS, 0) as listener, http.serving(listener, None, record):
+        yield f"http://{loopback.ADDRESS}:{listener.getsockname()[1]}"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ fallback_approver: priya@example.com
 approvals: {remind_after_working_days: 1, escalate_after_working_days: 2}
 tickets: {channel: C1B52F3A2E1} # the sandbox's #hr
 whos_out:
-  - {channel: C8C85B6639E, manager: neha@example.com, every: day, at: "09:00"} # its #engineering
+  - {channel: C8C85B6639E, manager: neha@example.com, every: day, time: "09:00"} # its #engineering
 
 locations:
   bengaluru: {holidays: IN-KA}
