@@ -9,4 +9,6 @@ DISMISS_GAP = "knowledge.dismiss_gap"
 STILL_RIGHT = "knowledge.still_right"  # its value is the drift's key
 READ_CITED = "knowledge.cited"  # numbered; its value is what a rule cites
 
+NOTED = "knowledge.noted"  # the block under a declined question that says who will see it
+
 ENTRY_FORM = "knowledge.entry_form"

@@ -64,7 +64,8 @@ def gap_list(gaps: list[Gap]) -> Message:
 
 
 def _gap(gap: Gap) -> list[Block]:
-    typical, *others = gap.wordings
+    typical, distinct = gap.wordings[0], {one.casefold().rstrip("?"): one for one in gap.wordings}
+    others = [*distinct.values()][1:]
     shown, more = capped([f"“{clip(one, _MOST_IN_ANOTHER_WORDING)}”" for one in others], _MOST_OTHER_WORDINGS)
     also = f"\nAlso: {', '.join(filter(None, [*shown, more]))}" if shown else ""
     sure = confirmation("Dismiss this gap?", "Its questions are erased, without an answer.", "Dismiss")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.knowledge.controls import READ_CITED
+from bot.knowledge.controls import NOTED, READ_CITED
 from bot.slack import controls
 from bot.slack.blocks import (
     Block,
@@ -11,6 +11,7 @@ from bot.slack.blocks import (
     bold,
     button,
     buttons,
+    identified,
     paragraph,
     quotation,
     say,
@@ -30,7 +31,8 @@ def answer_card(answer: Answer) -> Message:
     question = answer.question or "?"  # the buttons carry it, so that it is stored only if one is pressed
     ask_hr = button("Ask HR", controls.ASK_HR, question)
     if not answer.answered:
-        return Message(answer.text, [*_declined(answer), buttons(ask_hr)])
+        noted = identified(NOTED, small_print("HR will see that this was asked, without your name."))
+        return Message(answer.text, [*_declined(answer), buttons(ask_hr), noted])
     blocks = [paragraph(answer.wording or bold(_lead_in([quote.passage for quote in answer.quotes])))]
     for number, quote in enumerate(answer.quotes, 1):
         mark = f"[{number}] " if len(answer.quotes) > 1 else ""
@@ -38,9 +40,8 @@ def answer_card(answer: Answer) -> Message:
         is_named = is_answer(quote.passage) and not (mark or answer.wording)
         blocks += [quotation(quote.text), small_print(quote.passage.path) if is_named else source]
     places = _distinct([quote.passage for quote in answer.quotes])
-    reading = [
-        _read("Read the section" if n == 0 else f"Read [{n + 1}]", n, one) for n, one in places.items()
-    ]
+    first = "Read it in full" if is_answer(places[0]) else "Read the section"
+    reading = [_read(f"Read [{n + 1}]" if n else first, n, one) for n, one in places.items()]
     rating = [
         button("Helpful", controls.HELPFUL, question),
         button("Not helpful", controls.NOT_HELPFUL, question),

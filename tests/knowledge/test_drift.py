@@ -1,8 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from click.testing import CliRunner
 from sqlalchemy import event
 
+from bot.cli.handbook import index
 from graph.drift import DriftWatch, count_outstanding, mark_still_right, outstanding
 from graph.entries import Refused
 from handbook.citations import is_cited
@@ -144,3 +146,14 @@ def test_an_override_is_a_rule_of_its_own_only_where_it_differs():
 )
 def test_a_reference_names_headings_in_order(reference, fits):
     assert is_cited(Passage("hr/time-off.md", ("Leave", "4.2 Notice", "Exams"), None, ()), reference) == fits
+
+
+def test_the_command_line_finds_drift_from_a_rule_that_was_set_while_no_bot_ran(desk, tmp_path, database_url):
+    page = tmp_path / "leave.md"
+    page.write_text("# Leave\n## Notice\nAsk 7 days ahead.")
+    desk.handbook.reindex(str(page))
+    cite(desk)
+    page.write_text("# Leave\n## Notice\nAsk 14 days ahead.")
+    ran = CliRunner().invoke(index, env={"DATABASE_URL": database_url, "HRDESK_HOME": str(tmp_path / "home")})
+    assert "May no longer agree: Leave > Notice (Garden leave, notice_days: 7)" in ran.output
+    assert (look(desk), desk.company.details("drifted")) == (False, [{"rules": [1]}])

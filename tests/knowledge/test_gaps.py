@@ -2,8 +2,12 @@ from datetime import timedelta
 from itertools import combinations
 
 import pytest
-from sqlalchemy import select
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import select, text
 
+from bot.database import open_database
+from bot.settings import Settings
 from graph.entries import Refused
 from graph.gaps import Gaps
 from graph.questions import forget_question, note_question, purge_questions, rate
@@ -162,3 +166,20 @@ def test_stats_count_what_needed_nobody_and_time_requests_to_their_last_decision
     )
     longer = desk.do(stats_over, 31)
     assert (longer.questions.asked, longer.waits.decided) == (9, 4)
+
+
+def test_upgrading_cuts_the_link_between_old_ratings_and_who_gave_them(database_url):
+    engine = open_database(Settings(database_url=database_url))
+    with engine.begin() as db:
+        config = Config(attributes={"connection": db})
+        config.set_main_option("script_location", "bot:migrations")
+        command.upgrade(config, "0004")
+        db.execute(
+            text(
+                "INSERT INTO answer_ratings VALUES ('a', '2026-11-01', 'Bad?', 0), ('b', '2026-11-01', 'Good?', 1)"
+            )
+        )
+        command.upgrade(config, "head")
+        rows = db.execute(select(ratings).order_by(ratings.c.helpful)).all()
+    engine.dispose()
+    assert [(len(row.id), row.digest, row.question) for row in rows] == [(32, None, "Bad?"), (32, None, "")]
