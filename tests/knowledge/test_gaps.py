@@ -174,11 +174,8 @@ def test_upgrading_cuts_the_link_between_old_ratings_and_who_gave_them(database_
         config = Config(attributes={"connection": db})
         config.set_main_option("script_location", "bot:migrations")
         command.upgrade(config, "0004")
-        db.execute(
-            text(
-                "INSERT INTO answer_ratings VALUES ('a', '2026-11-01', 'Bad?', 0), ('b', '2026-11-01', 'Good?', 1)"
-            )
-        )
+        old = "('a', '2026-11-01', 'Bad?', 0), ('b', '2026-11-01', 'Good?', 1)"
+        db.execute(text(f"INSERT INTO answer_ratings VALUES {old}"))
         command.upgrade(config, "head")
         rows = db.execute(select(ratings).order_by(ratings.c.helpful)).all()
     engine.dispose()
