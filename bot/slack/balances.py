@@ -1,9 +1,11 @@
 """Balances, and the statements behind them."""
 
+from datetime import date
 from fractions import Fraction
 
 from bot.slack.blocks import Block, Message, Run, bold, bullets, paragraph, small_print
 from graph.replies import Balances, Statement, TypeBalance
+from hrms.calendars.weeks import Unit
 from hrms.leave.explanations import Line
 from hrms.wording import figure, listed, measured, spoken_day
 
@@ -18,13 +20,26 @@ def balance_blocks(reply: Balances) -> list[Block]:
 
 
 def balance_runs(of: TypeBalance) -> list[Run]:
-    amounts = {"booked ahead": of.figures.booked, "pending": of.figures.pending}
-    held = listed([f"{figure(amount)} {name}" for name, amount in amounts.items() if amount])
+    held = _held(of)
     if of.available is None:
-        limit = f"up to {measured(of.per_event, of.unit)} each time" if of.per_event else "no limit"
-        return [f"{of.label}: {limit}", f" ({held})" if held else ""]
+        return [f"{of.label}: {_limit(of)}", f" ({held})" if held else ""]
     why = f" ({_accounted_for(of, held)})" if held else ""
     return [f"{of.label}: ", bold(measured(of.available, of.unit)), f" available today{why}", _warning(of)]
+
+
+def balance_cell(of: TypeBalance) -> str:
+    amount = _limit(of) if of.available is None else f"{measured(of.available, of.unit)} available"
+    cap = f"Stops growing on {spoken_day(of.capped_from)}" if of.capped_from else ""
+    return "\n".join(filter(None, [f"{of.label}: {amount}", _held(of), cap]))
+
+
+def available_line(balances: list[TypeBalance]) -> str | None:
+    amounts = [f"{of.label} {measured(of.available, of.unit)}" for of in balances if of.available is not None]
+    return f"Available today: {' · '.join(amounts)}" if amounts else None
+
+
+def lapse_runs(label: str, unit: Unit, amount: Fraction, last_day: date) -> list[Run]:
+    return [f"{label}: ", bold(measured(amount, unit)), " will lapse unless taken by ", spoken_day(last_day)]
 
 
 def statement_message(statement: Statement) -> Message:
@@ -51,6 +66,15 @@ def _line(line: Line) -> list[Run]:
 
 def _signed(amount: Fraction, plus: str) -> str:
     return f"{'−' if amount < 0 else plus}{figure(abs(amount))}"
+
+
+def _held(of: TypeBalance) -> str:
+    amounts = {"booked ahead": of.figures.booked, "pending": of.figures.pending}
+    return listed([f"{figure(amount)} {name}" for name, amount in amounts.items() if amount])
+
+
+def _limit(of: TypeBalance) -> str:
+    return f"up to {measured(of.per_event, of.unit)} each time" if of.per_event else "no limit"
 
 
 def _accounted_for(of: TypeBalance, held: str) -> str:

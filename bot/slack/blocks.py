@@ -56,14 +56,22 @@ def say(sentence: str) -> Message:
     return Message(sentence, [paragraph(sentence)])
 
 
+def home_view(blocks: list[Block]) -> Block:
+    return {"type": "home", "blocks": blocks}
+
+
 def paragraph(*runs: Run) -> Block:
     return _rich(_section(runs))
 
 
-def facts(lines: Iterable[tuple[str, str | None]]) -> Block:
+def facts(labelled: Iterable[tuple[str, str | None]]) -> Block:
     """A bold label and its value on each line. A line without a value is left out."""
-    shown, more = capped([(label, value) for label, value in lines if value], _MOST_LINES)
-    runs = [run for label, value in shown for run in ("\n", bold(f"{label}:"), f" {value}")]
+    return lines([bold(f"{label}:"), f" {value}"] for label, value in labelled if value)
+
+
+def lines(each: Iterable[Iterable[Run]]) -> Block:
+    shown, more = capped(list(each), _MOST_LINES)
+    runs = [run for line in shown for run in ("\n", *line)]
     return paragraph(*runs[1:], more and f"\n{more}")
 
 

@@ -1,42 +1,68 @@
-"""The two modals about a request: drawing each, and reading what was entered."""
+"""The forms about a request: drawing each, and reading what was entered."""
 
 import re
 from datetime import date
 from fractions import Fraction
+from typing import Any, Literal, get_args
 
+from pydantic import BaseModel
+
+from bot.parts import Kit
 from bot.slack import controls
 from bot.slack.blocks import Block, bold, paragraph
 from bot.slack.controls import Target
-from bot.slack.fields import FormErrors, choice, date_picker, entered, field, modal, text_box, tidied
+from bot.slack.fields import FormErrors, choice, date_picker, entered, field, modal, person_picker, text_box, tidied
+from bot.slack.identity import Stranger
 from bot.slack.request_cards import one_line
 from graph.leave.actions import Amend, Decide
+from graph.leave.drafts import Draft
 from graph.views import DraftView, RequestView
-from hrms.calendars.days import Days, Part, dates_between
+from hrms.calendars.days import Days, Part, dates_between, whole_days
+from hrms.people.directory import find_person
 from hrms.wording import figure
 
 _MOST_REASON_CHARACTERS = 500
 _MOST_DAYS = 366
-_PARTS = {"full": "Whole days", "am": "Mornings only", "pm": "Afternoons only"}
+_HalfEnds = Literal["from_noon", "to_noon", "noon_to_noon"]
+_Shape = Part | _HalfEnds
+_HALF_ENDS: tuple[_HalfEnds, ...] = get_args(_HalfEnds)
+_SHAPES = {
+    "full": "Whole days",
+    "am": "Mornings only",
+    "pm": "Afternoons only",
+    "from_noon": "From noon on the first day",
+    "to_noon": "Until noon on the last day",
+    "noon_to_noon": "From noon on the first day until noon on the last",
+}
 _HOURS = re.compile(r"(?P<hours>\d{1,2}(?:[.,]\d{1,2})?)(?::(?P<minutes>[0-5]\d))? ?(?:h|hours?)?", re.ASCII)
 
 
-class _EditTarget(Target):
-    shown: tuple[date, date, Part] | None = None
+class Shown(BaseModel):
+    """What a form opened with. It can't show every request, so what is left as it was changes nothing."""
+
+    shown: tuple[date, date, _Shape] | None = None
+    cover: str | None = None  # a Slack id
 
 
-def edit_form(view: DraftView, channel: str | None) -> Block:
+class _EditTarget(Target, Shown):
+    pass
+
+
+def shown_for(kit: Kit, draft: Draft) -> Shown:
+    with kit.record.open() as sitting:
+        cover = find_person(sitting, draft.cover_id) if draft.cover_id else None
+    return Shown(shown=_as_one_range(draft.days), cover=kit.identity.user_for(cover) if cover else None)
+
+
+def leave_fields(view: DraftView, opened: Shown, balances: str | None = None) -> list[Block]:
     draft = view.draft
-    shown = _as_one_range(draft.days)
-    first, last, part = shown or (None, None, "full")
+    first, last, part = opened.shown or (None, None, "full")
+    shapes = choice("static_select", _SHAPES, part if isinstance(part, str) else "full")
     blocks = [
-        field("leave_type", "Leave type", choice("static_select", view.choices, draft.leave_type)),
+        field("leave_type", "Leave type", choice("static_select", view.choices, draft.leave_type), hint=balances),
         field("first", "First day", date_picker(first)),
         field("last", "Last day", date_picker(last), optional=True, hint="Leave it empty for a single day."),
-        field(
-            "part",
-            "Part of the day",
-            choice("radio_buttons", _PARTS, part if isinstance(part, str) else "full"),
-        ),
+        field("part", "Part of the day", shapes),
     ]
     if view.takes_hours:
         hours = text_box(figure(Fraction(part, 60)) if isinstance(part, int) else None, 12)
@@ -44,28 +70,33 @@ def edit_form(view: DraftView, channel: str | None) -> Block:
     if view.takes_a_reason:
         reason = text_box(draft.reason, _MOST_REASON_CHARACTERS)
         blocks.append(field("reason", "Reason", reason, optional=True, hint="Whoever decides will see it."))
-    if shown and _every_day(*shown) != draft.days:
+    blocks.append(field("cover", "Who covers for you", person_picker(opened.cover), optional=True))
+    if opened.shown and _every_day(*opened.shown) != draft.days:
         kept = " These stay as they are unless you change the days below."
         blocks.insert(0, paragraph(bold(f"{view.when}."), kept))
-    target = _EditTarget(request=draft.id, revision=draft.revision, channel=channel, shown=shown)
-    return modal(controls.EDIT_FORM, "Edit request", "Save", target.packed(), blocks)
+    return blocks
 
 
-def read_edit_form(view: Block) -> tuple[Target, Amend]:
-    target, values = _EditTarget.model_validate_json(view["private_metadata"]), entered(view)
-    first = date.fromisoformat(values["first"])
-    last = date.fromisoformat(values["last"]) if values["last"] else first
-    if last < first:
-        raise FormErrors({"last": "The last day can't be before the first."})
-    if (last - first).days >= _MOST_DAYS:
-        raise FormErrors({"last": f"One request can span {_MOST_DAYS} days at most."})
-    chosen = (first, last, _minutes(hours) if (hours := tidied(values.get("hours"))) else values["part"])
-    return target, Amend(
-        revision=target.revision,
+def read_leave_fields(kit: Kit, user: str, view: Block, opened: Shown) -> Amend:
+    values = entered(view)
+    chosen, cover = _range_in(values), values.get("cover")
+    return Amend(
         leave_type=values["leave_type"],
-        days=None if chosen == target.shown else _every_day(*chosen),
+        days=None if chosen == opened.shown else _every_day(*chosen),
         reason=tidied(values["reason"]) if "reason" in values else None,
+        cover=None if cover == opened.cover else _colleague(kit, user, cover),
     )
+
+
+def edit_form(kit: Kit, view: DraftView, channel: str | None) -> Block:
+    draft, opened = view.draft, shown_for(kit, view.draft)
+    target = _EditTarget(request=draft.id, revision=draft.revision, channel=channel, **opened.model_dump())
+    return modal(controls.EDIT_FORM, "Edit request", "Save", target.packed(), leave_fields(view, opened))
+
+
+def read_edit_form(kit: Kit, user: str, view: Block) -> tuple[Target, Amend]:
+    target = _EditTarget.model_validate_json(view["private_metadata"])
+    return target, read_leave_fields(kit, user, view, target).model_copy(update={"revision": target.revision})
 
 
 def deny_form(view: RequestView, channel: str | None) -> Block:
@@ -83,6 +114,29 @@ def read_deny_form(view: Block) -> tuple[Target, Decide]:
     return target, Decide(step=target.step, verdict="denied", note=tidied(entered(view)["note"]) or None)
 
 
+def _range_in(values: dict[str, Any]) -> tuple[date, date, _Shape]:
+    first = date.fromisoformat(values["first"])
+    last = date.fromisoformat(values["last"]) if values["last"] else first
+    if last < first:
+        raise FormErrors({"last": "The last day can't be before the first."})
+    if (last - first).days >= _MOST_DAYS:
+        raise FormErrors({"last": f"One request can span {_MOST_DAYS} days at most."})
+    shape = _minutes(hours) if (hours := tidied(values.get("hours"))) else values["part"]
+    if shape == "noon_to_noon" and first == last:
+        raise FormErrors({"last": "From noon to noon needs a later last day."})
+    return first, last, shape
+
+
+def _colleague(kit: Kit, user: str, cover: str | None) -> int:
+    if cover is None:
+        return 0
+    if cover == user:
+        raise FormErrors({"cover": "Choose someone other than yourself, or leave it empty."})
+    if isinstance(person := kit.identity.person_for(cover), Stranger):
+        raise FormErrors({"cover": "They aren't in the HR directory. Choose a colleague, or leave it empty."})
+    return person.id
+
+
 def _minutes(text: str) -> int:
     written = _HOURS.fullmatch(text.lower())
     hours = Fraction(written["hours"].replace(",", ".")) if written else 0
@@ -92,10 +146,22 @@ def _minutes(text: str) -> int:
     return minutes
 
 
-def _as_one_range(days: Days) -> tuple[date, date, Part] | None:
-    parts = set(days.values())
-    return (min(days), max(days), parts.pop() if len(parts) == 1 else "full") if days else None
+def _as_one_range(days: Days) -> tuple[date, date, _Shape] | None:
+    if not days:
+        return None
+    first, last, parts = min(days), max(days), set(days.values())
+    if len(parts) == 1:
+        return first, last, parts.pop()
+    return first, last, next((one for one in _HALF_ENDS if _every_day(first, last, one) == days), "full")
 
 
-def _every_day(first: date, last: date, part: Part) -> Days:
-    return dict.fromkeys(dates_between(first, last), part)
+def _every_day(first: date, last: date, shape: _Shape) -> Days:
+    match shape:
+        case "from_noon":
+            return whole_days(first, last) | {first: "pm"}
+        case "to_noon":
+            return whole_days(first, last) | {last: "am"}
+        case "noon_to_noon":
+            return whole_days(first, last) | {first: "pm", last: "am"}
+        case _:
+            return dict.fromkeys(dates_between(first, last), shape)

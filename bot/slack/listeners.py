@@ -74,7 +74,7 @@ class Listeners:
         ack()
 
     def edit_clicked(self, ack: Ack, body: Payload) -> None:
-        self._open_form(body, _edit_form)
+        self._open_form(body, self._edit_form)
         ack()
 
     def deny_clicked(self, ack: Ack, body: Payload) -> None:
@@ -83,7 +83,7 @@ class Listeners:
 
     def edit_submitted(self, ack: Ack, body: Payload) -> None:
         try:
-            self._advance(body, *forms.read_edit_form(body["view"]))
+            self._advance(body, *forms.read_edit_form(self.kit, body["user"]["id"], body["view"]))
         except FormErrors as errors:
             ack(response_action="errors", errors=errors.by_field)
         else:
@@ -103,16 +103,15 @@ class Listeners:
         else:
             self._advance(body, target, None)
 
+    def _edit_form(self, sitting: Sitting, target: Target, person_id: int) -> Payload | None:
+        view = editable_draft(sitting, target.request, person_id, target.revision)
+        return forms.edit_form(self.kit, view, target.channel) if view else None
+
     def _advance(self, body: Payload, target: Target, action: Action | None) -> None:
         key, user = click_key(body), body["user"]["id"]
         self.kit.queue.add(
             Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action)
         )
-
-
-def _edit_form(sitting: Sitting, target: Target, person_id: int) -> Payload | None:
-    view = editable_draft(sitting, target.request, person_id, target.revision)
-    return forms.edit_form(view, target.channel) if view else None
 
 
 def _deny_form(sitting: Sitting, target: Target, person_id: int) -> Payload | None:

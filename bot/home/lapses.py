@@ -1,0 +1,27 @@
+"""The warning that days are about to lapse."""
+
+from bot.home.help import request_button
+from bot.parts import Kit
+from bot.slack.balances import lapse_runs
+from bot.slack.blocks import Message, bold, bullets, buttons, paragraph, small_print
+from hrms.leave.account import load_account
+from hrms.leave.lapses import Lapse, lapses_named_by
+from hrms.policy.schema import Policy
+from hrms.receipts import Receipt
+
+
+def tell_of_lapses(kit: Kit, receipt: Receipt) -> bool:
+    """Nobody waits on it, so someone who isn't in Slack goes without."""
+    assert receipt.person_id
+    with kit.record.open() as sitting:
+        account = load_account(sitting, receipt.person_id)
+    if lapses := lapses_named_by(receipt, account):
+        kit.tell(f"lapsing:{receipt.id}", receipt.person_id, _warning(account.policy, lapses))
+    return True
+
+
+def _warning(policy: Policy, lapses: list[Lapse]) -> Message:
+    news = "You have leave to use before it lapses"
+    each = (lapse_runs(policy.label(key), policy.unit(key), amount, day) for key, day, amount in lapses)
+    counted = small_print("What you have booked or asked for is already counted. I won't remind you again.")
+    return Message(news, [paragraph(bold(f"{news}.")), bullets(each), counted, buttons(request_button())])

@@ -1,0 +1,51 @@
+"""Home's sections, in order."""
+
+import logging
+import traceback
+from collections.abc import Callable
+
+from bot.admin.home import admin_blocks
+from bot.approvals.home import waiting_blocks
+from bot.home import sections
+from bot.parts import Kit
+from bot.slack.blocks import Block, divider, small_print
+from bot.teams.home import team_blocks
+from bot.tickets.home import ticket_blocks
+from hrms.leave.account import Account, load_account
+from hrms.record import Sitting
+
+_log = logging.getLogger(__name__)
+
+Section = Callable[[Kit, Sitting, Account], list[Block]]
+
+# With the most blocks that each may have. They and the dividers between them come to Slack's 100 at most.
+SECTIONS: dict[str, tuple[Section, int]] = {
+    "The buttons": (sections.opening_blocks, 2),
+    "Your unconfirmed request": (sections.draft_blocks, 7),
+    "What waits for your decision": (waiting_blocks, 25),
+    "Your balance": (sections.balance_blocks, 4),
+    "Your leave": (sections.leave_blocks, 12),
+    "Your team": (team_blocks, 12),
+    "The holidays": (sections.holiday_blocks, 2),
+    "Tickets": (ticket_blocks, 12),
+    "Administration": (admin_blocks, 15),
+}
+
+
+def home_blocks(kit: Kit, person_id: int) -> list[Block]:
+    with kit.record.open() as sitting:
+        account = load_account(sitting, person_id)
+    drawn = filter(None, (_drawn(kit, account, name) for name in SECTIONS))
+    return [block for section in drawn for block in (divider(), *section)][1:]
+
+
+def _drawn(kit: Kit, account: Account, name: str) -> list[Block]:
+    """In a transaction of its own, since on PostgreSQL one failed query would fail all that follow."""
+    draw, most = SECTIONS[name]
+    try:
+        with kit.record.open() as sitting:
+            return draw(kit, sitting, account)[:most]
+    except Exception as error:
+        frames = "".join(traceback.format_tb(error.__traceback__))  # its message may quote what someone wrote
+        _log.error("Home's section “%s” failed with %s:\n%s", name, type(error).__name__, frames)
+        return [small_print(f"⚠️ {name} can't be shown just now. If that lasts, tell your admin.")]
