@@ -38,14 +38,19 @@ def command_help(sitting: Sitting, account: Account, commands: Mapping[str, Slas
     if _manages(sitting, account):
         blocks += [paragraph(bold("As a manager")), bullets([line] for line in _FOR_A_MANAGER)]
     for who, title in _GROUPS.items():
-        theirs = {word: one for word, one in commands.items() if one.who == who and one.is_for(account.person)}
+        theirs = {
+            word: one for word, one in commands.items() if one.who == who and one.is_for(account.person)
+        }
         listed = bullets([code(f"/hr {word}"), f" to {one.does}"] for word, one in theirs.items())
         blocks += [paragraph(bold(title)), listed] if theirs else []
     return Message("What I can do", blocks)
 
 
 def examples_page(leave_labels: list[str]) -> list[Block]:
-    return [*_examples(leave_labels, "In the Messages tab, try:"), small_print("/hr help lists the commands.")]
+    return [
+        *_examples(leave_labels, "In the Messages tab, try:"),
+        small_print("/hr help lists the commands."),
+    ]
 
 
 def _examples(leave_labels: Sequence[str], invitation: str = "Try something like:") -> list[Block]:
@@ -63,4 +68,6 @@ def _examples(leave_labels: Sequence[str], invitation: str = "Try something like
 
 def _manages(sitting: Sitting, account: Account) -> bool:
     today, me = account.today, account.person.id
-    return any(one.terms_on(today).manager_id == me and one.is_employed_on(today) for one in team_of(sitting, me))
+    return any(
+        one.terms_on(today).manager_id == me and one.is_employed_on(today) for one in team_of(sitting, me)
+    )

@@ -70,7 +70,9 @@ class Requesting:
 
     def help_clicked(self, ack: Ack, body: Payload) -> None:
         if account := self._account_behind(body):
-            self._open(body, notice("What you can ask", examples_page(lookups.help_for(account).leave_labels)))
+            self._open(
+                body, notice("What you can ask", examples_page(lookups.help_for(account).leave_labels))
+            )
         ack()
 
     def ending_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
@@ -122,7 +124,10 @@ class Requesting:
 
     def _begin(self, user: str, view: Block) -> Block:
         """Returns what takes the form's place."""
-        opened, person = _Opened.model_validate_json(view["private_metadata"]), self.kit.identity.person_for(user)
+        opened, person = (
+            _Opened.model_validate_json(view["private_metadata"]),
+            self.kit.identity.person_for(user),
+        )
         if isinstance(person, Stranger):
             return notice("Time off", stranger_notice(person).blocks)
         filled = forms.read_leave_fields(self.kit, user, view, opened)

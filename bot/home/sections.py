@@ -45,7 +45,7 @@ def opening_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
 def draft_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     """The card that is in their messages, so that what began on Home can be finished there."""
     draft = open_draft_of(sitting, account.person.id)
-    if draft is None:
+    if draft is None or draft.errand:
         return []
     if draft.quote is None:
         return [paragraph(bold("A request of yours is unfinished."), " It is waiting in the Messages tab.")]
@@ -56,7 +56,9 @@ def balance_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     keys, more = capped(account.offered_types, _MOST_TYPES)
     if not keys:
         return []
-    balances = sorted((lookups.type_balance(account, key) for key in keys), key=lambda of: of.available is None)
+    balances = sorted(
+        (lookups.type_balance(account, key) for key in keys), key=lambda of: of.available is None
+    )
     lapsing = [["⚠️ ", *lapse_runs(of.label, of.unit, *of.lapses)] for of in balances if of.lapses]
     return [
         heading("Your balance"),
@@ -91,7 +93,10 @@ def _coming(account: Account) -> list[Request]:
 
 
 def _leave(view: RequestView) -> list[Block]:
-    return [paragraph(bold(one_line(view)), f"\n{standing(view)} · {view.reference}"), buttons(*_ways_on(view))]
+    return [
+        paragraph(bold(one_line(view)), f"\n{standing(view)} · {view.reference}"),
+        buttons(*_ways_on(view)),
+    ]
 
 
 def _ways_on(view: RequestView) -> list[Block]:

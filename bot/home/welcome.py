@@ -33,7 +33,9 @@ class Welcoming:
 
     def opened(self, body: Payload, event: Payload) -> None:
         if self._first_post(channel := event["channel"]) is None:
-            self.kit.queue.add(Welcome(key=f"welcome:{body['event_id']}", user=event["user"], conversation=channel))
+            self.kit.queue.add(
+                Welcome(key=f"welcome:{body['event_id']}", user=event["user"], conversation=channel)
+            )
 
     def welcome(self, job: Welcome) -> None:
         key, person = f"welcome:{job.user}", self.kit.identity.person_for(job.user)

@@ -16,6 +16,7 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.controls import Target
+from bot.slack.errands import errand_card
 from bot.slack.request_cards import cost_in_words
 from graph.leave.drafts import Draft
 from graph.views import DraftView
@@ -33,6 +34,8 @@ def draft_card(view: DraftView | None) -> Message:
     if view is None:
         return say("This request was closed unconfirmed. Nothing was sent or booked.")
     draft = view.draft
+    if draft.errand:
+        return errand_card(draft)
     if draft.ending == "expired":
         return say("This request expired unconfirmed. Nothing was sent. Ask again whenever you like.")
     if draft.ending:
@@ -141,6 +144,7 @@ def _summary(view: DraftView, quote: Quote) -> Message:
         ),
         ("Balance after", quote.balance_after),
         ("Reason", draft.reason if quote.purpose in ("book", "change") else None),
+        ("Cover", quote.cover),
         ("Who decides", ", then ".join(quote.deciders) or _nobody(quote)),
     ]
     blocks = [paragraph(_preface(draft), bold(question)), facts(lines), *_caveats(quote)]

@@ -11,7 +11,17 @@ from bot.parts import Kit
 from bot.slack import controls
 from bot.slack.blocks import Block, bold, paragraph
 from bot.slack.controls import Target
-from bot.slack.fields import FormErrors, choice, date_picker, entered, field, modal, person_picker, text_box, tidied
+from bot.slack.fields import (
+    FormErrors,
+    choice,
+    date_picker,
+    entered,
+    field,
+    modal,
+    person_picker,
+    text_box,
+    tidied,
+)
 from bot.slack.identity import Stranger
 from bot.slack.request_cards import one_line
 from graph.leave.actions import Amend, Decide
@@ -59,7 +69,9 @@ def leave_fields(view: DraftView, opened: Shown, balances: str | None = None) ->
     first, last, part = opened.shown or (None, None, "full")
     shapes = choice("static_select", _SHAPES, part if isinstance(part, str) else "full")
     blocks = [
-        field("leave_type", "Leave type", choice("static_select", view.choices, draft.leave_type), hint=balances),
+        field(
+            "leave_type", "Leave type", choice("static_select", view.choices, draft.leave_type), hint=balances
+        ),
         field("first", "First day", date_picker(first)),
         field("last", "Last day", date_picker(last), optional=True, hint="Leave it empty for a single day."),
         field("part", "Part of the day", shapes),

@@ -28,4 +28,6 @@ def unsaved_draft(account: Account, changes: str | None = None) -> Draft | None:
 
 def refusals_of(sitting: Sitting, account: Account, draft: Draft, filled: Amend) -> list[Objection]:
     proposal = Proposal(account, fitted(amended(draft, filled), account).wish)
-    return [one for one in (*rule_objections(sitting, proposal), *balance_objections(proposal)) if one.refuses]
+    return [
+        one for one in (*rule_objections(sitting, proposal), *balance_objections(proposal)) if one.refuses
+    ]

@@ -82,7 +82,9 @@ def _due(sitting: Sitting) -> list[_Look]:
     due = select(_watch).where(_watch.c.look_at <= sitting.now).order_by(_watch.c.look_at, _watch.c.person_id)
     if not (rows := sitting.db.execute(due.limit(_LOOKS_AT_A_TIME)).all()):
         return []
-    chosen = everyone(sitting, among=select(people.c.id).where(people.c.id.in_([row.person_id for row in rows])))
+    chosen = everyone(
+        sitting, among=select(people.c.id).where(people.c.id.in_([row.person_id for row in rows]))
+    )
     accounts = {account.person.id: account for account in accounts_of(sitting, chosen)}
     looks: list[_Look] = []
     for row in rows:
@@ -96,14 +98,18 @@ def _look(row: Row[Any], account: Account | None, now: datetime) -> _Look:
     at_work = _next_at_work(account, now) if account else None
     if account is None or at_work != now:
         return _Look(row, at_work or now + ONE_DAY, [])
-    return _Look(row, now + ONE_DAY, [one.name for one in _soon(account) if one.name not in (row.warned or [])])
+    return _Look(
+        row, now + ONE_DAY, [one.name for one in _soon(account) if one.name not in (row.warned or [])]
+    )
 
 
 def _note(sitting: Sitting, look: _Look) -> None:
     """Only the process that moves the next look on issues the receipt."""
     row = look.row
     unchanged = update(_watch).where(_watch.c.person_id == row.person_id, _watch.c.look_at == row.look_at)
-    moved = sitting.db.execute(unchanged.values(look_at=look.again_at, warned=[*(row.warned or []), *look.news]))
+    moved = sitting.db.execute(
+        unchanged.values(look_at=look.again_at, warned=[*(row.warned or []), *look.news])
+    )
     if moved.rowcount and look.news:
         version = policy_history(sitting).latest.number
         issue(sitting, "lapsing", policy_version=version, person_id=row.person_id, lapses=look.news)
@@ -125,7 +131,9 @@ def _soon(account: Account) -> Iterator[Lapse]:
             if entry.kind in (Kind.EXPIRY, Kind.YEAR_END):
                 lost[entry.day] = lost.get(entry.day, Fraction(0)) - entry.change
         least = _LEAST[account.policy.unit(leave_type)]
-        yield from (Lapse(leave_type, day - ONE_DAY, amount) for day, amount in lost.items() if amount >= least)
+        yield from (
+            Lapse(leave_type, day - ONE_DAY, amount) for day, amount in lost.items() if amount >= least
+        )
 
 
 def _next_at_work(account: Account, now: datetime) -> datetime | None:

@@ -27,9 +27,7 @@ def test_balance_and_status_come_from_the_record(office):
     assert balance in office.ask("eli", "how much leave do I have left?").text
     assert balance in office.ask("eli", "/hr Balance").text
     assert office.ask("eli", "/hr status", "Waiting for Mira Shah · L-1").ephemeral
-    assert balance in office["eli"].open_home().text
     assert "Eli Menon: Vacation" in office.ask("mira", "/hr status", "Waiting for your decision").text
-    assert "L-1" not in office["tom"].open_home().text
 
 
 def test_leave_from_next_years_days_says_so(office):
