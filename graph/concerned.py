@@ -1,4 +1,4 @@
-"""Whose view of things a receipt may have changed. It gives nobody sight of anything, so it errs on the wide side."""
+"""Whose view of things a receipt may have changed. It shows nobody anything, so it errs on the wide side."""
 
 from hrms.people.directory import find_person, hr_team
 from hrms.receipts import Receipt, receipts_of

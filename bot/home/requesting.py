@@ -1,4 +1,4 @@
-"""Requesting, changing and cancelling leave without writing a message. Each ends at the usual Confirm card."""
+"""Requesting, changing and cancelling leave without a message. Each ends at the usual Confirm card."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Who has Home open, as far as Slack lets us know: it says when the tab is opened, but not when it is left."""
+"""Who may have Home open. Slack says when the tab is opened, but not when it is left."""
 
 import time
 from collections.abc import Collection

@@ -101,8 +101,8 @@ def row(text: str, accessory: Block | None = None) -> Block:
 
 
 def columns(cells: Sequence[str]) -> Block:
-    """Up to ten short texts, two abreast."""
-    return {"type": "section", "fields": [plain(cell, 300) for cell in cells[:10] or [""]]}
+    """Up to ten texts, two abreast."""
+    return {"type": "section", "fields": [plain(cell, _MOST_IN_A_RUN) for cell in cells[:10] or [""]]}
 
 
 def preformatted(text: str) -> Block:
