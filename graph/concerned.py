@@ -3,22 +3,20 @@
 from hrms.people.directory import find_person, hr_team
 from hrms.receipts import Receipt, receipts_of
 from hrms.record import Sitting
+from hrms.tickets.readers import concerned
 
-_FOR_HR = ("ticket", "confided", "raised", "drifted")
+_FOR_HR = ("ticket", "raised", "drifted")
 
 
 def concerned_by(sitting: Sitting, receipt: Receipt) -> set[int]:
     today = sitting.now.date()
-    history = receipts_of(sitting, receipt.request_id) if receipt.request_id else [receipt]
+    history = receipts_of(sitting, receipt.request_id) if receipt.request_id else []
     ids = [receipt.person_id, receipt.actor_id, receipt.detail.get("delegate")]
-    ids += [one for each in history for key in ("approvers", "recipients") for one in _listed(each, key)]
+    ids += [approver for one in history if one.kind == "asked" for approver in one.detail["approvers"]]
+    if ticket := receipt.detail.get("ticket"):
+        ids += concerned(sitting, ticket)
     if receipt.person_id and (person := find_person(sitting, receipt.person_id)):
         ids.append(person.terms_on(today).manager_id)
     if receipt.kind in _FOR_HR:
         ids += [person.id for person in hr_team(sitting, today)]
     return {one for one in ids if one}
-
-
-def _listed(receipt: Receipt, key: str) -> list[int]:
-    """Some receipts have a count under that name."""
-    return ids if isinstance(ids := receipt.detail.get(key), list) else []

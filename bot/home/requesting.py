@@ -130,7 +130,7 @@ class Requesting:
         )
         if isinstance(person, Stranger):
             return notice("Time off", stranger_notice(person).blocks)
-        filled = forms.read_leave_fields(self.kit, user, view, opened)
+        filled = forms.read_leave_fields(self.kit, view, opened)
         with self.kit.record.open() as sitting:
             account = load_account(sitting, person.id)
             if (draft := unsaved_draft(account, opened.changes)) is None:

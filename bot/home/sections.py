@@ -21,8 +21,9 @@ from bot.slack.blocks import (
 )
 from bot.slack.controls import WITHDRAW, Target
 from bot.slack.draft_cards import draft_card
-from bot.slack.request_cards import one_line, standing
+from bot.slack.request_cards import answer_button, one_line, standing
 from graph import lookups
+from graph.holidays import next_holidays
 from graph.leave.drafts import open_draft_of
 from graph.views import RequestView, draft_view, request_view
 from hrms.leave.account import Account
@@ -80,7 +81,7 @@ def leave_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
 
 
 def holiday_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
-    soonest = list(lookups.holidays(account).upcoming.items())[:_MOST_HOLIDAYS]
+    soonest = list(next_holidays(account).upcoming.items())[:_MOST_HOLIDAYS]
     each = ([bold(name), f" · {spoken_day(day)} · {_from(account.today, day)}"] for day, name in soonest)
     return [heading("Next holidays"), lines(each)] if soonest else []
 
@@ -93,9 +94,11 @@ def _coming(account: Account) -> list[Request]:
 
 
 def _leave(view: RequestView) -> list[Block]:
+    cover = f" · {view.cover} covers" if view.cover else ""
+    asked = f"\n“{view.open_question.question}”" if view.open_question else ""
     return [
-        paragraph(bold(one_line(view)), f"\n{standing(view)} · {view.reference}"),
-        buttons(*_ways_on(view)),
+        paragraph(bold(one_line(view)), f"\n{standing(view)} · {view.reference}{cover}", asked),
+        buttons(*answer_button(view), *_ways_on(view)),
     ]
 
 

@@ -17,6 +17,7 @@ from bot.slack.blocks import (
 )
 from bot.slack.controls import Target
 from bot.slack.errands import errand_card
+from bot.slack.handbook import cited_buttons
 from bot.slack.request_cards import cost_in_words
 from graph.leave.drafts import Draft
 from graph.views import DraftView
@@ -129,7 +130,7 @@ def _refusal(view: DraftView) -> Message:
         small_print(
             "Reply with other days." if draft.cancelling else "Reply with other days, or edit the request."
         ),
-        buttons(*_edit(view), _discard(view)),
+        buttons(*_edit(view), _discard(view), *cited_buttons(draft.problems)),
     ]
     return Message(news, blocks)
 

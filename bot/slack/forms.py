@@ -28,6 +28,7 @@ from graph.leave.actions import Amend, Decide
 from graph.leave.drafts import Draft
 from graph.views import DraftView, RequestView
 from hrms.calendars.days import Days, Part, dates_between, whole_days
+from hrms.leave.requests import find_request
 from hrms.people.directory import find_person
 from hrms.wording import figure
 
@@ -60,7 +61,9 @@ class _EditTarget(Target, Shown):
 
 def shown_for(kit: Kit, draft: Draft) -> Shown:
     with kit.record.open() as sitting:
-        cover = find_person(sitting, draft.cover_id) if draft.cover_id else None
+        original = find_request(sitting, draft.changes) if draft.changes else None
+        cover_id = original.cover_id if original and draft.cover_id is None else draft.cover_id
+        cover = find_person(sitting, cover_id) if cover_id else None
     return Shown(shown=_as_one_range(draft.days), cover=kit.identity.user_for(cover) if cover else None)
 
 
@@ -89,14 +92,14 @@ def leave_fields(view: DraftView, opened: Shown, balances: str | None = None) ->
     return blocks
 
 
-def read_leave_fields(kit: Kit, user: str, view: Block, opened: Shown) -> Amend:
+def read_leave_fields(kit: Kit, view: Block, opened: Shown) -> Amend:
     values = entered(view)
     chosen, cover = _range_in(values), values.get("cover")
     return Amend(
         leave_type=values["leave_type"],
         days=None if chosen == opened.shown else _every_day(*chosen),
         reason=tidied(values["reason"]) if "reason" in values else None,
-        cover=None if cover == opened.cover else _colleague(kit, user, cover),
+        cover=None if cover == opened.cover else _colleague(kit, cover),
     )
 
 
@@ -106,9 +109,9 @@ def edit_form(kit: Kit, view: DraftView, channel: str | None) -> Block:
     return modal(controls.EDIT_FORM, "Edit request", "Save", target.packed(), leave_fields(view, opened))
 
 
-def read_edit_form(kit: Kit, user: str, view: Block) -> tuple[Target, Amend]:
+def read_edit_form(kit: Kit, view: Block) -> tuple[Target, Amend]:
     target = _EditTarget.model_validate_json(view["private_metadata"])
-    return target, read_leave_fields(kit, user, view, target).model_copy(update={"revision": target.revision})
+    return target, read_leave_fields(kit, view, target).model_copy(update={"revision": target.revision})
 
 
 def deny_form(view: RequestView, channel: str | None) -> Block:
@@ -139,11 +142,9 @@ def _range_in(values: dict[str, Any]) -> tuple[date, date, _Shape]:
     return first, last, shape
 
 
-def _colleague(kit: Kit, user: str, cover: str | None) -> int:
+def _colleague(kit: Kit, cover: str | None) -> int:
     if cover is None:
         return 0
-    if cover == user:
-        raise FormErrors({"cover": "Choose someone other than yourself, or leave it empty."})
     if isinstance(person := kit.identity.person_for(cover), Stranger):
         raise FormErrors({"cover": "They aren't in the HR directory. Choose a colleague, or leave it empty."})
     return person.id

@@ -83,7 +83,7 @@ class Listeners:
 
     def edit_submitted(self, ack: Ack, body: Payload) -> None:
         try:
-            self._advance(body, *forms.read_edit_form(self.kit, body["user"]["id"], body["view"]))
+            self._advance(body, *forms.read_edit_form(self.kit, body["view"]))
         except FormErrors as errors:
             ack(response_action="errors", errors=errors.by_field)
         else:

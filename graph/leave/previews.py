@@ -17,13 +17,7 @@ def unsaved_draft(account: Account, changes: str | None = None) -> Draft | None:
         return blank
     if (leave := account.request(changes)) is None or not leave.holds_days:
         return None
-    return blank.changed(
-        changes=leave.id,
-        leave_type=leave.leave_type,
-        days=leave.days,
-        reason=leave.reason,
-        cover_id=leave.cover_id,
-    )
+    return blank.changed(changes=leave.id, leave_type=leave.leave_type, days=leave.days, reason=leave.reason)
 
 
 def refusals_of(sitting: Sitting, account: Account, draft: Draft, filled: Amend) -> list[Objection]:

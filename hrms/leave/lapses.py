@@ -5,7 +5,7 @@ No query can find these, since balances are computed. So each person is looked a
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from hrms.leave.account import Account, accounts_of
 from hrms.leave.balances import lapsing
 from hrms.leave.events import Kind
 from hrms.leave.ledger import Entry
+from hrms.leave.working_hours import Schedule
 from hrms.people.directory import everyone
 from hrms.policy.versions import policy_history
 from hrms.receipts import Receipt, issue
@@ -27,7 +28,6 @@ from hrms.tables import metadata, people
 _LOOKS_AT_A_TIME = 100
 _WARNINGS_AT_A_TIME = 15  # a whole company's fall due together, and Slack opens 50 conversations a minute
 _LEAST = {"days": Fraction(1, 2), "hours": Fraction(1)}  # less than this can't be booked
-_OPENS, _NOON, _CLOSES = time(9), time(13), time(17)
 
 _watch = Table(
     "lapse_watch",
@@ -138,12 +138,8 @@ def _soon(account: Account) -> Iterator[Lapse]:
 
 def _next_at_work(account: Account, now: datetime) -> datetime | None:
     """`now` itself if they are at work, and None if they won't be within the week."""
-    zone = account.policy.zone_at(account.person.terms_on(account.today).location)
-    away = {day for request in account.requests if request.status == "approved" for day in request.days}
-    for day in (account.today + timedelta(ahead) for ahead in range(7)):
-        halves = account.calendar.shift_on(day).halves
-        if halves and account.person.is_employed_on(day) and day not in away:
-            opens, closes = _OPENS if "am" in halves else _NOON, _CLOSES if "pm" in halves else _NOON
-            if now < datetime.combine(day, closes, zone):
-                return max(now, datetime.combine(day, opens, zone))
-    return None
+    approved = (request.days for request in account.requests if request.status == "approved")
+    leave = {day: part for days in approved for day, part in days.items() if isinstance(part, str)}
+    schedule = Schedule(account.calendar, leave)
+    hours = (one for ahead in range(7) for one in schedule.hours_on(account.today + timedelta(ahead)))
+    return next((max(now, start) for start, end in hours if now < end), None)

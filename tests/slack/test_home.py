@@ -58,7 +58,7 @@ def test_the_form_shows_each_refusal_on_its_field(office, company, settled):
         "Part of the day": "Exam leave is taken in whole days.",
         "Reason": "Exam leave needs a reason.",
     }
-    assert "yourself" in refused("2026-12-08", type="Vacation", cover=eli)["Who covers for you"]
+    assert "your own cover" in refused("2026-12-08", type="Vacation", cover=eli)["Who covers for you"]
     assert "HR directory" in refused("2026-12-08", cover=temp)["Who covers for you"]
     settled()
     assert office.heard("eli") == []
