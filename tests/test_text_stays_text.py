@@ -15,13 +15,16 @@ from bot.slack import blocks
 ROOT = Path(bot.__file__).parent
 BUILDERS = {ROOT / "slack/blocks.py", ROOT / "slack/fields.py"}
 INTERPRETED = {"mrkdwn", "markdown", "user", "usergroup", "channel", "broadcast", "emoji"}
-HOLDS_TEXT = {"text", "blocks", "attachments", "markdown_text", "initial_comment", "elements"}
-SENDS = re.compile(r"chat_\w+|files_(upload|complete)\w*|send|send_dict|api_call|ack")
+HOLDS_TEXT = {"text", "blocks", "attachments", "markdown_text", "elements"}
+SENDS = re.compile(r"chat_\w+|send|send_dict|api_call|ack")
 
 
 def breaches(source):
-    for node in ast.walk(ast.parse(source)):
-        if why := why_not(node):
+    nodes = list(ast.walk(ast.parse(source)))
+    # A form's errors are plain text, keyed by the names of its fields.
+    errors = [node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "errors"]
+    for node in nodes:
+        if node not in errors and (why := why_not(node)):
             yield f"line {node.lineno} {why}"
 
 
@@ -34,6 +37,10 @@ def why_not(node):
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if SENDS.fullmatch(name):
             is_raw = any(one.arg in HOLDS_TEXT for one in node.keywords) or (name == "ack" and node.args)
             return "passes text that is not a Message's arguments" if is_raw else None
+        case ast.Call(func=ast.Attribute(attr="send_file")):
+            comment = [*node.args, *(one.value for one in node.keywords if one.arg == "comment")][-1]
+            is_fixed = isinstance(comment, ast.Constant) or getattr(comment, "id", "").isupper()
+            return None if is_fixed else "gives a file a comment, which Slack formats, that is not a constant"
         case ast.arg(arg="say" | "respond"):
             return "asks Bolt for a way to send raw text"
         case ast.ImportFrom(module=str(module)) if module.startswith("slack_sdk.models"):
@@ -46,6 +53,7 @@ def test_nothing_else_builds_block_kit_or_hands_slack_raw_text():
     # The command line and the demo print JSON of their own, and never speak to Slack as the bot.
     ours -= {*ROOT.glob("cli/*.py"), *ROOT.glob("demo/*.py")}
     assert len(ours) > 40
+    assert [path.name for path in ours if "initial_comment" in path.read_text()] == ["sender.py"]
     assert [f"{path.relative_to(ROOT)}: {one}" for path in ours for one in breaches(path.read_text())] == []
 
 
@@ -56,7 +64,7 @@ def test_nothing_else_builds_block_kit_or_hands_slack_raw_text():
         'block = dict(type="mrkdwn", text=name)',
         "client.chat_postMessage(channel=channel, text=name)",
         'client.chat_update(**{"text": name})',
-        "client.files_upload_v2(initial_comment=name)",
+        "sender.send_file(key, channel, name, content, f'For {name}')",
         "ack(name)",
         "def listener(say): ...",
         "from slack_sdk.models.blocks import SectionBlock",

@@ -82,8 +82,8 @@ def leave_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
 
 def holiday_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     soonest = list(next_holidays(account).upcoming.items())[:_MOST_HOLIDAYS]
-    each = ([bold(name), f" · {spoken_day(day)} · {_from(account.today, day)}"] for day, name in soonest)
-    return [heading("Next holidays"), lines(each)] if soonest else []
+    each = lines([bold(name), f" · {spoken_day(day)} · {_from(account.today, day)}"] for day, name in soonest)
+    return [heading("Next holidays"), each] if soonest else []
 
 
 def _coming(account: Account) -> list[Request]:

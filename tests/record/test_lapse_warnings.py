@@ -48,7 +48,7 @@ def test_carried_days_get_a_warning_of_their_own_after_the_clocks_change(company
     company.apply(WARNING.replace("lapse: 45", "lapse: 2"))
     run(clock, "2027-03-26T00:00Z", "2027-04-02T00:00Z", record=record)
     (warning,) = warnings_to(company, "tom")
-    assert warning.at == datetime.fromisoformat("2027-03-29T09:00+01:00")
+    assert warning.at == datetime.fromisoformat("2027-03-30T09:00+01:00")  # after Easter Monday
     assert warning.detail == {"lapses": ["2027-03-31 vacation"]}
 
 

@@ -20,7 +20,7 @@ def test_leave_is_requested_confirmed_and_seen_approved_without_leaving_home(off
     assert "Vacation: 10 days available" in home.text
     assert "Vacation: 5 days will lapse unless taken by Thu 31 Dec 2026" in home.text
     eli.click(home, "Request time off")
-    eli.wait_for_modal("Available today: Vacation 10 days")
+    assert "Available today: Vacation 10 days" in str(eli.wait_for_modal().wire)
     assert eli.submit(TRIP_FORM | {"Reason": "Family trip", "Who covers for you": office["tom"]}) == {}
     eli.wait_for_modal("Nothing has been sent yet")
     eli.close_modal()
@@ -40,7 +40,8 @@ def test_leave_is_requested_confirmed_and_seen_approved_without_leaving_home(off
 def test_the_form_shows_each_refusal_on_its_field(office, company, settled):
     company.offer("exam: {days_per_year: 5, reason: required, smallest: day}")
     company.took("eli", "casual", "2026-12-01", "2026-12-01")
-    eli, temp = office["eli"], office.add_member(Member("temp@example.com", "A Temp"))
+    office.add_member(Member("temp@example.com", "A Temp"))
+    eli, temp = office["eli"], office["temp"]
     eli.command("/hr request")
     eli.wait_for_modal()
 
@@ -81,7 +82,7 @@ def test_leave_is_changed_withdrawn_and_cancelled_from_home(office, company):
     office["tom"].click(before, "Change")
     office["tom"].wait_for_modal("nothing has been done")
     eli.click(before, "Change")
-    eli.wait_for_modal("Change leave")
+    eli.wait_for_modal("First day")
     assert list(eli.submit({})) == ["First day"]
     assert eli.submit({"Last day": "2026-11-19"}) == {}
     eli.close_modal()
