@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from slack_bolt import Ack, App
 
-from bot.home.help import help_message
+from bot.home.help import command_help
 from bot.jobs.kinds import Command
 from bot.parts import Kit, Part, SlashCommand
 from bot.slack.answers import answer_message
@@ -71,6 +71,4 @@ class Commands:
 
     def _help(self, person: Person) -> Message:
         with self._kit.record.open() as sitting:
-            labels = lookups.help_for(load_account(sitting, person.id)).leave_labels
-        theirs = {word: command.does for word, command in self._known.items() if command.is_for(person)}
-        return help_message(labels, theirs)
+            return command_help(sitting, load_account(sitting, person.id), self._known)
