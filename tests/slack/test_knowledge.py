@@ -1,3 +1,4 @@
+from handbook.errors import HandbookError
 from tests.knowledge.desk import RACKS, SHED
 from tests.support.company import PEOPLE
 
@@ -98,3 +99,18 @@ def test_hr_hears_once_of_a_reworded_section_and_marks_the_rule_as_still_right(o
     office["hana"].click(office.ask("hana", "/hr drift", button="Still right"), "Still right")
     office["hana"].wait_for("Marked as still right")
     office.ask("hana", "/hr drift", "No drift")
+
+
+def test_a_refusal_leads_to_the_section_that_it_cites(office, company, bot, monkeypatch):
+    company.offer(CITING)
+    bot.kit.handbook.upload("leave.md", LEAVE.format(7).encode())
+    refusal = office.ask("eli", "garden leave on 9 Nov", button="Read Leave > Notice")
+    office["eli"].click(refusal, "Read Leave > Notice")
+    office["eli"].wait_for("Ask 7 days ahead")
+
+    def fail(*_):
+        raise HandbookError("Chroma failed")
+
+    monkeypatch.setattr(bot.kit.handbook, "cited", fail)
+    office["eli"].click(refusal, "Read Leave > Notice")
+    office["eli"].wait_for("can't open the handbook")
