@@ -91,7 +91,8 @@ def test_only_admins_reindex_and_a_failure_keeps_the_index(office, pages, settle
 class TestWithAModel:
     @pytest.fixture
     def more_settings(self, model):
-        return {"hrdesk_model": "scripted", "openai_base_url": model.url, "hrdesk_model_reads": "all"}
+        asked = {"hrdesk_model_reads": "all", "hrdesk_model_tools": False}
+        return {"hrdesk_model": "scripted", "openai_base_url": model.url, **asked}
 
     @staticmethod
     def reading(intent, **fields):
