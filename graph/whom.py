@@ -96,6 +96,14 @@ class Question:
         marks = self._at(0).text == "mark" and self._at(1).text not in _ASKS | _AWAY and len(self._words) > 2
         return not self._is_open and bool(self._texts & _THEIR_BUSINESS or counts or marks)
 
+    @property
+    def asks_if_away(self) -> bool:
+        """Whatever else it says, as in "is Omar off? I need to book a meeting"."""
+        verbs = (n for n, word in enumerate(self._words) if word.text in ("is", "are", "will", "when"))
+        return any(
+            self._at(n + step).text in ("off", "out", "away", "back") for n in verbs for step in (2, 3)
+        )
+
     def asks_why(self, leave_types: Iterable[str]) -> bool:
         kinds = {word for name in leave_types for word in name_words(name)} - {"leave", "off", "day", "time"}
         return bool(self._texts & (_WHY | kinds))

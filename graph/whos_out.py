@@ -49,7 +49,7 @@ def who_is_out(
     sitting: Sitting, account: Account, days: Days, mentioned: tuple[int | None, ...], text: str
 ) -> WhosOut:
     question, bounded = Question(text), _bounded(days, account.today)
-    if question.wants_their_business:
+    if question.wants_their_business and not question.asks_if_away:
         return WhosOut(account.today, wanted_more=True)
     kinds = [name for key, names in account.policy.type_names.items() for name in (key, *names)]
     wanted_more = question.asks_why(kinds) or question.is_a_statement

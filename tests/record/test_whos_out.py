@@ -123,6 +123,7 @@ def test_names_that_are_words_or_have_accents(ask, company):
         ("is o’brien out", "May O'Brien"),
         ("is jose nunez travelling", "José Núñez-Day"),
         ("when's Jose's next day off?", "José Núñez-Day"),
+        ("is Eli off? I need to book a room", "Eli Menon"),
         ("is Leeds off today?", "Leeds Okafor"),
     ]:
         said = ask("tom", text).splitlines()
