@@ -73,7 +73,7 @@ class Question:
 
     @property
     def is_about_everyone(self) -> bool:
-        return bool(self._texts & (_EVERYONE | {"whole", "entire"})) and not self._texts & _TEAM
+        return bool(self._texts & _EVERYONE) and not self._texts & _TEAM
 
     @property
     def is_about_their_team(self) -> bool:
@@ -93,7 +93,7 @@ class Question:
     def wants_their_business(self) -> bool:
         """A balance, a booking or the like."""
         counts = "many" in self._texts and bool(self._texts & {"have", "has", "get"})
-        marks = self._at(0).text == "mark" and self._at(1).text not in _ASKS | _AWAY and len(self._words) > 2
+        marks = self._at(0).text == "mark" and self._at(2).text in ("as", "off", "out", "down", "sick")
         return not self._is_open and bool(self._texts & _THEIR_BUSINESS or counts or marks)
 
     @property
