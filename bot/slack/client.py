@@ -1,6 +1,8 @@
 """Connecting to Slack's Web API, and telling its passing faults from the rest."""
 
+import ssl
 from dataclasses import dataclass
+from functools import cache
 from http.client import HTTPException
 
 from slack_sdk import WebClient
@@ -52,12 +54,19 @@ def check_slack_settings(settings: Settings, *, listening: bool) -> None:
         raise SetupError("\n".join([*missing, "To try hrdesk without Slack, run `hrdesk demo`."]))
 
 
+@cache
+def tls() -> ssl.SSLContext:
+    """Without one, each call loads the certificates again, which takes a tenth of a second."""
+    return ssl.create_default_context()
+
+
 def connect(settings: Settings) -> Workspace:
     check_slack_settings(settings, listening=False)
     assert settings.slack_bot_token
     # The SDK's own retry would post twice after a lost reply.
     token, url = settings.slack_bot_token.get_secret_value(), settings.slack_api_url
-    client = WebClient(token, base_url=url, timeout=_TIMEOUT_SECONDS, retry_handlers=[])
+    secure = tls() if url.startswith("https:") else None
+    client = WebClient(token, base_url=url, timeout=_TIMEOUT_SECONDS, retry_handlers=[], ssl=secure)
     try:
         us = client.auth_test()
     except SlackApiError as error:

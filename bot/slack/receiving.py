@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from urllib.parse import urlsplit
 
 from slack_bolt import App
@@ -12,7 +13,7 @@ from slack_sdk.errors import SlackApiError
 
 from bot.errors import SetupError
 from bot.parts import Kit, Part
-from bot.slack.client import error_code
+from bot.slack.client import error_code, tls
 
 
 def bolt_app(kit: Kit, parts: Sequence[Part]) -> App:
@@ -38,7 +39,9 @@ def app_token_refused(error: SlackApiError) -> SetupError:
 def socket_mode(app: App, app_token: str) -> Iterator[None]:
     log = logging.Logger("slack_socket", logging.WARNING)
     log.parent = logging.getLogger()
-    handler = SocketModeHandler(app, app_token, logger=log)
+    client = copy(app.client)
+    client.ssl = tls()  # the SDK wants one even for ws://
+    handler = SocketModeHandler(app, app_token, logger=log, web_client=client)
     if urlsplit(app.client.base_url).hostname == "127.0.0.1":
         handler.client.proxy = None  # the SDK ignores no_proxy
     try:

@@ -141,7 +141,9 @@ class Sender:
 
     def respond(self, response_url: str, message: Message) -> None:
         """To a slash command, wherever it was typed. Only the person who typed it sees it."""
-        hook = WebhookClient(response_url, timeout=self._client.timeout, retry_handlers=[])
+        hook = WebhookClient(
+            response_url, timeout=self._client.timeout, ssl=self._client.ssl, retry_handlers=[]
+        )
         response = hook.send(response_type="ephemeral", **message.arguments())
         if response.status_code >= 500 or response.status_code == 429:
             raise ConnectionError(f"Slack answered a command's response with {response.status_code}")
