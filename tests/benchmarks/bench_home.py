@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
@@ -138,7 +139,8 @@ def main(folder: Path) -> bool:
     upgrade(engine)
     company = Company(Record(engine, lambda: NOW))
     found(company)
-    kit = Kit(settings, company.record, None, Queue(engine), None, None, None)  # Home calls no Slack
+    at_hand = {"settings": settings, "record": company.record, "queue": Queue(engine)}  # it needs no Slack
+    kit = Kit(**{field.name: at_hand.get(field.name) for field in fields(Kit)})
     total = measure_home(kit, company.id_of("mira"))
     measure_upkeep(kit)
     engine.dispose()
