@@ -2,30 +2,39 @@
 
 from graph.leave.actions import Chase, Expire, Reassign
 from graph.leave.drafts import idle_drafts
-from hrms.approvals.survey import Mark, is_quiet_between, mark, remind, survey
+from hrms.approvals.marks import Mark, is_quiet_between, mark
+from hrms.approvals.survey import remind, survey
 from hrms.record import Sitting
 
 Due = tuple[str, Expire | Reassign | Chase]  # with its request's id
 
 
+_MOST_FOLLOWED_UP = 5000  # databases limit a statement's parameters
+
+
 class Watch:
-    """Spares the look at every waiting request while nothing can have changed. Any process can keep one."""
+    """Spares the look at every waiting request while nothing can have changed. Each process has its own."""
 
     def __init__(self) -> None:
-        self._in_order_at: Mark | None = None
+        self._last: tuple[Mark, list[str]] | None = None  # with the requests that were due then
 
     def due(self, sitting: Sitting) -> list[Due]:
         """Reminders change no request, so they are issued here, and left to be announced."""
-        expired: list[Due] = [(draft.id, Expire(revision=draft.revision)) for draft in idle_drafts(sitting)]
-        now, then = mark(sitting), self._in_order_at
-        if then and is_quiet_between(sitting, then, now):
-            return expired
-        found = survey(sitting)
+        now, expired = mark(sitting), idle_drafts(sitting)
+        found = survey(sitting, self._all_that_can_be_due(sitting, now))
         remind(sitting, found)
-        # Until a survey finds that they have been carried out, they are found again.
-        self._in_order_at = None if found.misplaced or found.overdue else now
+        self._last = now, [*found.misplaced, *found.overdue]
         return [
             *((one, Reassign()) for one in found.misplaced),
             *((one, Chase()) for one in found.overdue),
-            *expired,
+            *((draft.id, Expire(revision=draft.revision)) for draft in expired),
         ]
+
+    def _all_that_can_be_due(self, sitting: Sitting, now: Mark) -> list[str] | None:
+        """What was due stays so until it is seen to have been done. None if any request may be."""
+        if self._last is None:
+            return None
+        then, were_due = self._last
+        return (
+            were_due if len(were_due) <= _MOST_FOLLOWED_UP and is_quiet_between(sitting, then, now) else None
+        )

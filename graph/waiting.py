@@ -11,7 +11,7 @@ from hrms.approvals.routing import Route, route_of
 from hrms.approvals.team import clashes, team_with_leave
 from hrms.leave.absences import Absence, away
 from hrms.leave.account import Account, accounts_of
-from hrms.leave.quotes import balance_after
+from hrms.leave.quotes import left_after
 from hrms.leave.requests import Request
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
@@ -92,6 +92,6 @@ def _in_brief(sitting: Sitting, one: _Theirs, absences: list[Absence]) -> Waitin
     days = {} if request.is_cancellation else account.calendar.worked(request.days)
     return Waiting(
         request_view(sitting, account, request, one.route),
-        balance_after(account, account.outcome_of(request)),
+        left_after(account, account.outcome_of(request)),
         [clash.name for clash in clashes(absences, request.person_id, days)],
     )

@@ -12,6 +12,8 @@ from hrms.leave.requests import Request, requests_among
 from hrms.record import Sitting
 from hrms.tables import requests
 
+_MOST_NAMED = 1000
+
 _OF_ONE = askings.c.request_id == bindparam("request")
 _DROP = delete(askings).where(_OF_ONE, askings.c.person_id == bindparam("person"))
 _ADD = insert(askings)
@@ -61,9 +63,13 @@ def askings_of(sitting: Sitting, request_id: str) -> list[Asking]:
     return [Asking(*row) for row in sitting.db.execute(_SELECT.where(_OF_ONE), {"request": request_id})]
 
 
-def every_asking(sitting: Sitting) -> dict[str, list[Asking]]:
+def askings_by_request(sitting: Sitting, request_ids: Collection[str]) -> dict[str, list[Asking]]:
+    """Of those requests at least. For a great many, it is quicker to read them all."""
+    query = (
+        _SELECT.where(askings.c.request_id.in_(request_ids)) if len(request_ids) <= _MOST_NAMED else _SELECT
+    )
     by_request = defaultdict(list)
-    for row in sitting.db.execute(_SELECT):
+    for row in sitting.db.execute(query):
         by_request[row.request_id].append(Asking(*row))
     return by_request
 

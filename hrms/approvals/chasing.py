@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
-from fractions import Fraction
 from functools import cached_property
 
 from hrms.approvals.askings import Asking, askings_of
@@ -14,7 +13,7 @@ from hrms.calendars.days import ONE_DAY, dates_between
 from hrms.leave.requests import Request
 from hrms.leave.working_hours import Schedule, schedules
 
-_GRACE_IN_WORKING_DAYS = Fraction(1, 4)  # leave for tomorrow goes to the manager first, like any other
+_GRACE_IN_WORKING_DAYS = 0.25  # leave for tomorrow goes to the manager first, like any other
 _LONGEST_BREAK = timedelta(days=7)
 _MORNING = time(9)
 

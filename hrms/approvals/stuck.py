@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
-from sqlalchemy import Row, Select, case, exists, func, or_, select
+from sqlalchemy import ColumnElement, Row, Select, Text, case, cast, exists, func, or_, select
 
 from hrms.approvals.roster import Roster
 from hrms.approvals.tables import askings
@@ -53,11 +53,8 @@ def count_stuck(sitting: Sitting) -> int:
 
 
 def _stuck(sitting: Sitting) -> Select[Any]:
-    held = exists().where(askings.c.request_id == requests.c.id)
-    if lost := list(unreachable(sitting))[:_MOST_UNREACHABLE]:
-        held = held.where(askings.c.person_id.not_in(lost))
     signs = [
-        ~held,
+        _is_with_nobody(sitting),
         requests.c.raised,
         requests.c.escalated_to > 0,
         requests.c.recorded_at < sitting.now - _LONG,
@@ -65,6 +62,14 @@ def _stuck(sitting: Sitting) -> Select[Any]:
     rank = case(*((sign, place) for place, sign in enumerate(signs))).label("rank")
     is_pending = (requests.c.status == "pending") & requests.c.voided_in.is_(None)
     return select(requests.c.id, requests.c.recorded_at, rank).where(is_pending, or_(*reversed(signs)))
+
+
+def _is_with_nobody(sitting: Sitting) -> ColumnElement[bool]:
+    lost = list(unreachable(sitting))[:_MOST_UNREACHABLE]
+    with_the_lost = select(askings.c.request_id).where(askings.c.person_id.in_(lost))
+    with_another = exists().where(askings.c.request_id == requests.c.id, askings.c.person_id.not_in(lost))
+    unasked = cast(requests.c.asked, Text) == "[]"
+    return unasked | (requests.c.id.in_(with_the_lost) & ~with_another) if lost else unasked
 
 
 def _described(sitting: Sitting, rows: Sequence[Row[Any]]) -> list[Stuck]:

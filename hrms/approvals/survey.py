@@ -1,40 +1,20 @@
-"""Looking over every request that waits, and knowing when there is no need to."""
+"""Looking over the requests that wait, for all that is due."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import exists, func, or_, select
-
-from hrms import receipts as log
-from hrms.approvals.askings import Asking, every_asking, mark_reminded
+from hrms import receipts
+from hrms.approvals.askings import Asking, askings_by_request, mark_reminded
 from hrms.approvals.chasing import Timers, Wait
 from hrms.approvals.questions import Question, mark_question_reminded, open_questions
 from hrms.approvals.roster import Roster
 from hrms.approvals.routing import route_of
-from hrms.approvals.tables import askings, delegations
-from hrms.leave.requests import Request, pending_requests
-from hrms.people.reach import unreachable
+from hrms.leave.requests import Request, pending_requests, requests_among
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
-from hrms.tables import people, receipts, requests, terms
 
-_LOOK_EVERY_SECONDS = 300  # every zone's midnight and 9:00 fall on one of these
 _MOST_CARDS_AT_ONCE = 3  # more reminders than this for one person are sent as a list
-
-_DECIDES = or_(
-    exists().where(terms.c.manager_id == receipts.c.person_id),
-    exists().where(people.c.id == receipts.c.person_id, people.c.role == "hr"),
-    exists().where(askings.c.person_id == receipts.c.person_id),
-    exists().where(delegations.c.delegate_id == receipts.c.person_id),
-)
-_IS_PENDING = exists().where(requests.c.id == receipts.c.request_id, requests.c.status == "pending")
-_MAY_MOVE_REQUESTS = or_(
-    receipts.c.kind.in_(("policy_applied", "imported", "undone", "appointed", "delegated", "restored")),
-    receipts.c.kind.in_(("booked", "cancelled", "shortened")) & _DECIDES,
-    (receipts.c.kind == "submitted")
-    & ~exists().where(askings.c.request_id == receipts.c.request_id)
-    & _IS_PENDING,
-)
 
 
 @dataclass(frozen=True)
@@ -45,31 +25,9 @@ class Survey:
     unanswered: list[tuple[Request, Question]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Mark:
-    """How things stood when a survey began."""
-
-    period: int
-    last_receipt: int
-    unreachable: frozenset[int]
-
-
-def mark(sitting: Sitting) -> Mark:
-    last = sitting.db.scalar(select(func.max(receipts.c.id))) or 0
-    return Mark(int(sitting.now.timestamp()) // _LOOK_EVERY_SECONDS, last, frozenset(unreachable(sitting)))
-
-
-def is_quiet_between(sitting: Sitting, then: Mark, now: Mark) -> bool:
-    """Whatever this misses, such as a receipt that was committed late, the next period's survey finds."""
-    if (then.period, then.unreachable) != (now.period, now.unreachable):
-        return False
-    return not sitting.db.scalar(
-        select(exists().where(receipts.c.id > then.last_receipt, _MAY_MOVE_REQUESTS))
-    )
-
-
-def survey(sitting: Sitting) -> Survey:
-    roster, pending = Roster(sitting, policy_history(sitting).current), pending_requests(sitting)
+def survey(sitting: Sitting, only: Sequence[str] | None = None) -> Survey:
+    roster = Roster(sitting, policy_history(sitting).current)
+    pending = pending_requests(sitting) if only is None else requests_among(sitting, only)
     # A crash can leave a request approved but unbooked. Whatever enters its thread finishes it.
     found = Survey(misplaced=[one.id for one in pending if one.awaits_booking])
     waits = _waits(roster, [one for one in pending if one.awaits_decision])
@@ -94,7 +52,7 @@ def remind(sitting: Sitting, found: Survey) -> None:
     version = policy_history(sitting).latest.number
 
     def issue(request: Request, *, quiet: bool = False, **detail: object) -> None:
-        log.issue(
+        receipts.issue(
             sitting,
             "nudged",
             policy_version=version,
@@ -133,7 +91,7 @@ def _waits(roster: Roster, pending: list[Request]) -> list[Wait]:
     ]
     above = [terms.manager_id for one in roster.people(managers) if (terms := one.terms[-1]).manager_id]
     roster.study([*managers, *filter(None, above), *(one for request in pending for one in request.asked)])
-    asked, unanswered = every_asking(roster.sitting), defaultdict(list)
+    asked, unanswered = askings_by_request(roster.sitting, [one.id for one in pending]), defaultdict(list)
     for question in open_questions(roster.sitting):
         unanswered[question.request_id].append(question)
     return [

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import case, exists, select
 
 from hrms.calendars.days import Days
 from hrms.leave.absences import Absence
@@ -25,12 +25,15 @@ def team_with_leave(
     sitting: Sitting, manager_id: int, first: date, last: date, *statuses: Status
 ) -> list[Person]:
     """Those of a manager's team who may be away between those days. The rest are not loaded."""
-    team = select(terms.c.person_id).where(terms.c.manager_id == manager_id, terms.c.voided_in.is_(None))
-    then = (requests.c.first_day <= last) & ((requests.c.last_day >= first) | requests.c.open_ended.is_(True))
-    status = (requests.c.status + "").in_(statuses)  # bare, it would tempt SQLite to the index of statuses
-    found = everyone(
-        sitting, among=select(requests.c.person_id).where(requests.c.person_id.in_(team), then, status)
+    # Written to leave SQLite only the index of people: those of dates and statuses span the whole company.
+    has_leave = exists().where(
+        requests.c.person_id == terms.c.person_id,
+        requests.c.first_day <= last,
+        case((requests.c.open_ended, last), else_=requests.c.last_day) >= first,
+        (requests.c.status + "").in_(statuses),
     )
+    team = select(terms.c.person_id).where(terms.c.manager_id == manager_id, terms.c.voided_in.is_(None))
+    found = everyone(sitting, among=team.where(has_leave))
     return [
         one for one in found if manager_id in (one.terms_on(first).manager_id, one.terms_on(last).manager_id)
     ]

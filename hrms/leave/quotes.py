@@ -80,16 +80,27 @@ def when(account: Account, days: Days) -> str:
 
 def balance_after(account: Account, outcome: Request) -> str:
     """What is left to book once `outcome` stands, and why, if that isn't simply today's less the cost."""
-    leave_type, day = outcome.leave_type, max([account.today, *outcome.days])
-    if leave_type not in account.policy.leave_types or not has_balance(account, leave_type, day):
+    if not (left := left_after(account, outcome)):
         return ""
-    account = account.without(outcome.id)
-    left = measured(available_on(account, leave_type, day, outcome), account.policy.unit(leave_type))
+    account, leave_type, day = (
+        account.without(outcome.id),
+        outcome.leave_type,
+        max([account.today, *outcome.days]),
+    )
     granted, lapsed = changes_by(account, leave_type, day, outcome) if day > account.today else (0, 0)
     changes = [
         f"{figure(amount)} {word}" for word, amount in (("granted", granted), ("lapsed", lapsed)) if amount
     ]
     return f"{left} (with {listed(changes)} by then)" if changes else left
+
+
+def left_after(account: Account, outcome: Request) -> str:
+    """Empty for a type that has no balance."""
+    leave_type, day = outcome.leave_type, max([account.today, *outcome.days])
+    if leave_type not in account.policy.leave_types or not has_balance(account, leave_type, day):
+        return ""
+    left = available_on(account.without(outcome.id), leave_type, day, outcome)
+    return measured(left, account.policy.unit(leave_type))
 
 
 def _told(sitting: Sitting, proposal: Proposal) -> str | None:

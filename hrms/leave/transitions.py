@@ -137,10 +137,11 @@ def chase(sitting: Sitting, request_id: str) -> Request:
         return request
     wait = wait_of(_route(writer, request), request)
     timers = Timers(wait.route.roster, [wait])
+    is_urgent = timers.is_to_be_raised(wait)
     if (place := timers.escalation(wait)) is not None:
-        writer.issue(request, "escalated", step=request.step, place=place)
+        writer.issue(request, "escalated", quiet=is_urgent, step=request.step, place=place)
         request = writer.change(request, escalated_to=place)
-    if timers.is_to_be_raised(wait):
+    if is_urgent:
         had_it = [one.id for one in wait.route.in_hr() if one.id in request.asked]
         writer.issue(request, "raised", step=request.step, approvers=had_it)
         request = writer.change(request, raised=True)

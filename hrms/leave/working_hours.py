@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
+from zoneinfo import ZoneInfo
 
 from hrms.calendars.days import ONE_DAY, Half, dates_between
 from hrms.calendars.work_calendar import WorkCalendar, load_company_holidays, today_for
@@ -14,7 +15,7 @@ from hrms.policy.versions import policy_history
 from hrms.record import Sitting
 
 _HOURS: dict[Half, tuple[time, time]] = {"am": (time(9), time(13)), "pm": (time(13), time(17))}
-_SECOND = timedelta(seconds=1)
+_WORKING_DAY = timedelta(hours=8)
 
 
 @dataclass(frozen=True)
@@ -25,31 +26,32 @@ class Schedule:
     def is_at_work(self, now: datetime) -> bool:
         return any(start <= now < end for start, end in self.hours_on(self.day_of(now)))
 
-    def has_worked(self, days: Fraction | int, since: datetime, now: datetime) -> bool:
+    def has_worked(self, days: float, since: datetime, now: datetime) -> bool:
         """One working day after 15:00 on a Friday is 15:00 on the Monday, whatever the clocks do."""
-        return any(worked >= days for worked in accumulate(self._shares(since, now)))
+        return any(worked >= days * _WORKING_DAY for worked in accumulate(self._stretches(since, now)))
 
     def hours_on(self, day: date) -> list[tuple[datetime, datetime]]:
         """The start and end of each half that they work. A few hours of leave have no stated time."""
         person, gone = self.calendar.person, self.leave.get(day)
         halves = [half for half in sorted(self.calendar.shift_on(day).halves) if gone not in ("full", half)]
         zone = self.calendar.policy.zone_at(person.terms_on(day).location)
-
-        def at(hour: time) -> datetime:
-            return datetime.combine(day, hour, zone).astimezone(UTC)
-
-        return [(at(_HOURS[half][0]), at(_HOURS[half][1])) for half in halves if person.is_employed_on(day)]
+        return [_hours(day, half, zone) for half in halves if person.is_employed_on(day)]
 
     def day_of(self, instant: datetime) -> date:
         return today_for(self.calendar.person, self.calendar.policy, instant)
 
-    def _shares(self, since: datetime, now: datetime) -> Iterator[Fraction]:
-        """Of each working day. For someone who works mornings only, a morning is a whole one."""
+    def _stretches(self, since: datetime, now: datetime) -> Iterator[timedelta]:
+        """For someone who works mornings only, a morning is a whole working day, so it counts double."""
         for day in dates_between(self.day_of(since), self.day_of(now)):
-            halves = len(self.calendar.shift_on(day).halves)
             for start, end in self.hours_on(day):
-                inside = max(min(end, now) - max(start, since), timedelta(0))
-                yield Fraction(inside // _SECOND, (end - start) // _SECOND * halves)
+                weight = 2 // len(self.calendar.shift_on(day).halves)
+                yield max(min(end, now) - max(start, since), timedelta(0)) * weight
+
+
+@lru_cache(maxsize=4096)
+def _hours(day: date, half: Half, zone: ZoneInfo) -> tuple[datetime, datetime]:
+    start, end = (datetime.combine(day, hour, zone).astimezone(UTC) for hour in _HOURS[half])
+    return start, end
 
 
 def schedules(

@@ -206,7 +206,7 @@ def test_a_watch_sees_each_kind_of_change_at_once_and_otherwise_looks_at_no_requ
         "tom"
     ]
     sweep(company, watch)
-    monkeypatch.setattr("graph.due.survey", None)
+    monkeypatch.setattr("hrms.approvals.survey.pending_requests", None)
     assert after(lambda: company.submit("eli", "sick", days("2026-11-09"))) == ["tom"]
 
 

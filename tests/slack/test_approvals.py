@@ -71,7 +71,7 @@ def test_a_request_left_waiting_is_chased_and_every_copy_shows_the_end(office, c
     office["eli"].wait_for("raised it with HR")
     office["hana"].click(office["hana"].wait_for("about to start"), "Approve")
     settled()
-    assert [len(office.heard(name)) for name in ("eli", "mira", "cleo", "hana")] == [4, 2, 2, 1]
+    assert [len(office.heard(name)) for name in ("eli", "mira", "cleo", "hana")] == [4, 2, 1, 1]
     for name in ("mira", "cleo", "hana"):
         assert "Approved by Hana Roy" in office.heard(name)[-1]
         assert live_cards(office[name]) == []
@@ -135,7 +135,7 @@ def test_two_hundred_requests_get_one_reminder_and_are_decided_from_home(office,
     assert "and 190 more" in reminder
 
     mira.click(mira.open_home(), "Approve")
-    home = mira.wait_for_home(r"Waiting for you \(199\)(?s:.*)and 191 more")
+    home = mira.wait_for_home(r"Waiting for you \(199\)(?s:.*)and 193 more")
     mira.click(home, "Deny")
     mira.submit({"Reason": "Audit"})
     mira.click(mira.wait_for_home(r"Waiting for you \(198\)"), "Ask")

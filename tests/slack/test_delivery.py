@@ -46,7 +46,7 @@ def test_each_message_of_a_rush_meets_the_draft_as_the_last_one_left_it(office, 
 def test_each_message_arrives_once_through_a_fault(office, company, settled, fault):
     for method in (
         "users.info",
-        "users.lookupByEmail",
+        "conversations.open",
         "chat.postMessage",
         "chat.update",
         "conversations.history",
@@ -70,7 +70,7 @@ def test_each_message_arrives_once_through_a_fault(office, company, settled, fau
 def test_an_approval_outlasts_a_long_outage(office, company):
     card = office.submit("eli")
     for _ in range(100):
-        office.fail_next("users.info", status=503)
+        office.fail_next("chat.postMessage", status=503)
     office["mira"].click(card, "Approve")
     office["eli"].wait_for("approved your leave", timeout=30)
 
@@ -130,12 +130,12 @@ def test_what_people_wrote_is_purged_and_cards_still_work(office, company, bot, 
             return "\n".join(db.connection.driver_connection.iterdump())
 
     card = office.submit("eli")
-    office.ask("eli", "is there a policy on sabbaticals?")
+    office.ask("eli", "how many vacation days do I have left?")
     settled()
     bot.sweeper.purge(datetime.now(UTC) + timedelta(days=2))
-    assert "sabbaticals" in stored()
+    assert "do I have left" in stored()
     clock.now += timedelta(days=4)
     bot.sweeper.purge(datetime.now(UTC) + timedelta(days=4))
-    assert "sabbaticals" not in stored()
+    assert "do I have left" not in stored()
     office["mira"].click(card, "Approve")
     assert office["eli"].wait_for("Approved by").buttons == ["Change", "Cancel leave"]

@@ -1,0 +1,54 @@
+"""Telling, in a millisecond or two, whether anything has happened that could move a request."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import bindparam, exists, func, or_, select
+
+from hrms.approvals.tables import askings, delegations
+from hrms.people.reach import unreachable
+from hrms.record import Sitting
+from hrms.tables import people, receipts, requests, terms
+
+_PERIOD_SECONDS = 300  # every zone's midnight and 9:00 begin one
+_NEAR = timedelta(days=10)  # later leave can't be anyone's next working day
+
+_DECIDES = or_(
+    exists().where(terms.c.manager_id == receipts.c.person_id),
+    exists().where(people.c.id == receipts.c.person_id, people.c.role == "hr"),
+    exists().where(askings.c.person_id == receipts.c.person_id),
+    exists().where(delegations.c.delegate_id == receipts.c.person_id),
+)
+_ITS_REQUEST = exists().where(requests.c.id == receipts.c.request_id)
+_IS_NEAR = _ITS_REQUEST.where(requests.c.first_day <= bindparam("near"))
+_IS_UNASKED = _ITS_REQUEST.where(requests.c.status == "pending") & ~exists().where(
+    askings.c.request_id == receipts.c.request_id
+)
+_MOVES_REQUESTS = or_(
+    receipts.c.kind.in_(("policy_applied", "imported", "undone", "appointed", "delegated", "restored")),
+    receipts.c.kind.in_(("booked", "cancelled")) & _IS_NEAR & _DECIDES,
+    (receipts.c.kind == "shortened") & _DECIDES,
+    (receipts.c.kind == "submitted") & _IS_UNASKED,
+)
+_ANY_SINCE = select(exists().where(receipts.c.id > bindparam("since"), _MOVES_REQUESTS))
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How things stood at some moment."""
+
+    period: int
+    last_receipt: int
+    unreachable: frozenset[int]
+
+
+def mark(sitting: Sitting) -> Mark:
+    last = sitting.db.scalar(select(func.max(receipts.c.id))) or 0
+    return Mark(int(sitting.now.timestamp()) // _PERIOD_SECONDS, last, frozenset(unreachable(sitting)))
+
+
+def is_quiet_between(sitting: Sitting, then: Mark, now: Mark) -> bool:
+    """Whatever this misses, such as a receipt that was committed late, is found in the next period."""
+    if (then.period, then.unreachable) != (now.period, now.unreachable):
+        return False
+    return not sitting.db.scalar(_ANY_SINCE, {"since": then.last_receipt, "near": sitting.now.date() + _NEAR})
