@@ -5,10 +5,10 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select, union_all
 
 from hrms.approvals.delegations import given_by
-from hrms.calendars.days import ONE_DAY, dates_between
+from hrms.calendars.days import dates_between
 from hrms.calendars.work_calendar import CompanyHolidays, WorkCalendar, load_company_holidays, today_for
 from hrms.leave.absences import Absence, away
 from hrms.people.directory import everyone, find_person, hr_team, person_by_email
@@ -16,10 +16,19 @@ from hrms.people.person import Person
 from hrms.people.reach import unreachable
 from hrms.policy.schema import Policy
 from hrms.record import Sitting
-from hrms.tables import people
+from hrms.tables import people, requests
 
 _LONGEST_BREAK = timedelta(days=7)  # between two working days
 _AT_A_TIME = 5000  # databases limit a statement's parameters
+_ZONES = timedelta(days=2)  # the most by which two clocks' dates differ
+
+_THEIR_LEAVE = select(*requests.c["person_id", "status", "open_ended", "first_day"]).where(
+    requests.c.person_id.in_(bindparam("ids", expanding=True)), requests.c.voided_in.is_(None)
+)
+_LEAVE_NEAR = union_all(
+    _THEIR_LEAVE.where(requests.c.last_day >= bindparam("first"), requests.c.first_day <= bindparam("last")),
+    _THEIR_LEAVE.where(requests.c.open_ended),
+)
 
 
 class Presence(NamedTuple):
@@ -55,20 +64,13 @@ class Roster:
 
     def study(self, person_ids: Iterable[int]) -> None:
         """In a few queries, where `presence` would make them for each."""
-        about = self.sitting.now.date()
         for some in _in_lots([one.id for one in self.people(person_ids) if one.id not in self._presence]):
             them = {one.id: one for one in self.people(some)}
-            absences = away(
-                self.sitting, [*them.values()], about - 2 * ONE_DAY, about + _LONGEST_BREAK + 2 * ONE_DAY
+            on_leave, lost = self._on_leave(them), unreachable(self.sitting, some)
+            periods = (
+                one for one in given_by(self.sitting, some) if one.covers(self.today(them[one.person_id]))
             )
-            on_leave = {one.person_id for one in absences if self._is_on_leave(them[one.person_id], one)}
-            periods = given_by(self.sitting, some)
-            delegates = {
-                one.person_id: one.delegate_id
-                for one in periods
-                if one.covers(self.today(them[one.person_id]))
-            }
-            lost = unreachable(self.sitting, some)
+            delegates = {one.person_id: one.delegate_id for one in periods}
             self._presence |= {
                 one: Presence(one not in lost, one in on_leave, delegates.get(one)) for one in some
             }
@@ -90,6 +92,21 @@ class Roster:
     @cached_property
     def _holidays(self) -> CompanyHolidays:
         return load_company_holidays(self.sitting)
+
+    def _on_leave(self, them: dict[int, Person]) -> set[int]:
+        """Someone whose sickness is open stays so until they say that they are back."""
+        first = self.sitting.now.date() - _ZONES
+        last = self.sitting.now.date() + _LONGEST_BREAK + _ZONES
+        rows = self.sitting.db.execute(_LEAVE_NEAR, {"ids": list(them), "first": first, "last": last})
+        leave = [row for row in rows if row.status == "approved"]
+        sick = {
+            row.person_id
+            for row in leave
+            if row.open_ended and row.first_day <= self.today(them[row.person_id])
+        }
+        others = [them[one] for one in {row.person_id for row in leave} - sick]
+        absences = away(self.sitting, others, first, last) if others else []
+        return sick | {one.person_id for one in absences if self._is_on_leave(them[one.person_id], one)}
 
     def _is_on_leave(self, person: Person, absence: Absence) -> bool:
         """On a day off, their next working day counts: a weekend doesn't end a holiday."""

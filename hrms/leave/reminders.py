@@ -3,20 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sqlalchemy import select
+
 from hrms.leave import sickness
-from hrms.leave.account import Account, load_account
+from hrms.leave.account import Account, accounts_of
 from hrms.leave.requests import Request, open_sickness
 from hrms.leave.writes import locked
+from hrms.people.directory import everyone
 from hrms.receipts import Kind, receipts_of
 from hrms.record import Sitting
+from hrms.tables import requests
 
 _FROM_HOUR = 9
 
 
 def remind_of_open_sickness(sitting: Sitting) -> None:
-    for stored in open_sickness(sitting):
-        account = load_account(sitting, stored.person_id)
-        if _owed(sitting, account, stored.id):  # mostly nothing is, which spares the lock
+    if not (still_open := open_sickness(sitting)):
+        return
+    sick = everyone(sitting, among=select(requests.c.person_id).where(requests.c.open_ended))
+    accounts = {account.person.id: account for account in accounts_of(sitting, sick)}
+    for stored in still_open:
+        account = accounts.get(stored.person_id)
+        if account and _owed(sitting, account, stored.id):  # mostly nothing is, which spares the lock
             writer = locked(sitting, stored.person_id)
             owed = _owed(sitting, writer.account, stored.id)
             for place, (kind, about) in enumerate(owed):

@@ -109,8 +109,9 @@ def test_open_sickness_keeps_a_manager_passed_over(company, wait_until):
     wait_until("2026-11-09")
     company.submit("mira", "sick", days("2026-11-09"), open_ended=True)
     request = ask(company)
-    wait_until("2026-11-12")
-    assert holders(company, request) == ["cleo"]
+    for day in ("2026-11-12", "2026-11-14"):
+        wait_until(day)
+        assert holders(company, request) == ["cleo"]
 
 
 @pytest.mark.parametrize("cause", ["leave", "slack", "delegate"])
