@@ -1,25 +1,22 @@
 """Answers that come from the record, in code. Each holds only what the person who asks may see."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 from fractions import Fraction
 
-from graph.replies import Balances, Help, Holidays, Requests, TicketOffer, TypeBalance
+from graph.replies import Balances, Help, Requests, TicketOffer, TypeBalance
 from graph.views import request_view
 from graph.waiting import to_decide
 from hrms.calendars.days import ONE_DAY
 from hrms.leave.account import Account
-from hrms.leave.balances import available_on, balance_on, lapsing
+from hrms.leave.balances import available_on, balance_on
 from hrms.leave.events import Kind
-from hrms.leave.ledger import Entry
+from hrms.leave.lapses import worth_a_warning
 from hrms.record import Sitting
 from hrms.tickets import confidants
 
 _RECENT = timedelta(days=30)
 _ABOUT_TO_LAPSE = timedelta(days=120)
 _MOST_REQUESTS = 20
-_MOST_HOLIDAYS = 8
-_HALVES = {"am": " (morning)", "pm": " (afternoon)"}
 
 
 def balances(account: Account, only: str | None = None) -> Balances:
@@ -47,31 +44,13 @@ def type_balance(account: Account, leave_type: str) -> TypeBalance:
     return TypeBalance(label, unit, figures, available, lapses, capped, is_moving=is_moving)
 
 
-def worth_a_warning(account: Account, leave_type: str, since: date, to: date) -> list[Entry]:
-    """Nobody should be urged to use up their sick days, or to take any after they have left."""
-    to = min(to, account.person.employments[-1].last_day)
-    return [] if leave_type in account.policy.sick_types else lapsing(account, leave_type, since, to)
-
-
 def requests(sitting: Sitting, account: Account) -> Requests:
-    return replace(
-        own_requests(sitting, account), to_decide=to_decide(sitting, account.person.id, _MOST_REQUESTS)
-    )
-
-
-def own_requests(sitting: Sitting, account: Account) -> Requests:
     """What is waiting, coming or recent. If there are too many, those that matter least are left out."""
     recent = [r for r in account.requests if r.status == "pending" or max(r.days) >= account.today - _RECENT]
     recent += [one for one in account.cancellations if one.status == "pending"]
     recent.sort(key=lambda r: (r.status != "pending", max(r.days) < account.today, not r.holds_days))
     views = [request_view(sitting, account, request) for request in recent[:_MOST_REQUESTS]]
-    return Requests(views, len(recent) - len(views), [])
-
-
-def holidays(account: Account) -> Holidays:
-    coming = account.calendar.holidays_between(account.today, account.today + timedelta(days=365))
-    soonest = list(coming.items())[:_MOST_HOLIDAYS]
-    return Holidays({day: holiday.name + _HALVES.get(holiday.part, "") for day, holiday in soonest})
+    return Requests(views, len(recent) - len(views), to_decide(sitting, account.person.id, _MOST_REQUESTS))
 
 
 def ticket_offer(sitting: Sitting, account: Account, text: str, *, is_urgent: bool) -> TicketOffer:

@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from datetime import date, timedelta
 
-from graph.lookups import balances, type_balance, worth_a_warning
+from graph.lookups import balances, type_balance
 from graph.reading.reading import Reading
 from graph.replies import Balances, Statement
 from hrms.calendars.days import ONE_DAY, Days
 from hrms.leave.account import Account
 from hrms.leave.balances import MOST_DAYS_AHEAD, available_on, balance_on, has_balance, outcomes
 from hrms.leave.explanations import Line, explained
+from hrms.leave.lapses import worth_a_warning
 from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import when
 from hrms.leave.review import balance_objections, rule_objections

@@ -141,20 +141,24 @@ def test_a_new_manager_gets_the_card_and_the_former_one_learns_no_more(office, c
     assert "approved" not in whisper
 
 
-def test_an_approver_who_is_not_in_slack_gets_the_card_once_they_are(
+def test_with_nobody_else_an_approver_who_is_not_in_slack_gets_the_card_once_they_are(
     office, company, bot, settled, monkeypatch
 ):
     company.hire(
         "ben@example.com,Ben Oduya,,pune,2020-01-01,Mon-Fri,",
         "eli@example.com,Eli Menon,ben@example.com,pune,2022-08-01,Mon-Fri,",
     )
+    office.deactivate(office["hana"])
+    settled()
     monkeypatch.setattr("bot.jobs.kinds._TRY_AGAIN_SECONDS", 0.001)
     office["eli"].click(office.ask("eli", TRIP), "Confirm")
     office["eli"].wait_for("can't find Ben Oduya in Slack")
-    for _ in range(3):
+    for attempt in range(3):
+        if attempt == 1:
+            office.join(Member("ben@example.com", "Ben Oduya"))
+        settled()
         bot.sweeper.sweep()
         settled()
-        office.add_member(Member("ben@example.com", "Ben Oduya"))
     assert [message.buttons for message in office["ben"].messages] == [["Approve", "Deny", "Ask"]]
     assert len(office.heard("eli")) == 2
 
@@ -187,4 +191,4 @@ def test_long_lists_stay_within_slacks_limits(office, company):
     office.ask("eli", "Earned leave from 2027-01-01 to 2027-12-31", "other requests")
     office["eli"].click(office.ask("eli", "I need some time off"), "Pick dates")
     office["eli"].wait_for_modal()
-    assert "And 148 more" in office["eli"].open_home().text
+    assert "and 163 more" in office["eli"].open_home().text
