@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from hrms.record import Clock
 
-_HOUR = timedelta(hours=1)
+_STEP = timedelta(hours=2)  # shorter than the time for which a who's-out post is due
 
 
 class MovableClock:
@@ -21,9 +21,10 @@ class MovableClock:
     def unix_time(self) -> float:
         return self().timestamp()
 
-    def pass_hours(self, hours: int, each_hour: Callable[[], None]) -> None:
-        """One at a time, so that what is due in working hours happens then, and in its order."""
+    def skip(self, span: timedelta, after_each_step: Callable[[], None]) -> None:
+        """In steps, so that what is due in working hours happens then, and in its order."""
         with self._moving:
-            for _ in range(hours):
-                self._ahead += _HOUR
-                each_hour()
+            goal = self._ahead + span
+            while self._ahead < goal:
+                self._ahead = min(self._ahead + _STEP, goal)
+                after_each_step()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 
 import yaml
@@ -23,11 +23,11 @@ _NOT_ON_RECORD = Member(
 
 
 class SampleSlack(AbstractContextManager["SampleSlack"]):
-    """`each_hour` is called for every hour that the page skips."""
+    """`catch_up` is called at each step of the time that the page skips."""
 
     def __init__(self, clock: MovableClock, port: int | None) -> None:
         self._clock = clock
-        self.each_hour: Callable[[], None] = lambda: None
+        self.catch_up: Callable[[], None] = lambda: None
         self.sandbox = self._open(port)
         staff = [c for c in company.staff(self._today()) if c.email != company.NOT_IN_SLACK]
         for name in ("hr", "engineering"):
@@ -50,8 +50,8 @@ class SampleSlack(AbstractContextManager["SampleSlack"]):
         members = self.members()
         skips = {
             "+1 hour": lambda: self._skip(hours=1),
-            "+1 working day": lambda: self._skip(hours=24 * company.days_to_next_working_day(self._today())),
-            "+1 week": lambda: self._skip(hours=24 * 7),
+            "+1 working day": lambda: self._skip(days=company.days_to_next_working_day(self._today())),
+            "+1 week": lambda: self._skip(days=7),
         }
         guide = Guide(TIPS, company.policy().timezone, skips, invitee=members.pop(company.NOT_IN_SLACK))
         manifest = yaml.safe_load(manifest_text())
@@ -65,13 +65,13 @@ class SampleSlack(AbstractContextManager["SampleSlack"]):
                 raise SetupError(f"Can't listen on port {port} ({error.strerror}). Choose another.") from None
             return sandbox()
 
-    def _skip(self, *, hours: int) -> None:
-        self._clock.pass_hours(hours, self._hour_passed)
+    def _skip(self, *, days: int = 0, hours: int = 0) -> None:
+        self._clock.skip(timedelta(days=days, hours=hours), self._stepped)
         # The dates in the suggestions must stay far enough ahead.
         self.sandbox.suggest({email: member.suggestions for email, member in self.members().items()})
 
-    def _hour_passed(self) -> None:
-        self.each_hour()
+    def _stepped(self) -> None:
+        self.catch_up()
         self.sandbox.redraw_page()
 
     def _today(self) -> date:

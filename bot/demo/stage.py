@@ -60,7 +60,7 @@ def staged(outside: Settings, port: int | None) -> Iterator[Stage]:
         bot = stack.enter_context(running_bot(settings, record, name="demo", redis_prefix=prefix))
         stack.enter_context(socket_mode(bot.bolt, sandbox.app_token))
         sandbox.wait_until_connected()
-        slack.each_hour = partial(_catch_up, bot)
+        slack.catch_up = partial(_catch_up, bot)
         yield Stage(sandbox, slack.members(), folder)
 
 

@@ -49,7 +49,7 @@ TIPS = (
         (
             Seat(
                 EMPLOYEE,
-                suggestions=("Who's out next week?", "Is @Rohan Das off next Thursday?", "/hr calendar"),
+                suggestions=("Who's out next week?", "Is @Meera Pillai off tomorrow?", "/hr calendar"),
             ),
             Seat(TEAMMATE, channel_id("engineering")),
         ),
