@@ -1,6 +1,7 @@
 """HR books approved leave for someone."""
 
 from typing import Literal
+from zlib import crc32
 
 from bot.admin.acting import carry_out
 from bot.admin.forms import Entry, Form
@@ -16,7 +17,6 @@ from bot.admin.leave_fields import (
 )
 from bot.admin.outcomes import Outcome, outcome_blocks
 from bot.jobs.kinds import Job
-from bot.jobs.queue import reference_of
 from bot.parts import Kit
 from bot.slack.blocks import Block
 from hrms.calendars.days import Days
@@ -61,7 +61,10 @@ def _read(entry: Entry) -> BookFor | Block:
     leave_type, days, reason = values["leave_type"], days_chosen(values), reason_given(values)
     proposal = possible(account, leave_type, days)
     doubts = cautions(account, proposal.request, rules_broken(entry.sitting, proposal))
-    if doubts and entry.metadata != (seen := reference_of(repr((account.person.id, doubts)))):
+    seen = str(
+        crc32(repr((account.person.id, doubts)).encode())
+    )  # if they edit the form, they are asked again
+    if doubts and entry.metadata != seen:
         warning = outcome_blocks(Outcome(title="⚠️ Nothing is booked yet", lists={"": doubts}))
         return BOOK.view([*warning, *_fields(entry.sitting, values)], "Book anyway", seen)
     person_id = account.person.id

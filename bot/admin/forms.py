@@ -80,7 +80,7 @@ class _Listeners:
         except FormErrors as errors:
             ack(response_action="errors", errors=errors.by_field)
         except Mistake as mistake:
-            fields = list(entered(body["view"]))
+            fields = [block["block_id"] for block in body["view"]["blocks"] if "element" in block]
             beside = mistake.about if mistake.about in fields else fields[0]
             ack(response_action="errors", errors={beside: str(mistake)})
 

@@ -4,6 +4,8 @@ from datetime import date, timedelta
 
 from bot.admin import adjusting
 from bot.admin.adjusting import Adjust
+from bot.jobs.queue import DeadJob
+from handbook.report import Upload
 from tests.support.servers import on_both_databases
 
 FRIDAY = "2026-11-06"
@@ -112,7 +114,9 @@ def test_hr_follows_a_stuck_request_to_its_receipts(office, company, clock):
 
 
 @on_both_databases
-def test_an_admin_retries_a_dead_job_without_seeing_what_it_holds(office, company, bot, settled, monkeypatch):
+def test_an_admin_retries_a_dead_job_without_seeing_what_it_holds(
+    office, company, bot, clock, settled, monkeypatch
+):
     noa, eli = office["noa"], office["eli"]
     with monkeypatch.context() as broken:
         broken.setattr("graph.lookups.balances", lambda *_: 1 / 0)
@@ -135,3 +139,8 @@ def test_an_admin_retries_a_dead_job_without_seeing_what_it_holds(office, compan
     assert [one["job"] for one in company.details("operated") if one["action"] == "retry"] == [
         "direct_message"
     ] * 2
+
+    monkeypatch.setattr(bot.kit.queue, "dead", lambda: [DeadJob("advance", clock.now, "0" * 8)] * 200)
+    monkeypatch.setattr(bot.kit.handbook, "uploads", lambda: [Upload("x" * 200, 1, ())] * 300)
+    office.ask("noa", "/hr jobs", "and 180 more")
+    office.ask("noa", "/hr documents", "and 270 more")
