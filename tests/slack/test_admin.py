@@ -119,7 +119,7 @@ def test_an_admin_retries_a_dead_job_without_seeing_what_it_holds(
 ):
     noa, eli = office["noa"], office["eli"]
     with monkeypatch.context() as broken:
-        broken.setattr("graph.lookups.balances", lambda *_: 1 / 0)
+        broken.setattr("graph.reading.reader.Reader.read", lambda *_, **__: 1 / 0)
         reference = office.ask("eli", "my balance, before the surgery?", "went wrong").text.split()[-1]
         settled()
         listed = office.ask("noa", "/hr jobs", f"Direct message · {reference}")
