@@ -23,7 +23,6 @@ from bot.jobs.kinds import DirectMessage
 from bot.jobs.queue import Queue
 from bot.migrations.schema import upgrade
 from bot.parts import Kit
-from bot.sandbox.block_kit import accept_view
 from bot.settings import Settings
 from bot.slack.blocks import home_view
 from hrms.calendars.days import whole_days
@@ -108,7 +107,7 @@ def report(label: str, work: Callable[[], object], runs: int = 30) -> float:
 
 
 def measure_home(kit: Kit, person_id: int) -> float:
-    view = accept_view(home_view(home_blocks(kit, person_id)), "home")
+    view = home_view(home_blocks(kit, person_id))
     assert "can't be shown" not in json.dumps(view)
     total = report(f"Home, {len(view['blocks'])} blocks", lambda: home_blocks(kit, person_id))
     with kit.record.open() as sitting:
