@@ -14,7 +14,7 @@ from graph.news import DoneForThem, news_of
 from graph.threads import Threads
 from graph.views import DecisionView, RequestView, approver_view, decidable_request, employee_view
 from hrms.leave.cover import news_for_cover
-from hrms.leave.requests import request_by_id
+from hrms.leave.requests import Request, request_by_id
 from hrms.receipts import Receipt
 
 
@@ -30,12 +30,12 @@ class Announcer:
 
     def post_for_approver(
         self, key: str, request_id: str, approver_id: int, step: int, why: str = ""
-    ) -> bool | None:
-        """Whether they were reached, or None if it isn't theirs to decide. `why` leads the notification."""
+    ) -> bool:
+        """False if it isn't theirs to decide, or they can't be reached. `why` leads the notification."""
         with self.kit.record.open() as sitting:
             view = approver_view(sitting, request_id, approver_id, step)
         if not isinstance(view, DecisionView):
-            return None
+            return False
         card = approver_card(view)
         message = replace(card, summary=f"{why}: {card.summary}") if why else card
         return self.kit.tell(key, approver_id, message, Card(request_id, approver_id, step))
@@ -85,21 +85,18 @@ class Announcer:
             request = request_by_id(sitting, receipt.request_id)
         if request.batch and request.awaits_decision:
             self._give_a_card(receipt, request.id)
-        if False in reached.values():
-            self._go_round(receipt, [one for one in asked if reached[one] is False])
         # Someone who can't decide just now, but is still down as asked, may yet need the card.
         still_asked = request.asked if request.awaits_decision and request.step == step else ()
-        return all(reached[one] for one in asked if one in still_asked)
+        if without_a_card := [one for one in asked if one in still_asked and not reached[one]]:
+            self._go_round(receipt, request, without_a_card)
+        return not without_a_card
 
-    def _go_round(self, receipt: Receipt, lost: list[int]) -> None:
-        """They are now down as unreachable, so they keep the request only if there is nobody else."""
-        assert receipt.request_id
-        self.kit.queue.add(
-            Advance(key=f"reroute:{receipt.id}", request_id=receipt.request_id, action=Reassign())
-        )
+    def _go_round(self, receipt: Receipt, request: Request, without_a_card: list[int]) -> None:
+        """Whoever wasn't reached is now down as unreachable, and keeps it only if there is nobody else."""
+        self.kit.queue.add(Advance(key=f"reroute:{receipt.id}", request_id=request.id, action=Reassign()))
         with self.kit.record.open() as sitting:
-            view = decidable_request(sitting, receipt.request_id, lost[0], receipt.detail["step"])
-        if view and lost == receipt.detail["approvers"]:
+            view = decidable_request(sitting, request.id, without_a_card[0], request.step)
+        if view and without_a_card == list(request.asked):
             self._send(receipt, receipt.person_id, unreachable_notice(view))
 
     def _tell(self, receipt: Receipt) -> bool:

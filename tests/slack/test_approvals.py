@@ -101,6 +101,7 @@ def test_a_delegate_is_named_told_and_stood_down(office, company, settled):
 
 def test_a_request_goes_round_a_manager_who_is_deactivated(office, settled):
     office.deactivate(office["mira"])
+    settled()
     office.submit("eli", approver="cleo")
     settled()
     (card,) = office.heard("eli")
@@ -119,7 +120,7 @@ def test_the_cover_is_on_the_card_and_is_told_only_the_days(office, company, bot
     assert told == "Eli Menon is away on Mon 16 – Wed 18 Nov 2026, and has named you as their cover."
 
 
-def test_two_hundred_requests_get_one_reminder_and_are_decided_from_home(office, company, sweep_at):
+def test_two_hundred_requests_get_one_reminder_and_are_decided_from_home(office, company, sweep_at, settled):
     mira, numbers = office["mira"], range(200)
     company.apply(POLICY + CHASING)
     company.hire(*(f"p{n}@example.com,Person {n},mira@example.com,pune,2020-01-06,Mon-Fri," for n in numbers))
@@ -135,9 +136,11 @@ def test_two_hundred_requests_get_one_reminder_and_are_decided_from_home(office,
     assert "and 190 more" in reminder
 
     mira.click(mira.open_home(), "Approve")
+    settled()
     home = mira.wait_for_home(r"Waiting for you \(199\)(?s:.*)and 193 more")
     mira.click(home, "Deny")
     mira.submit({"Reason": "Audit"})
+    settled()
     mira.click(mira.wait_for_home(r"Waiting for you \(198\)"), "Ask")
     mira.submit({"Question": "Must it be then?"})
     mira.wait_for_home("Must it be then")
