@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from slack_bolt import App
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 from waitress import wasyncore
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 
 from bot.errors import SetupError
 from bot.teams.feed_server import FEED_PATH, feed_server
@@ -41,6 +41,7 @@ def serving(listener: socket.socket, bolt: App | None, feeds_from: Record | None
         max_request_body_size=_MOST_BODY_BYTES,
         ident="hrdesk",
     )
+    assert isinstance(server, BaseWSGIServer)  # as it has one socket
     stopping = threading.Event()
 
     def run() -> None:  # the server's own loop has no way to stop

@@ -25,6 +25,7 @@ class Whereabouts:
     absence: Absence | None  # on the days asked about; without any, their present or next time away
     back_on: date | None  # the next working day that has no leave yet. Nobody has promised it.
     is_due_at_work: bool  # on any of the days asked about, leave aside
+    works_next: date | None  # when asked on a day off of theirs, unless leave follows on it
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,10 @@ def whereabouts_of(sitting: Sitting, account: Account, people: list[Person], day
         shown = shown if shown and shown.days else None
         back_on = _back_after(ahead, calendar, max(shown.days)) if ahead and shown else None
         is_due = any(map(calendar.is_worked, days or [account.today]))
-        found.append(Whereabouts(_told_apart(person, people, account.today), shown, back_on, is_due))
+        works_next = None if days or is_due else _works_next(calendar, ahead, account.today)
+        found.append(
+            Whereabouts(_told_apart(person, people, account.today), shown, back_on, is_due, works_next)
+        )
     return found
 
 
@@ -114,6 +118,11 @@ def _first_stretch(absence: Absence, calendar: WorkCalendar, today: date) -> Day
         return {}
     last = _back_after(absence, calendar, first) or first
     return whole_days(first, last if absence.days.get(last) == "am" else max(first, last - ONE_DAY))
+
+
+def _works_next(calendar: WorkCalendar, absence: Absence | None, today: date) -> date | None:
+    day = next(filter(calendar.is_worked, dates_between(today, today + _SOON)), None)
+    return None if day and absence and absence.days.get(day) == "full" else day
 
 
 def _back_after(absence: Absence, calendar: WorkCalendar, day: date) -> date | None:

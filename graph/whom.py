@@ -111,9 +111,13 @@ class Question:
     @property
     def is_a_statement(self) -> bool:
         """As "Jamal needs Friday off", whose writer may think that it has been recorded."""
-        verbs = (word.text in ("is", "will", "needs", "wants", "took") for word in self._words[1:4])
+        verbs = (word.text in ("is", "will", "needs", "wants", "took", "called") for word in self._words[1:4])
         opens = self._at(0).may_be_a_name or self._at(0).text in ("@someone", "my", "he", "she")
         return opens and any(verbs) and not self._is_open
+
+    @property
+    def reports_sickness(self) -> bool:
+        return self.is_a_statement and bool(self._texts & {"sick", "ill", "unwell"})
 
     def place_among(self, names: Iterable[str]) -> str | None:
         """The longest of these groups or locations that it names."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
+from graph.reading.reading import Reading
 from graph.whereabouts import Named, TooMany, Whereabouts, people_named, whereabouts_of
 from graph.whom import Question
 from hrms.calendars.days import ONE_DAY, Days
@@ -40,6 +41,7 @@ class WhosOut:
     unknown: list[str] = field(default_factory=list)
     too_many: list[TooMany] = field(default_factory=list)
     wanted_more: bool = False  # a reason, a balance or a booking
+    may_report_sick: bool = False  # they say that one of their own reports is
     is_cut: bool = False  # some of the days, or all, are out of bounds
     is_too_wide: bool = False  # thousands are away
     is_by_default: bool = False  # they named nobody, so it is about their team
@@ -61,8 +63,21 @@ def who_is_out(
         _add_manager(sitting, account, named)
     if named.people and not question.is_about_their_team:
         found = whereabouts_of(sitting, account, named.people, bounded)
+        is_theirs = named.people[0].terms_on(account.today).manager_id == account.person.id
+        reply = replace(reply, may_report_sick=is_theirs and question.reports_sickness)
         return replace(reply, named=found, unknown=named.unknown, too_many=named.too_many)
     return _about_many(sitting, account, question, named, reply)
+
+
+def either_way(reading: Reading) -> Reading:
+    """Looking does no harm, so where "next Thursday" could be two days, it is about both.
+
+    A slip such as 31 Nov stays in doubt, though it comes with guesses too.
+    """
+    if not (reading.gap and " could be " in (reading.doubt or "")):
+        return reading
+    days: Days = {day: part for one in reading.gap.readings for day, part in one.items()}
+    return replace(reading, days=days, doubt=None, gap=None) if days else reading
 
 
 def coming_weeks(account: Account) -> list[tuple[str, date, date]]:

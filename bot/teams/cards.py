@@ -10,6 +10,7 @@ from hrms.leave.digests import Digest
 from hrms.wording import listed, spoken_day, spoken_days
 
 _ONLY_WHO = "I only show who is away, never why. I can't show or book anything else of a colleague's."
+_REPORT_SICK = "Nothing has been recorded. As their manager, you can report them sick with /hr sick."
 _AS_IT_STANDS = "Approved leave of every kind, as it stands now."
 _BOUNDS = f"I look back {MOST_DAYS_BACK} days at most, and at {MOST_DAYS} days at a time."
 _TOO_WIDE = "Too many people in {} have leave then to list. Ask about a team, a smaller group or fewer days."
@@ -22,6 +23,7 @@ _MOST_HOLIDAYS = 10
 def whos_out_message(reply: WhosOut) -> Message:
     remarks = [
         *([_ONLY_WHO] if reply.wanted_more else []),
+        *([_REPORT_SICK] if reply.may_report_sick else []),
         *([_BOUNDS] if reply.is_cut else []),
         *(
             [f"I can't find {listed(_once_each(reply.unknown), 'or')} in the directory."]
@@ -87,6 +89,7 @@ def _named(reply: WhosOut) -> list[Block]:
 def _whereabouts(one: Whereabouts, reply: WhosOut) -> str:
     asked = f"on {spoken_days(reply.days)}" if reply.days else "today"
     present = f"has no leave {asked}." if one.is_due_at_work else f"doesn't work {asked}."
+    present += f" Next at work on {spoken_day(one.works_next)}." if one.works_next else ""
     if one.absence is None:
         return present
     is_past = max(one.absence.days) < reply.today

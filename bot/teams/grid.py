@@ -28,7 +28,7 @@ _KEY: dict[Mark, str] = {
     "some": "~~ part of the day",
     "pending": "?? waiting for approval",
     "holiday": "H holiday",
-    "day_off": "blank: day off",
+    "day_off": "blank for a day off",
 }
 _ROWS_UNDER_A_HEADER = 25
 _LONGEST_NAME = 18  # so that a line fits a modal
@@ -61,7 +61,7 @@ def _weekday(day: date) -> str:
 
 def _notes(calendar: TeamCalendar) -> str:
     used = {mark for _, marks in calendar.rows for mark in marks}
-    key = "   ".join(meaning for mark, meaning in _KEY.items() if mark in used)
+    key = ", ".join(meaning for mark, meaning in _KEY.items() if mark in used)
     holidays, more = capped(
         [f"{name} ({spoken_day(day)[:-5]})" for day, name in calendar.holidays], _MOST_HOLIDAYS
     )

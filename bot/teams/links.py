@@ -33,6 +33,7 @@ from hrms.wording import spoken_day
 
 _TITLE = "Calendar links"
 _FEEDS: dict[Scope, str] = {"own": "My time off", "team": "My team"}
+_WHAT = "Subscribe to these in your calendar app, and it shows time off as it is approved."
 _HOW = (
     "Copy this link now: I can't show it again. In Google Calendar, add it under Other calendars > From URL; "
     "in Outlook, under Add calendar > Subscribe from web; in Apple Calendar, under "
@@ -86,7 +87,7 @@ class Links:
         if not public_url:
             return say(_NOT_SET_UP)
         feeds = [block for one in _FEEDS for block in _feed_blocks(one, given.get(one), new_links.get(one))]
-        return Message(_TITLE, [*feeds, small_print(_CAUTION)])
+        return Message(_TITLE, [paragraph(_WHAT), *feeds, small_print(_CAUTION)])
 
     def _opened(self, ack: Ack, body: Payload) -> None:
         view_id = open_window(self.kit, body, _TITLE)
@@ -112,7 +113,7 @@ def _feed_blocks(scope: Scope, given_on: date | None, new_link: str | None) -> l
     title = bold(_FEEDS[scope])
     if given_on is None:
         offer = button("Get link", controls.GIVE_LINK, scope)
-        return [paragraph(title, "\nYou have no link to this calendar."), buttons(offer)]
+        return [paragraph(title, "\nNo link yet."), buttons(offer)]
     stops = "Calendars that use the present link will stop updating."
     choices = buttons(
         button("Renew", controls.GIVE_LINK, scope, confirm=confirmation("Make a new link?", stops, "Renew")),

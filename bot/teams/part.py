@@ -13,7 +13,7 @@ from bot.teams.cards import whos_out_message
 from bot.teams.links import Links, ManageLinks
 from bot.teams.posting import Poster, PostWhosOut
 from graph.reading.reading import MOST_CHARACTERS, Reading
-from graph.whos_out import who_is_out
+from graph.whos_out import either_way, who_is_out
 from graph.writers import writer_for
 from hrms.leave.account import load_account
 from hrms.people.person import Person
@@ -48,7 +48,7 @@ def _out(kit: Kit, job: Command, person: Person) -> Message:
     mentioned = tuple(one.id if isinstance(one, Person) else None for one in found)
     with kit.record.open() as sitting:
         account = load_account(sitting, person.id)
-        reading = kit.reader.dated(text, writer_for(account), Reading("who_is_out"))
+        reading = either_way(kit.reader.dated(text, writer_for(account), Reading("who_is_out")))
         if reading.doubt:
             return say(reading.doubt)
         return whos_out_message(who_is_out(sitting, account, reading.days, mentioned, text))

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from bot.teams.cards import whos_out_message
 from bot.teams.grid import grid_blocks
 from bot.teams.home import team_blocks
+from graph.reading.reading import Reading
 from graph.team_calendar import team_calendar
 from graph.whom import Question
-from graph.whos_out import who_is_out
+from graph.whos_out import either_way, who_is_out
+from graph.writers import writer_for
 from hrms.leave.absences import Absence
 from tests.support.company import days
 from tests.support.screens import text_of
@@ -247,3 +249,15 @@ def test_thousands_are_not_loaded_for_one_answer(ask, monkeypatch):
         "Too many people in the company have leave then"
     )
     assert "Eli Menon" in ask("tom", "who's out in Pune?")
+
+
+def test_a_manager_who_says_that_a_report_is_sick_is_shown_the_way(ask):
+    assert "/hr sick" in ask("mira", "Noa is sick today", days("2026-11-11"))
+    assert "/hr sick" not in ask("tom", "Noa is sick today", days("2026-11-11"))
+
+
+def test_a_day_that_could_be_two_is_answered_for_both(company, reader, wait_until):
+    wait_until("2026-11-09")
+    reading = reader.dated("next Thursday", writer_for(company.account("eli")), Reading("who_is_out"))
+    assert reading.doubt
+    assert either_way(reading) == Reading("who_is_out", days=days("2026-11-12") | days("2026-11-19"))

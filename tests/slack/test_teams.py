@@ -27,7 +27,11 @@ def test_colleagues_ask_who_is_out(company, office):
     company.booked("eli", "vacation", days("2026-11-16", "2026-11-18"), reason="Surgery")
     eli = office["eli"].mention
     office.ask("tom", "/hr out 17 Nov", "Out in your team · Tue 17 Nov 2026\n• Eli Menon\n")
-    office.ask("hana", f"/hr out {eli}", "Eli Menon doesn't work today. Next away Mon 16 – Wed 18 Nov 2026")
+    office.ask(
+        "hana",
+        f"/hr out {eli}",
+        "Eli Menon doesn't work today. Next at work on Mon 9 Nov 2026. Next away Mon 16 – Wed 18 Nov 2026",
+    )
     office.ask("hana", "/hr out company 16 to 20 Nov", "Out in the company.*\n• Eli Menon: Mon 16 – Wed 18")
     office.ask("hana", "/hr out 31 Nov", "31")
     office.ask("hana", f"is {eli} off on 16 Nov?", "Eli Menon is away Mon 16 Nov 2026.*back on Thu 19 Nov")
