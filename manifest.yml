@@ -14,8 +14,8 @@ features:
     always_online: true
   slash_commands:
     - command: /hr
-      description: Your leave balance and requests
-      usage_hint: balance | status | help
+      description: Leave, who is out, tickets and HR's tools
+      usage_hint: request | balance | out | tickets | help
       should_escape: true
 oauth_config:
   scopes:

@@ -23,7 +23,7 @@ _NOT_ON_RECORD = Member(
 
 
 class SampleSlack(AbstractContextManager["SampleSlack"]):
-    """`catch_up` is called at each step of the time that the page skips."""
+    """`catch_up` is called whenever the page has moved the clock or changed a member."""
 
     def __init__(self, clock: MovableClock, port: int | None) -> None:
         self._clock = clock
@@ -53,7 +53,10 @@ class SampleSlack(AbstractContextManager["SampleSlack"]):
             "+1 working day": lambda: self._skip(days=company.days_to_next_working_day(self._today())),
             "+1 week": lambda: self._skip(days=7),
         }
-        guide = Guide(TIPS, company.policy().timezone, skips, invitee=members.pop(company.NOT_IN_SLACK))
+        invitee = members.pop(company.NOT_IN_SLACK)
+        guide = Guide(
+            TIPS, company.policy().timezone, skips, invitee, after_members_change=self._show_effects
+        )
         manifest = yaml.safe_load(manifest_text())
         sandbox = partial(
             Sandbox, manifest, [*members.values(), _NOT_ON_RECORD], guide=guide, clock=self._clock.unix_time
@@ -66,11 +69,11 @@ class SampleSlack(AbstractContextManager["SampleSlack"]):
             return sandbox()
 
     def _skip(self, *, days: int = 0, hours: int = 0) -> None:
-        self._clock.skip(timedelta(days=days, hours=hours), self._stepped)
+        self._clock.skip(timedelta(days=days, hours=hours), self._show_effects)
         # The dates in the suggestions must stay far enough ahead.
         self.sandbox.suggest({email: member.suggestions for email, member in self.members().items()})
 
-    def _stepped(self) -> None:
+    def _show_effects(self) -> None:
         self.catch_up()
         self.sandbox.redraw_page()
 

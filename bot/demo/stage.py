@@ -74,6 +74,8 @@ def _furnish(settings: Settings, record: Record) -> Path:
 
 
 def _catch_up(bot: Bot) -> None:
+    """Now, where the sweep would take up to half a minute."""
+    bot.kit.queue.wait_until_idle()
     bot.sweeper.sweep()
     bot.kit.queue.wait_until_idle()
 

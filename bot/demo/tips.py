@@ -62,8 +62,11 @@ TIPS = (
     ),
     Tip(
         "Run HR",
-        "From Priya's Home, export a sheet, edit it and upload it: she sees a dry run first. Kabir isn't in "
-        "Slack yet: add him under Members.",
-        (Seat(ADMIN, "home"), Seat(ADMIN, suggestions=("/hr help", "/hr gaps", "/hr stats", "/hr reindex"))),
+        "At the foot of Priya's Home: export the people, edit the sheet and upload it. She sees a dry run "
+        "first. Kabir isn't in Slack yet: add him under Members.",
+        (
+            Seat(ADMIN, "home"),
+            Seat(ADMIN, suggestions=("/hr help", "/hr gaps", "/hr stats", "/hr directory")),
+        ),
     ),
 )

@@ -36,7 +36,7 @@ _QUESTIONS = (
     "What is the learning budget?",
     "Do I need a doctor's note when I am sick?",
 )
-_ASKED_IN_VAIN = (  # for /hr gaps
+_ASKED_IN_VAIN = (  # for /hr gaps and /hr stats
     "Can I bring my dog to the office?",
     "Are dogs allowed in the office?",
     "Can I bring my dog to work?",
@@ -77,8 +77,8 @@ def load_company(record: Record) -> None:
         ):
             import_sheet(sitting, kind, as_csv(Export(kind, columns.split(), list(lines))))
         import_sheet(sitting, "payslips", as_csv(_payslips(today)))
-        for number, question in enumerate(_ASKED_IN_VAIN):
-            note_question(sitting, f"sample:{number}", question, answered=False)
+        for number, question in enumerate((*_QUESTIONS, *_QUESTIONS, *_ASKED_IN_VAIN)):
+            note_question(sitting, f"sample:{number}", question, answered=question in _QUESTIONS)
 
 
 def staff(today: date) -> list[Colleague]:

@@ -28,3 +28,4 @@ class Guide:
     timezone: str | None = None  # of the times on the page; by default the browser's
     skips: Mapping[str, Callable[[], None]] = field(default_factory=dict)  # each moves the clock, by label
     invitee: Member | None = None  # whom the page suggests adding to the workspace
+    after_members_change: Callable[[], None] = lambda: None

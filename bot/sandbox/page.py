@@ -63,7 +63,7 @@ class Page:
                 self._join(name.strip(), email.strip())
             case {"action": "activate", "member": str(member_id), "active": bool(active)}:
                 member = replace(self._workspace.screens[member_id].member, deactivated=not active)
-                self._client.announce(self._workspace.store_member(member), "user_change")
+                self._announce(self._workspace.store_member(member), "user_change")
             case _:
                 raise ValueError("unknown action")
 
@@ -74,7 +74,11 @@ class Page:
             raise SlackWarning(f"{email} is already in the workspace.")
         invitee = self._guide.invitee
         member = replace(invitee, name=name) if invitee and invitee.email == email else Member(email, name)
-        self._client.announce(self._workspace.add_member(member), "team_join")
+        self._announce(self._workspace.add_member(member), "team_join")
+
+    def _announce(self, screen: Screen, event: str) -> None:
+        self._client.announce(screen, event)
+        self._guide.after_members_change()
 
     def _perform(self, screen: Screen, request: Json) -> dict[str, str] | None:
         match request:

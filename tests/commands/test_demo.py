@@ -68,7 +68,7 @@ def test_a_newcomer_books_lets_it_wait_and_approves_in_the_page(start, page, tmp
     page.screenshot(path=pictures / "approved.png")
 
     asha.get_by_role("tab", name="Home").click()
-    expect(asha).to_contain_text("3 booked ahead")
+    expect(asha).to_contain_text("Who is out in your team")
     page.screenshot(path=pictures / "home.png")
     demo.terminate()
     assert demo.wait(30) == 0

@@ -10,9 +10,14 @@ export function spoken(seconds, { timezone }, parts) {
 }
 
 export class Clock {
+  #moved;
   #time = el("time");
   #skips = el("fieldset", { "aria-label": "Move the clock forward" });
   node = el("div.clock", {}, icon("clock"), this.#time, this.#skips);
+
+  constructor(moved) {
+    this.#moved = moved;
+  }
 
   show(clock) {
     const city = clock.timezone?.split("/").at(-1).replaceAll("_", " ");
@@ -27,5 +32,6 @@ export class Clock {
     this.#skips.disabled = true;
     await act({ action: "skip", label });
     this.#skips.disabled = false;
+    this.#moved();
   }
 }

@@ -9,7 +9,7 @@ import { Tips } from "./tips.js";
 const RECONNECT_MILLISECONDS = 1500;
 
 const connection = document.querySelector(".connection");
-const clock = new Clock();
+const clock = new Clock(() => panes.forEach((pane) => pane.reopen()));
 const members = new Members();
 const tips = new Tips((seats) => seats.forEach((seat, index) => panes[index].seat(seat)));
 const panes = [];

@@ -10,6 +10,7 @@ import { Tabs } from "./tabs.js";
 import { Transcript } from "./transcript.js";
 
 export class Pane {
+  static #lastUsed;
   #choosePerson;
   #state;
   #person;
@@ -54,6 +55,10 @@ export class Pane {
     else this.#draw();
   }
 
+  reopen() {
+    this.#open(this.#tab);
+  }
+
   #startAfresh() {
     this.#warning.replaceChildren();
     this.#confirmation.replaceChildren();
@@ -89,8 +94,11 @@ export class Pane {
     this.#messages.hidden = this.#tab === "home";
     if (this.#tab === "home") redraw(this.#home, screen.home, () => this.#drawHome(screen.home));
     else this.#drawConversation(this.#conversation);
-    this.#window.inert = Boolean(screen.modal) || this.#confirmation.hasChildNodes();
-    this.#modal.show(screen.modal);
+    // With one person in both panes, a modal opens where it was asked for.
+    const isElsewhere = Pane.#lastUsed !== this && Pane.#lastUsed?.#person.id === person.id;
+    const modal = isElsewhere ? null : screen.modal;
+    this.#window.inert = Boolean(modal) || this.#confirmation.hasChildNodes();
+    this.#modal.show(modal);
   }
 
   #drawConversation(conversation) {
@@ -105,6 +113,7 @@ export class Pane {
   }
 
   async #act(request) {
+    Pane.#lastUsed = this;
     this.#warning.replaceChildren();
     return this.#warnOf(await act({ user: this.#person.id, ...request }));
   }
