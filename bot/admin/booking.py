@@ -19,12 +19,15 @@ from bot.admin.outcomes import Outcome, outcome_blocks
 from bot.jobs.kinds import Job
 from bot.parts import Kit
 from bot.slack.blocks import Block
+from bot.slack.fields import choice, field
 from hrms.calendars.days import Days
 from hrms.leave.acts import Act, cautions
 from hrms.leave.interventions import act_of_hr, check_it_is_not_their_own, possible, rules_broken
 from hrms.people.person import Person
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
+
+_PARTS = {"full": "Whole days", "am": "Mornings only", "pm": "Afternoons only"}
 
 
 class BookFor(Job):
@@ -51,6 +54,7 @@ def _fields(sitting: Sitting, values: Values) -> list[Block]:
         *person_fields(values),
         type_field(policy, list(policy.leave_types), values.get("leave_type")),
         *days_fields(values, "Leave it empty for a single day."),
+        field("part", "Part of the day", choice("radio_buttons", _PARTS, values.get("part", "full"))),
         reason_field(values),
     ]
 
@@ -58,7 +62,7 @@ def _fields(sitting: Sitting, values: Values) -> list[Block]:
 def _read(entry: Entry) -> BookFor | Block:
     values, account = entry.values, account_chosen(entry)
     check_it_is_not_their_own(account.person, entry.person.id)
-    leave_type, days, reason = values["leave_type"], days_chosen(values), reason_given(values)
+    leave_type, days, reason = values["leave_type"], days_chosen(values, values["part"]), reason_given(values)
     proposal = possible(account, leave_type, days)
     doubts = cautions(account, proposal.request, rules_broken(entry.sitting, proposal))
     seen = str(

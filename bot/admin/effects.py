@@ -38,13 +38,14 @@ def apply(kit: Kit, sitting: Sitting, person_id: int, upload: Upload, content: b
     if upload.what == "document":
         added = kit.handbook.upload(upload.name, content)  # first: it takes the write lock for itself
         note_operation(sitting, actor, "upload_document", passages=added.passages)
-        return Outcome(title=f"{added.name} is in the handbook, as {counted(added.passages, 'passage')}")
+        return Outcome(title=f"✅ {added.name} is in the handbook, as {counted(added.passages, 'passage')}")
     if upload.what == "policy":
         applied = apply_policy(sitting, policy_text(content)[0], upload.effective, actor.id)
         lists = {"": list(reports.standing(applied, False)), **dict(reports.changes(applied, False))}
-        return Outcome(title="The policy is applied", lists=lists)
+        return Outcome(title="✅ The policy is applied", lists=lists)
     summary = _import(sitting, actor, upload, content)
-    return Outcome(title=_counts(upload, summary), lists=_consequences(summary), batch=summary.batch)
+    title = f"✅ Applied. {_counts(upload, summary)}"
+    return Outcome(title=title, lists=_consequences(summary), batch=summary.batch)
 
 
 def _sheet_dry_run(kit: Kit, actor: Person, upload: Upload, content: bytes) -> Outcome:

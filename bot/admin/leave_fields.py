@@ -17,7 +17,6 @@ from hrms.sheets.spans import MOST_DAYS
 
 Values = Mapping[str, Any]
 
-_PARTS = {"full": "Whole days", "am": "Mornings only", "pm": "Afternoons only"}
 _MOST_IN_AN_ADDRESS = 254
 
 
@@ -53,18 +52,16 @@ def days_fields(values: Values, if_no_last: str) -> list[Block]:
     return [
         field("first", "First day", date_picker(day_in(values, "first"))),
         field("last", "Last day", date_picker(day_in(values, "last")), optional=True, hint=if_no_last),
-        field("part", "Part of the day", choice("radio_buttons", _PARTS, values.get("part", "full"))),
     ]
 
 
-def days_chosen(values: Values) -> Days:
+def days_chosen(values: Values, part: Part) -> Days:
     first = date.fromisoformat(values["first"])
     last = day_in(values, "last") or first
     if last < first:
         raise FormErrors({"last": "The last day can't be before the first."})
     if (last - first).days >= MOST_DAYS:
         raise FormErrors({"last": f"One request can span {MOST_DAYS} days at most."})
-    part: Part = values["part"]
     return dict.fromkeys(dates_between(first, last), part)
 
 

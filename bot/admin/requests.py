@@ -59,7 +59,8 @@ def _of_a_request(sitting: Sitting, reference: str) -> Shown:
     what = f"{request.reference}, a cancellation" if request.is_cancellation else described(account, request)
     blocks = [
         paragraph(bold(account.person.name), f"\n{what}. It is {request.status}."),
-        *([bullets(lines), small_print(notes)] if lines else [paragraph("It was imported as it stands.")]),
+        bullets(lines),
+        small_print(notes),
     ]
     return Shown(blocks, {"request": request.reference})
 

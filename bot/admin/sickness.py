@@ -21,6 +21,7 @@ from hrms.policy.versions import policy_history
 from hrms.record import Sitting
 
 _MOST_OFFERED = 100  # Slack's limit for a menu
+_FIRST_DAY = {"full": "All day", "pm": "In the afternoon"}
 _NO_TEAM = "Nobody reports to you. For your own sickness, send me a message such as “I'm sick today”."
 
 
@@ -41,7 +42,8 @@ def report(kit: Kit, job: ReportSick) -> None:
         until = ", until they are back" if leave.open_ended else ""
         waits = " It waits for HR's approval." if leave.status == "pending" else ""
         line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits} They can correct it."
-        return Outcome(title=f"{account.person.name} is down as away", lists={"": [line]})
+        batch = leave.batch if reporter.role == "hr" else None
+        return Outcome(title=f"{account.person.name} is down as away", lists={"": [line]}, batch=batch)
 
     carry_out(kit, job, "everyone", do)
 
@@ -66,8 +68,9 @@ def _fields(sitting: Sitting, reporter: Person) -> list[Block]:
     today = today_for(reporter, policy, sitting.now)
     return [
         *(person_fields({}) if reporter.role == "hr" or len(team) > _MOST_OFFERED else [_team_field(team)]),
-        type_field(policy, types, types[0]),
+        *([type_field(policy, types, types[0])] if types[1:] else []),
         *days_fields({"first": str(today)}, "Leave it empty if you don't know. It runs until they are back."),
+        field("part", "On the first day they are off", choice("radio_buttons", _FIRST_DAY, "full")),
         small_print("They are told, and can correct it. Their colleagues see only that they are away."),
     ]
 
@@ -79,9 +82,9 @@ def _team_field(team: dict[int, str]) -> Block:
 
 def _read(entry: Entry) -> ReportSick:
     values, account = entry.values, _account(entry)
-    leave_type, days, is_open = values["leave_type"], days_chosen(values), not values["last"]
-    if is_open and values["part"] == "am":
-        raise FormErrors({"last": "Give a last day for mornings only."})
+    leave_type = values.get("leave_type") or min(account.policy.sick_types, default="")
+    days, is_open = days_chosen(values, "full"), not values["last"]
+    days[min(days)] = values["part"]
     sick_report(entry.sitting, entry.person, account, leave_type, days, open_ended=is_open)
     return ReportSick(
         key=entry.key,

@@ -146,5 +146,5 @@ def _card(held: Held) -> Message:
         button("Apply", controls.APPLY, seen, "primary"), button("Discard", controls.DISCARD, seen)
     )
     opening = paragraph(bold(_DIFFERS)) if held.revision else paragraph(f"This is what {name} would do.")
-    waits = small_print(f"Nothing is stored until you apply it. I keep {name} for {HELD_HOURS} hours.")
+    waits = small_print(f"Nothing changes until you apply it. I keep {name} for {HELD_HOURS} hours.")
     return Message(f"The dry run of {name} is ready", [opening, *blocks, waits, choices])

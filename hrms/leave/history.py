@@ -5,7 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 from functools import cache
 
-from hrms.batches import reason_for
+from hrms.batches import every_batch, reason_for
 from hrms.leave.account import Account
 from hrms.leave.quotes import when
 from hrms.leave.requests import Request, read_days
@@ -14,6 +14,7 @@ from hrms.receipts import Receipt, receipts_of
 from hrms.record import Sitting
 from hrms.wording import listed, measured
 
+_NOBODY_NAMED = "HR (on the command line)"
 _SENTENCES = {
     "submitted": "{actor} submitted it",
     "asked": "It went to {approvers}",
@@ -51,7 +52,15 @@ def history_of(sitting: Sitting, account: Account, request: Request) -> Iterator
         person = find_person(sitting, person_id)
         return person.name if person else "someone who is no longer on record"
 
-    for receipt in receipts_of(sitting, request.id):
+    history = receipts_of(sitting, request.id)
+    if request.batch and not any(one.detail.get("batch") == request.batch for one in history[:1]):
+        batch = next(one for one in every_batch(sitting) if one.id == request.batch)
+        actor = name_of(batch.actor_id) if batch.actor_id else _NOBODY_NAMED
+        yield (
+            batch.recorded_at,
+            f"{actor} {'imported' if batch.kind == 'leave' else 'made'} it, in batch {batch.id}.",
+        )
+    for receipt in history:
         sentence = _template(receipt).format_map(_words(receipt, account, name_of))
         reason = reason_for(sitting, receipt.detail["batch"]) if "batch" in receipt.detail else None
         yield receipt.at, f"{sentence}: “{reason}”" if reason else f"{sentence}."
@@ -70,7 +79,7 @@ def _words(receipt: Receipt, account: Account, name_of: Callable[[int], str]) ->
     detail = receipt.detail
     return {
         "employee": account.person.name,
-        "actor": name_of(receipt.actor_id) if receipt.actor_id else "HR (on the command line)",
+        "actor": name_of(receipt.actor_id) if receipt.actor_id else _NOBODY_NAMED,
         "approvers": listed([name_of(one) for one in detail.get("approvers", [])]),
         "approver": name_of(detail["approver"]) if "approver" in detail else account.person.name,
         "verdict": detail.get("verdict"),

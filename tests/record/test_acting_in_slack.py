@@ -169,6 +169,8 @@ def test_receipts_read_as_what_happened_without_the_employees_words(company):
     ]
     report(company, "mira", "noa")
     assert history(company, "noa") == ["Mira Shah reported Noa Keawe sick."]
+    upload(company, "hana", "leave", "email,leave_type,start,end", "tom@example.com,casual,2026-03-02,")
+    assert history(company, "tom") == ["Hana Roy imported it, in batch 6."]
 
 
 def test_a_list_that_is_shortened_twice_still_counts_what_is_left_out():

@@ -69,8 +69,15 @@ def test_a_manager_reports_someone_sick_who_then_closes_it(office, company, cloc
     company.load("people", "email,manager_email", "tom@example.com,cleo@example.com")
     assert "don't report to you" in mira.submit({"Employee": "Tom Ashby"})["Employee"]
     office["hana"].click(office.ask("hana", "/hr sick"), "Report someone sick")
-    office["hana"].submit({"Employee": office["tom"], "Last day": "2026-11-09"})
+    office["hana"].submit(
+        {
+            "Employee": office["tom"],
+            "Last day": "2026-11-10",
+            "On the first day they are off": "In the afternoon",
+        }
+    )
     office["cleo"].wait_for("Hana Roy has reported Tom Ashby sick")
+    assert list(company.account("tom").requests[0].days.values()) == ["pm", "full"]
 
     clock.now += timedelta(days=2)
     eli.click(notice, "I'm back")
