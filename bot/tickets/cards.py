@@ -1,6 +1,6 @@
 """The offer to write to HR in confidence, and lists of tickets."""
 
-from bot.slack.blocks import Block, Message, bold, button, buttons, paragraph, quotation, small_print
+from bot.slack.blocks import Block, Message, bold, button, buttons, divider, paragraph, quotation, small_print
 from bot.slack.controls import CONFIDE, MEANT
 from bot.tickets import controls
 from graph.replies import TicketOffer
@@ -47,7 +47,7 @@ def tickets_message(own: MyTickets, for_hr: MyTickets) -> Message:
         *_titled("Open tickets for HR", for_hr, "hr"),
         *_titled("Your tickets", own, "asker"),
     ] or [paragraph("You have no tickets.")]
-    return Message("Tickets", [*blocks, buttons(button("Ask HR", controls.NEW, "new"))])
+    return Message("Tickets", [*blocks, divider(), buttons(button("Ask HR", controls.NEW, "new"))])
 
 
 def ticket_rows(lines: list[TicketLine], side: Side) -> list[Block]:

@@ -74,7 +74,7 @@ def audience_of(view: TicketView) -> str:
         return "Nobody in HR can read it now."
     if view.line.is_confidential:
         return f"Confidential: it is for {named(view.readers)} only."
-    return f"HR and everyone in {HR_CHANNEL} can read it." if view.channel else "Only HR can read it."
+    return f"HR and everyone in {HR_CHANNEL} can read it." if view.channel else "All of HR can read it."
 
 
 def opening_of(view: TicketView) -> list[Block]:
@@ -103,7 +103,8 @@ def _story(view: TicketView, side: Side) -> list[Block]:
     earlier = len(view.conversation) - len(shown)
     label = f"Read {earlier:,} earlier {'reply' if earlier == 1 else 'replies'}"
     gap = [buttons(button(label, controls.READ[side], view.line.id))] if earlier else []
-    opening = opening_of(view) if side == "hr" else [quotation(view.line.text)]
+    yours = [*([small_print("You wrote")] if shown else []), quotation(view.line.text)]
+    opening = opening_of(view) if side == "hr" else yours
     return [*opening, *gap, *replies(shown)]
 
 

@@ -32,7 +32,7 @@ class Words:
 
 def ask_form(draft: Draft, words: Words, to: str) -> Block:
     in_channel = to == HR_CHANNEL
-    readers = ", where everyone can read it and its replies." if in_channel else ". Only HR can read it."
+    readers = ", whose members can read it and its replies." if in_channel else ". Only HR can read it."
     blocks = [
         *_words(words, "Question"),
         paragraph("It goes to ", bold(to), readers),
@@ -57,7 +57,8 @@ def reply_form(view: TicketView, side: Side, up_to: int | None = None, note: str
     """With one page of the conversation, which ends at the reply `up_to`."""
     line = view.line
     closing = field("closing", "Then", checkboxes({"close": "Close the ticket"}), optional=True)
-    hint = ("Sending it reopens the ticket. " if view.closed_by else "") + audience_of(view)
+    hint = f"It goes to {line.asker}. {audience_of(view)}" if side == "hr" else audience_of(view)
+    hint += " Sending it reopens the ticket." if view.closed_by else ""
     blocks = [
         *([paragraph(bold(note))] if note else []),
         paragraph(bold(line.asker), f" · {state_of(line)}"),

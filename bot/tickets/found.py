@@ -1,5 +1,6 @@
 """What the bot found, read back from the card that was clicked. It is kept nowhere else."""
 
+from bot.knowledge.controls import NOTED
 from bot.slack import controls
 from bot.slack.blocks import Block
 from bot.slack.text import storable
@@ -7,7 +8,8 @@ from hrms.tickets.ticket import MOST_CHARACTERS
 
 
 def found_on(card: Block) -> str | None:
-    text = storable("\n".join(filter(None, map(_text_of, card.get("blocks", []))))).strip()
+    blocks = [block for block in card.get("blocks", []) if block.get("block_id") != NOTED]
+    text = storable("\n".join(filter(None, map(_text_of, blocks)))).strip()
     return text[: MOST_CHARACTERS - 1] + "…" if len(text) > MOST_CHARACTERS else text or None
 
 

@@ -1,8 +1,8 @@
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, insert, select
 
 from bot.tickets.jobs import Confide
-from hrms.receipts import every_receipt
+from hrms.receipts import every_receipt, issue
 from hrms.tables import tickets
 from tests.support.company import POLICY
 
@@ -102,7 +102,14 @@ def test_it_is_taken_from_a_reader_who_becomes_the_manager_later(office, company
     assert not any("Eli" in text for text in office.heard("hana") + office.heard("tom"))
 
 
-def test_a_job_of_an_earlier_release_opens_its_ticket(office, company, bot):
+def test_what_an_earlier_release_left_unsent_is_delivered(office, company, bot):
     stored = {"key": "ticket:V1", "user": office["eli"].id, "text": "Help", "readers": [company.id_of("tom")]}
     bot.kit.queue.add(Confide(**stored))
     office["tom"].wait_for("in confidence(?s:.*)Help")
+
+    with company.record.open() as sitting:
+        row = {"id": "old", "person_id": company.id_of("noa"), "text": "Please", "recorded_at": sitting.now}
+        sitting.db.execute(insert(tickets), {**row, "recipients": [company.id_of("hana")]})
+        issue(sitting, "confided", policy_version=1, ticket="old")
+    bot.sweeper.sweep()
+    office["hana"].wait_for("Noa Keawe has written to HR in confidence", button="Reply")

@@ -45,7 +45,7 @@ def test_a_question_goes_to_the_channel_and_replies_travel_both_ways(office, cha
     eli, hana, tom, found = office["eli"], office["hana"], office["tom"], answer()
     form = fill(eli, found, "Ask HR", {})
     assert "Guide dogs are welcome" in form.text
-    assert "the HR channel, where everyone can read it" in form.text
+    assert "the HR channel, whose members can read it" in form.text
     card = channel.wait_for("Eli Menon has written(?s:.*)Guide dogs")
     assert (DOG in card.text, card.mentions, card.buttons) == (True, [], ["Claim", "Reply", "Close"])
     eli.wait_for("Sent to the HR channel")

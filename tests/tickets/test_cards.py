@@ -90,3 +90,10 @@ def test_what_was_found_is_the_cards_words_without_its_buttons():
     ]
     assert found_on({"blocks": blocks}) == "It says:\n“No dogs.”\nPets (pets.md)\n• One\n• Office › Cats"
     assert (found_on({}), len(found_on({"blocks": blocks * 100}))) == (None, 2000)
+
+
+@pytest.mark.parametrize(("chosen", "readers"), [("everyone", [2, 7]), ("7", [7])])
+def test_a_form_of_an_earlier_release_is_still_read(chosen, readers):
+    values = {"text": {"text": {"value": "Help"}}, "to": {"to": {"selected_option": {"value": chosen}}}}
+    view = {"private_metadata": "2,7", "state": {"values": values}, "blocks": []}
+    assert (forms.words_in(view).text, forms.readers_in_earlier_form(view)) == ("Help", readers)
