@@ -67,7 +67,7 @@ def reply_form(view: TicketView, side: Side, up_to: int | None = None, note: str
         field("text", "Reply", text_box(None, MOST_CHARACTERS, multiline=True), hint=hint),
         *([closing] if side == "hr" else []),
     ]
-    title = f"{line.reference}, in confidence" if line.is_confidential else line.reference
+    title = f"{line.reference}, in confidence" if line.is_confidential else f"Ticket {line.reference}"
     return modal(
         controls.REPLY_FORM, title, "Send", Thread(ticket=line.id, side=side).model_dump_json(), blocks
     )

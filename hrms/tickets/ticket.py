@@ -93,13 +93,15 @@ def locked(sitting: Sitting, ticket: Ticket) -> Ticket:
 def entries_of(sitting: Sitting, ticket: Ticket) -> list[Entry]:
     query = (
         select(
-            *ticket_entries.c["kind", "author_id"], people.c.name, *ticket_entries.c["text", "recorded_at"]
+            *ticket_entries.c["kind", "author_id"],
+            people.c.name.label("author"),
+            *ticket_entries.c["text", "recorded_at"],
         )
         .join(people, people.c.id == ticket_entries.c.author_id)
         .where(ticket_entries.c.ticket_id == ticket.id)
         .order_by(ticket_entries.c.number)
     )
-    return [Entry(*row) for row in sitting.db.execute(query)]
+    return [Entry(**row) for row in sitting.db.execute(query).mappings()]
 
 
 def amend(sitting: Sitting, ticket: Ticket, **columns: object) -> None:
