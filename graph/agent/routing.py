@@ -6,6 +6,7 @@ from graph.agent import tools
 from graph.agent.asking import Ask
 from graph.reading.reader import Reader
 from graph.reading.reading import Reading, Writer
+from graph.whos_out import either_way
 
 _MOST_ASKS = 3
 _NEXT_QUESTION = re.compile(
@@ -29,12 +30,13 @@ _NAMES_A_PAYSLIP = re.compile(r"slip|stub|how much|\bnet\b|take.?home", re.IGNOR
 
 def asks_in(text: str, whole: Reading, reader: Reader, writer: Writer) -> list[Ask]:
     """Several only if they want different tools: "Is it paid? And for how long?" is one question."""
+    whole = _undoubted(whole)
     if _HEARD_BACK.fullmatch(text):
         return [Ask(text, Reading("status"))]
     if whole.intent in ("book", "cancel", "change", "human") or whole.continues:
         return [Ask(text, whole)]
     if 1 < len(parts := _NEXT_QUESTION.split(text)) <= _MOST_ASKS:
-        asks = [Ask(part, reader.without_a_model(part, writer)) for part in parts]
+        asks = [Ask(part, _undoubted(reader.without_a_model(part, writer))) for part in parts]
         if all(map(_is_clear, asks)) and len({ask.reading.intent for ask in asks}) > 1:
             return asks
     return [Ask(text, Reading("status") if _is_about_tickets(text) else whole)]
@@ -61,6 +63,10 @@ def call_for(ask: Ask) -> tools.Tool:
             return tools.MyPayslips()
         case _:
             return tools.SearchHandbook(question=ask.text)
+
+
+def _undoubted(reading: Reading) -> Reading:
+    return either_way(reading) if reading.intent == "who_is_out" else reading
 
 
 def _is_clear(ask: Ask) -> bool:

@@ -28,6 +28,7 @@ def desk(desk_with):
         ("how much bonus did I get in September", [Payslips]),
         ("when is payday?", [Answer]),
         ("my tickets", [MyTickets]),
+        ("is Mira off next Sunday?", [WhosOut]),
         ("has HR replied yet?", [MyTickets]),
         ("delegate my approvals to Tom", [Note]),
         ("any news on T-3?", [MyTickets]),
