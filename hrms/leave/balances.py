@@ -36,7 +36,7 @@ def balance_on(account: Account, leave_type: str, day: date) -> Balance:
     is_counted = has_balance(account, leave_type, day)
     return Balance(
         leave_type,
-        closing(statement_tail(account, leave_type, day), day) if is_counted else None,
+        closing(statement_tail(account, leave_type, day, day), day) if is_counted else None,
         sum((time.counted_in(unit) for time in later), _NONE),
         sum(map(account.cost_of, pending), _NONE),
     )
@@ -57,7 +57,7 @@ def changes_by(account: Account, leave_type: str, day: date, *also: Request) -> 
 
 def lapsing(account: Account, leave_type: str, since: date, to: date) -> list[Entry]:
     """What will be lost after the one day and up to the other, unless more leave is booked."""
-    entries = statement(next(outcomes(account)), leave_type, since, to)
+    entries = statement_tail(next(outcomes(account)), leave_type, since, to)
     return [entry for entry in entries if entry.kind in LOST and entry.day > since]
 
 
@@ -86,7 +86,7 @@ def closing(entries: list[Entry], day: date) -> Fraction:
 
 
 def _headroom(account: Account, leave_type: str, day: date) -> Fraction:
-    entries = statement(account, leave_type, day, _horizon(account, leave_type, day))
+    entries = statement_tail(account, leave_type, day, _horizon(account, leave_type, day))
     lowest, lost = closing(entries, day), _NONE
     for entry in (entry for entry in entries if entry.day > day):
         if entry.kind is Kind.OPENING:

@@ -17,8 +17,8 @@ def statement(account: Account, leave_type: str, since: date, to: date) -> list[
     return _entries(account, leave_type, _last_opening(account, leave_type, since), to)
 
 
-def statement_tail(account: Account, leave_type: str, day: date) -> list[Entry]:
-    """Enough to give that day's balance. Years in which all was granted, untouched and lapsed are skipped."""
+def statement_tail(account: Account, leave_type: str, day: date, to: date) -> list[Entry]:
+    """Right from `day` on. Earlier years in which all was granted, untouched and lapsed are skipped."""
     bearing = {leave_type, *account.policies.types_with_excess, *account.policies.types_that_stop_accrual}
     touched = [
         *(charge.day for charge in account.charges if charge.request.leave_type in bearing),
@@ -28,7 +28,7 @@ def statement_tail(account: Account, leave_type: str, day: date) -> list[Entry]:
     year_start, _ = account.policy.leave_year(min([day, *touched]))
     most = carry_into(account, leave_type, year_start).most
     afresh = year_start if most is not None and not most.number else date.min
-    return _entries(account, leave_type, max(afresh, _last_opening(account, leave_type, day)), day)
+    return _entries(account, leave_type, max(afresh, _last_opening(account, leave_type, day)), to)
 
 
 def _last_opening(account: Account, leave_type: str, by: date) -> date:
