@@ -22,11 +22,8 @@ def request_button() -> Block:
     return button("Request time off", controls.REQUEST, "request", "primary")
 
 
-def help_message(leave_labels: list[str], commands: Mapping[str, str] | None = None) -> Message:
+def help_message(leave_labels: list[str]) -> Message:
     """For a greeting."""
-    if commands:
-        listed = bullets([code(f"/hr {word}"), f" to {does}"] for word, does in commands.items())
-        return Message("What I can do", [*_examples(leave_labels), listed])
     more = small_print("My Home tab has your balance and your leave. /hr help lists the commands.")
     return Message("What I can do", [*_examples(leave_labels), buttons(request_button()), more])
 

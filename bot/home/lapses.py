@@ -2,8 +2,8 @@
 
 from bot.home.help import request_button
 from bot.parts import Kit
-from bot.slack.balances import lapse_runs
-from bot.slack.blocks import Message, bold, bullets, buttons, paragraph, small_print
+from bot.slack.balances import lapse_lines
+from bot.slack.blocks import Message, bold, buttons, paragraph, small_print
 from hrms.leave.account import load_account
 from hrms.leave.lapses import Lapse, lapses_named_by
 from hrms.policy.schema import Policy
@@ -22,6 +22,6 @@ def tell_of_lapses(kit: Kit, receipt: Receipt) -> bool:
 
 def _warning(policy: Policy, lapses: list[Lapse]) -> Message:
     news = "You have leave to use before it lapses"
-    each = (lapse_runs(policy.label(key), policy.unit(key), amount, day) for key, day, amount in lapses)
+    each = lapse_lines((policy.label(key), policy.unit(key), amount, day) for key, day, amount in lapses)
     counted = small_print("What you have booked or asked for is already counted. I won't remind you again.")
-    return Message(news, [paragraph(bold(f"{news}.")), bullets(each), counted, buttons(request_button())])
+    return Message(news, [paragraph(bold(f"{news}.")), each, counted, buttons(request_button())])

@@ -26,17 +26,27 @@ SECTIONS: dict[str, tuple[Section, int]] = {
     "Your balance": (sections.balance_blocks, 4),
     "Your leave": (sections.leave_blocks, 12),
     "Your team": (team_blocks, 12),
-    "The holidays": (sections.holiday_blocks, 2),
     "Tickets": (ticket_blocks, 12),
     "Administration": (admin_blocks, 15),
+    "The holidays": (sections.holiday_blocks, 2),
 }
+_HRS_WORK = ("Tickets", "Administration")
 
 
 def home_blocks(kit: Kit, person_id: int) -> list[Block]:
     with kit.record.open() as sitting:
         account = load_account(sitting, person_id)
-    drawn = filter(None, (_drawn(kit, account, name) for name in SECTIONS))
+    drawn = filter(None, (_drawn(kit, account, name) for name in _order_for(account)))
     return [block for section in drawn for block in (divider(), *section)][1:]
+
+
+def _order_for(account: Account) -> list[str]:
+    """HR comes here to work, so that goes above their own leave."""
+    if account.person.role != "hr":
+        return list(SECTIONS)
+    rest = [name for name in SECTIONS if name not in _HRS_WORK]
+    own = rest.index("Your balance")
+    return [*rest[:own], *_HRS_WORK, *rest[own:]]
 
 
 def _drawn(kit: Kit, account: Account, name: str) -> list[Block]:

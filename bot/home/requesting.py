@@ -155,7 +155,7 @@ def _by_field(refusals: list[Objection], values: dict[str, object]) -> dict[str,
         name = "hours" if name == "part" and values.get("hours") else name
         is_there = name in values and (name != "last" or values["last"])
         found[name if is_there else "first"].append(refusal.text)
-    return {name: " ".join(texts) for name, texts in found.items()}
+    return {name: " · ".join(texts) for name, texts in found.items()}
 
 
 def _one_more_step(so_far: str) -> Block:

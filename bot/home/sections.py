@@ -5,7 +5,7 @@ from datetime import date
 from bot.home import controls
 from bot.home.help import request_button
 from bot.parts import Kit
-from bot.slack.balances import balance_cell, lapse_runs
+from bot.slack.balances import balance_cell, lapse_lines
 from bot.slack.blocks import (
     Block,
     bold,
@@ -60,11 +60,11 @@ def balance_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     balances = sorted(
         (lookups.type_balance(account, key) for key in keys), key=lambda of: of.available is None
     )
-    lapsing = [["⚠️ ", *lapse_runs(of.label, of.unit, *of.lapses)] for of in balances if of.lapses]
+    lapsing = [(of.label, of.unit, *of.lapses) for of in balances if of.lapses]
     return [
         heading("Your balance"),
         columns([balance_cell(of) for of in balances]),
-        *([lines(lapsing)] if lapsing else []),
+        *([lapse_lines(lapsing)] if lapsing else []),
         *footnote(more and f"{more}: /hr balance has them all"),
     ]
 
@@ -106,7 +106,7 @@ def _ways_on(view: RequestView) -> list[Block]:
     target = Target(request=view.id).packed()
     if view.status == "pending":
         sure = confirmation(f"Withdraw {view.reference}?", one_line(view), "Withdraw it", "Keep it")
-        cancel = button("Cancel request", WITHDRAW, target, confirm=sure)
+        cancel = button("Withdraw", WITHDRAW, target, confirm=sure)
     else:
         cancel = button("Cancel leave", controls.CANCEL, target)
     if view.is_cancellation:

@@ -1,9 +1,11 @@
 """Balances, and the statements behind them."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 from fractions import Fraction
 
-from bot.slack.blocks import Block, Message, Run, bold, bullets, paragraph, small_print
+from bot.slack.blocks import Block, Message, Run, bold, bullets, lines, paragraph, small_print
 from graph.replies import Balances, Statement, TypeBalance
 from hrms.calendars.weeks import Unit
 from hrms.leave.explanations import Line
@@ -38,8 +40,15 @@ def available_line(balances: list[TypeBalance]) -> str | None:
     return f"Available today: {' · '.join(amounts)}" if amounts else None
 
 
-def lapse_runs(label: str, unit: Unit, amount: Fraction, last_day: date) -> list[Run]:
-    return [f"{label}: ", bold(measured(amount, unit)), " will lapse unless taken by ", spoken_day(last_day)]
+def lapse_lines(lapses: Iterable[tuple[str, Unit, Fraction, date]]) -> Block:
+    """From each one's label, unit, amount and last day. Those of one day share a line."""
+    by_day = defaultdict(list)
+    for label, unit, amount, last_day in lapses:
+        by_day[last_day].append(f"{measured(amount, unit)} of {label}")
+    return lines(
+        ["⚠️ ", bold(f"Lapses unless taken by {spoken_day(day)}:"), f" {listed(by_day[day])}"]
+        for day in sorted(by_day)
+    )
 
 
 def statement_message(statement: Statement) -> Message:

@@ -18,7 +18,7 @@ def test_leave_is_requested_confirmed_and_seen_approved_without_leaving_home(off
     mira.open_home()
     home = eli.open_home()
     assert "Vacation: 10 days available" in home.text
-    assert "Vacation: 5 days will lapse unless taken by Thu 31 Dec 2026" in home.text
+    assert "Lapses unless taken by Thu 31 Dec 2026: 5 days of Vacation, 3 days of Casual" in home.text
     eli.click(home, "Request time off")
     assert "Available today: Vacation 10 days" in str(eli.wait_for_modal().wire)
     assert eli.submit(TRIP_FORM | {"Reason": "Family trip", "Who covers for you": office["tom"]}) == {}
@@ -29,7 +29,8 @@ def test_leave_is_requested_confirmed_and_seen_approved_without_leaving_home(off
 
     eli.click(eli.wait_for_home("Cost: 3 working days", button="Confirm"), "Confirm")
     eli.wait_for_home("7 days available\n3 pending(?s:.*)Waiting for Mira Shah · L-1", without="to confirm")
-    mira.click(mira.wait_for(button="Approve"), "Approve")
+    mira.click(mira.wait_for_home("Eli Menon", button="Approve"), "Approve")
+    mira.wait_for_home("Nothing is waiting")
     eli.wait_for_home("Approved by Mira Shah", button="Cancel leave")
     theirs = office["tom"].open_home().text
     assert "Christmas Day · Fri 25 Dec 2026 · in 48 days" in theirs
@@ -87,7 +88,7 @@ def test_leave_is_changed_withdrawn_and_cancelled_from_home(office, company):
     assert eli.submit({"Last day": "2026-11-19"}) == {}
     eli.close_modal()
     eli.click(eli.wait_for_home("Instead of: L-1", button="Confirm"), "Confirm")
-    eli.click(eli.wait_for_home(button="Cancel request"), "Cancel request")
+    eli.click(eli.wait_for_home(button="Withdraw"), "Withdraw")
     eli.click(eli.wait_for_home(without="Waiting for Mira"), "Cancel leave")
     eli.wait_for_modal("Nothing has changed yet")
     eli.close_modal()
@@ -185,7 +186,7 @@ def test_a_warning_of_lapsing_days_arrives_once_with_the_form(office, company, b
         bot.sweeper.sweep()
         settled()
     (warning,) = office["eli"].messages
-    assert "Vacation: 5 days will lapse unless taken by Thu 31 Dec 2026" in warning.text
+    assert "Lapses unless taken by Thu 31 Dec 2026: 5 days of Vacation, 3 days of Casual" in warning.text
     assert "Vacation" not in warning.notification
     office["eli"].click(warning, "Request time off")
     office["eli"].wait_for_modal("First day")
