@@ -107,6 +107,11 @@ class Account:
         granted = [replace(request, status="approved") for request in wanted if request.days]
         return replace(self, requests=[*(one for one in self.requests if one.id not in gone), *granted])
 
+    @cached_property
+    def if_all_approved(self) -> "Account":
+        """As it would stand if all that is pending went through."""
+        return self.granting(*(request for request in self.requests if request.status == "pending"))
+
     def without(self, *request_ids: str | None) -> "Account":
         return replace(self, requests=[one for one in self.requests if one.id not in request_ids])
 
