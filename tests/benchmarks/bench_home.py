@@ -25,6 +25,7 @@ from bot.migrations.schema import upgrade
 from bot.parts import Kit
 from bot.settings import Settings
 from bot.slack.blocks import home_view
+from hrms.approvals.tables import askings
 from hrms.calendars.days import whole_days
 from hrms.leave.account import load_account
 from hrms.leave.lapses import warn_of_lapses
@@ -80,6 +81,10 @@ def others_leave(company: Company) -> None:
             for first in [date(2026, 3, 2) + timedelta(weeks=20 * place + n % 20)]
         ]
         sitting.db.execute(insert(requests), rows)
+        asked = [
+            {"request_id": row["id"], "person_id": one, "since": NOW} for row in rows for one in row["asked"]
+        ]
+        sitting.db.execute(insert(askings), asked)
 
 
 def found(company: Company) -> None:
