@@ -80,13 +80,17 @@ def _file(sitting: Sitting, job: Export) -> tuple[str, bytes, int | None]:
 
 def _fields(_: Sitting, __: Person) -> list[Block]:
     kinds = {**{kind: kind.capitalize() for kind in EXPORTS}, "policy": "Leave policy (YAML)"}
-    first = "Balances: as this day ends, or today. Payroll: its first day, or last month's."
+    first = "For balances, the day to give them for; by default, today. For payroll, the first day."
     return [
-        field("what", "Export", choice("static_select", kinds, None)),
+        field("what", "What", choice("static_select", kinds, None)),
         field("format", "Format", choice("radio_buttons", _FORMATS, "xlsx")),
         field("first", "Day", date_picker(None), optional=True, hint=first),
         field(
-            "last", "Up to", date_picker(None), optional=True, hint="Payroll: its last day, or that month's."
+            "last",
+            "Up to",
+            date_picker(None),
+            optional=True,
+            hint="For payroll only. With neither day, it covers last month.",
         ),
     ]
 

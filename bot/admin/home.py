@@ -1,5 +1,7 @@
 """This part's section of Home. It shows counts only; a list is a click away, and leaves a receipt."""
 
+from collections.abc import Iterator
+
 from bot.admin import controls
 from bot.admin.adjusting import ADJUST
 from bot.admin.booking import BOOK
@@ -9,13 +11,14 @@ from bot.admin.exporting import EXPORT
 from bot.admin.reindexing import MEANWHILE
 from bot.admin.requests import STUCK
 from bot.admin.sickness import SICK
+from bot.admin.unmatched import UNMATCHED
 from bot.admin.upload_forms import DOCUMENT, POLICY, SHEET
 from bot.directory.report import unmatched_count
 from bot.jobs.queue import MOST_DEAD
 from bot.parts import Kit
-from bot.slack.blocks import Block, button, buttons, confirmation, heading, row, small_print
+from bot.slack.blocks import Block, button, buttons, confirmation, heading, row
 from graph.drift import count_outstanding
-from hrms.approvals.stuck import count_stuck
+from hrms.approvals.backlog import stuck_at_a_glance
 from hrms.leave.account import Account
 from hrms.leave.sick_reports import direct_reports
 from hrms.record import Sitting
@@ -33,18 +36,15 @@ def admin_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     return [row("Is someone in your team off sick, and can't tell me themselves?", SICK.button), *operating]
 
 
-def _for_hr(sitting: Sitting) -> list[Block]:
-    stuck, unmatched, drifted = count_stuck(sitting), unmatched_count(sitting), count_outstanding(sitting)
-    blocks = [row(f"⚠️ {counted(stuck, 'stuck request')}", STUCK.button("Show"))] if stuck else []
-    if unmatched:
-        blocks.append(
-            row(f"⚠️ I can't reach {counted(unmatched, 'employee')} in Slack. /hr directory says who.")
-        )
-    if drifted:
-        blocks.append(
-            row(f"⚠️ {counted(drifted, 'rule')} may be out of step with the handbook. See /hr drift.")
-        )
-    return blocks or [small_print("No request is stuck.")]
+def _for_hr(sitting: Sitting) -> Iterator[Block]:
+    if (stuck := stuck_at_a_glance(sitting)) is None:
+        yield row("Stuck requests", STUCK.button("Show"))
+    elif stuck:
+        yield row(f"⚠️ {counted(stuck, 'stuck request')}", STUCK.button("Show"))
+    if unmatched := unmatched_count(sitting):
+        yield row(f"⚠️ I can't reach {counted(unmatched, 'employee')} in Slack", UNMATCHED.button("Show"))
+    if drifted := count_outstanding(sitting):
+        yield row(f"⚠️ {counted(drifted, 'rule')} may be out of step with the handbook. See /hr drift.")
 
 
 def _failed_jobs(kit: Kit) -> list[Block]:

@@ -21,9 +21,12 @@ _MOST_IN_AN_ADDRESS = 254
 
 
 def person_fields(values: Values) -> list[Block]:
+    picker = person_picker(values.get("person"))
     address = text_box(values.get("email"), _MOST_IN_AN_ADDRESS)
     return [
-        field("person", "Employee", person_picker(values.get("person")), optional=True),
+        field(
+            "person", "Employee", picker, optional=True, hint="Choose them here, or give an address below."
+        ),
         field("email", "Or their e-mail address", address, optional=True, hint="If they are not in Slack."),
     ]
 

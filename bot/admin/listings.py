@@ -34,7 +34,7 @@ class Shown:
 class Listing:
     word: str
     title: str
-    does: str
+    does: str | None  # None: /hr has no such word
     needs: Clearance
     draw: Callable[[Kit, Sitting, Person, str], Shown]  # from what follows the word
 
@@ -67,7 +67,9 @@ class Listings:
         self._kit = kit
         self._known = {listing.word: listing for listing in listings}
         self.commands = {
-            word: SlashCommand(self._typed, one.does, one.needs) for word, one in self._known.items()
+            word: SlashCommand(self._typed, one.does, one.needs)
+            for word, one in self._known.items()
+            if one.does
         }
 
     def listen(self, app: App) -> None:

@@ -18,6 +18,7 @@ from bot.admin.reindexing import Reindex, begin_reindex, reindex
 from bot.admin.requests import RECEIPTS, STUCK
 from bot.admin.sickness import SICK, ReportSick, offer_the_form, report
 from bot.admin.undoing import Undo, undo
+from bot.admin.unmatched import UNMATCHED
 from bot.admin.upload_forms import DOCUMENT, POLICY, SHEET
 from bot.admin.uploading import Apply, Decide, Rehearse, Uploads
 from bot.jobs.kinds import Command
@@ -28,7 +29,7 @@ from hrms.people.person import Person
 
 
 def part(kit: Kit) -> Part:
-    uploads, listings = Uploads(kit), Listings(kit, [STUCK, RECEIPTS, DEAD_JOBS, DOCUMENTS])
+    uploads, listings = Uploads(kit), Listings(kit, [STUCK, RECEIPTS, DEAD_JOBS, DOCUMENTS, UNMATCHED])
 
     def listen(app: App) -> None:
         listen_for_forms(app, kit, [SICK, BOOK, ADJUST, SHEET, POLICY, DOCUMENT, EXPORT])

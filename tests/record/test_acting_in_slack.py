@@ -1,9 +1,10 @@
 """What the record allows a manager or HR to do when it knows who they are."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
+from hrms.approvals import backlog
 from hrms.errors import Mistake
 from hrms.leave import interventions
 from hrms.leave.history import history_of
@@ -171,6 +172,15 @@ def test_receipts_read_as_what_happened_without_the_employees_words(company):
     assert history(company, "noa") == ["Mira Shah reported Noa Keawe sick."]
     upload(company, "hana", "leave", "email,leave_type,start,end", "tom@example.com,casual,2026-03-02,")
     assert history(company, "tom") == ["Hana Roy imported it, in batch 6."]
+
+
+def test_stuck_requests_are_counted_at_a_glance_only_while_that_is_quick(company, clock, monkeypatch):
+    company.submit("eli", "vacation", days("2026-12-07"))
+    clock.now += timedelta(days=8)
+    with company.record.open() as sitting:
+        assert backlog.stuck_at_a_glance(sitting) == 1
+        monkeypatch.setattr(backlog, "_MOST_COUNTED", 0)
+        assert backlog.stuck_at_a_glance(sitting) is None
 
 
 def test_a_list_that_is_shortened_twice_still_counts_what_is_left_out():

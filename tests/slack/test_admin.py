@@ -87,7 +87,7 @@ def test_a_manager_reports_someone_sick_who_then_closes_it(office, company, cloc
     assert company.leave("eli") == [("2026-11-09", "2026-11-10", "approved")]
 
 
-def test_hr_follows_a_stuck_request_to_its_receipts(office, company, clock):
+def test_hr_follows_a_stuck_request_to_its_receipts(office, company, clock, settled):
     hana = office["hana"]
     office.submit("eli")
     office.ask("hana", "/hr stuck", "No request is stuck")
@@ -109,6 +109,13 @@ def test_hr_follows_a_stuck_request_to_its_receipts(office, company, clock):
 
     office["noa"].click(home, "Show", beside="stuck")
     assert "Eli" not in office["noa"].wait_for_modal("Only HR can do that").text
+
+    office.deactivate(office["cleo"])
+    hana.close_modal()
+    hana.close_modal()
+    settled()
+    hana.click(hana.open_home(), "Show", beside="can't reach 1 employee")
+    hana.wait_for_modal("Cleo Marsh")
 
     first = date(2027, 1, 4)
     rows = (f"tom@example.com,vacation,{first + timedelta(n // 4 * 7 + n % 4)},,pending" for n in range(200))

@@ -124,13 +124,13 @@ def test_what_is_refused_discarded_or_left_stores_nothing(office, company, bot, 
 def test_hr_exports_and_changes_the_policy(office, company, monkeypatch):
     hana = office["hana"]
     company.hire("zed@example.com,=cmd|' /C calc'!A0,mira@example.com,pune,2024-01-01,Mon-Fri,")
-    wrong = {"Export": "People", "Format": "CSV", "Up to": "2026-11-01"}
+    wrong = {"What": "People", "Format": "CSV", "Up to": "2026-11-01"}
     assert list(fill(office, "hana", "/hr export", "Export", wrong)) == ["Up to"]
     hana.submit({"Up to": None})
     people = list(csv.DictReader(io.StringIO(hana.wait_for_file("people-2026-11-07.csv").content.decode())))
     assert people[-1]["name"].startswith("'=cmd")
     hana.close_modal()
-    fill(office, "hana", "/hr export", "Export", {"Export": "Leave policy (YAML)"})
+    fill(office, "hana", "/hr export", "Export", {"What": "Leave policy (YAML)"})
     assert hana.wait_for_file("policy-1.yaml").content.decode() == POLICY
     hana.close_modal()
 
