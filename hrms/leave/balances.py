@@ -72,7 +72,7 @@ def outcomes(account: Account) -> Iterator[Account]:
     The first has everything approved. Then come none of those in doubt, and each of them alone.
     """
     pending = [request for request in account.requests if request.status == "pending"]
-    yield account.granting(*pending)
+    yield account.if_all_approved
     in_doubt = [one for one in pending if one.replaces or one.leave_type in account.policy.sick_types]
     plain = [one for one in pending if one not in in_doubt]
     if in_doubt:
