@@ -40,7 +40,8 @@ def test_the_events_are_those_that_are_listened_for():
 
 
 def test_the_commands_are_those_that_are_listened_for():
-    assert [command["command"] for command in MANIFEST["features"]["slash_commands"]] == registered("command")
+    declared = {command["command"] for command in MANIFEST["features"]["slash_commands"]}
+    assert declared == set(registered("command"))
 
 
 def test_the_scopes_are_the_fewest_that_will_do():

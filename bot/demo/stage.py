@@ -66,6 +66,7 @@ def staged(outside: Settings, port: int | None) -> Iterator[Stage]:
 
 def _furnish(settings: Settings, record: Record) -> Path:
     company.load_company(record)
+    company.load_questions(record)
     folder = settings.hrdesk_home / "handbook"
     shutil.copytree(company.HANDBOOK, folder, copy_function=shutil.copyfile)  # a copy that may be edited
     with resources.open_handbook(settings, record.engine, resources.embedder(settings)) as handbook:

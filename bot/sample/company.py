@@ -77,6 +77,11 @@ def load_company(record: Record) -> None:
         ):
             import_sheet(sitting, kind, as_csv(Export(kind, columns.split(), list(lines))))
         import_sheet(sitting, "payslips", as_csv(_payslips(today)))
+
+
+def load_questions(record: Record) -> None:
+    """What the staff have asked so far."""
+    with record.open() as sitting:
         for number, question in enumerate((*_QUESTIONS, *_QUESTIONS, *_ASKED_IN_VAIN)):
             note_question(sitting, f"sample:{number}", question, answered=question in _QUESTIONS)
 

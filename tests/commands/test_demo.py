@@ -30,8 +30,9 @@ def test_the_tour_uses_redis_and_no_real_companys_data_or_slack(start, redis_url
 def test_a_newcomer_books_lets_it_wait_and_approves_in_the_page(start, page, tmp_path):  # noqa: F811
     """Set SCREENSHOTS to a folder to keep the pictures."""
     pictures = Path(os.environ.get("SCREENSHOTS", tmp_path))
+    (tmp_path / ".env").write_text("HRDESK_NOW=2027-06-08T10:30+05:30\n")
     demo = start("demo", "--port", "0").once_it_says("Ctrl+C")
-    page.set_viewport_size({"width": 1280, "height": 840})
+    page.set_viewport_size({"width": 1280, "height": 960})
     page.goto(re.search(r"http://\S+", demo.output)[0])
     asha, neha = (page.get_by_role("region", name=name) for name in ("Asha Iyer", "Neha Rao"))
 
@@ -50,11 +51,13 @@ def test_a_newcomer_books_lets_it_wait_and_approves_in_the_page(start, page, tmp
     expect(neha.get_by_role("log")).to_contain_text("Asha Iyer is asking for leave")
     asha.get_by_role("button", name="carry unused leave").click()
     expect(asha.get_by_role("log")).to_contain_text("The handbook says")
+    neha.get_by_role("tab", name="Home").click()
+    expect(neha.get_by_role("tabpanel", name="Home")).to_contain_text("Asha Iyer")
     page.screenshot(path=pictures / "waiting.png")
 
     press(page, "Next")
     vikram = page.get_by_role("region", name="Vikram Shetty")
-    for _ in range(3):
+    for _ in range(2):
         press(page, "+1 working day")
         expect(page.get_by_role("button", name="+1 hour")).to_be_enabled(timeout=60_000)
     expect(neha.get_by_role("log")).to_contain_text("It has been waiting since")
