@@ -15,6 +15,7 @@ from hrms.people.person import Person
 from hrms.record import Sitting
 
 Mark = Portion | Literal["pending", "holiday", "day_off", "at_work"]
+Row = tuple[str, list[Mark]]  # a name, and a mark for each day
 
 FORTNIGHT = timedelta(days=14)
 _MOST_IN_A_WEEK = 8
@@ -25,7 +26,7 @@ _MOST_ROWS = 500
 @dataclass(frozen=True)
 class TeamCalendar:
     days: list[date]
-    rows: list[tuple[str, list[Mark]]]  # a name, and a mark for each day
+    rows: list[Row]
     away_each_day: list[int]  # of all the reports, shown or not
     holidays: list[tuple[date, str]]
     with_leave_left_out: int
@@ -101,7 +102,7 @@ def _calendar(
         days,
         rows,
         [counts[day] for day in days],
-        _holidays([account.calendar, *calendars], days),
+        _holidays(calendars, rows, days),
         with_leave_left_out=max(len(with_leave) - most, 0),
         without_leave_left_out=len(reports) - max(len(shown), len(with_leave)),
     )
@@ -119,7 +120,11 @@ def _mark(
     return "holiday" if day.weekday() in calendar.person.terms_on(day).week.weekdays else "day_off"
 
 
-def _holidays(calendars: list[WorkCalendar], days: list[date]) -> list[tuple[date, str]]:
-    one_for_each_place = {calendar.person.terms_on(days[0]).location: calendar for calendar in calendars}
-    theirs = (calendar.holidays_between(days[0], days[-1]) for calendar in one_for_each_place.values())
-    return sorted({(day, holiday.name) for holidays in theirs for day, holiday in holidays.items()})
+def _holidays(calendars: list[WorkCalendar], rows: list[Row], days: list[date]) -> list[tuple[date, str]]:
+    """Those that are marked. Where places have different names for one day, the first row's is given."""
+    names: dict[date, str] = {}
+    for calendar, (_, marks) in zip(calendars, rows, strict=True):
+        for day, mark in zip(days, marks, strict=True):
+            if mark == "holiday" and (holiday := calendar.holiday_on(day)):
+                names.setdefault(day, holiday.name)
+    return sorted(names.items())

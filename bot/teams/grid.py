@@ -42,7 +42,8 @@ def dates_of(calendar: TeamCalendar) -> str:
 def grid_blocks(calendar: TeamCalendar) -> list[Block]:
     line = partial(_line, 2 if max(calendar.away_each_day) < 100 else 3)
     rows = [line((_SIGNS[mark] for mark in marks), name) for name, marks in calendar.rows]
-    rows.append(line((f"{min(count, 999) or ''}" for count in calendar.away_each_day), "Away in all"))
+    if len(rows) > 1 and any(calendar.away_each_day):
+        rows.append(line((f"{min(count, 999) or ''}" for count in calendar.away_each_day), "Away in all"))
     header = [line(map(_weekday, calendar.days)), line(str(day.day) for day in calendar.days)]
     starts = range(0, len(calendar.rows) or 1, _ROWS_UNDER_A_HEADER)
     pages = [rows[start : None if start == starts[-1] else start + _ROWS_UNDER_A_HEADER] for start in starts]

@@ -225,7 +225,8 @@ def test_the_calendar_shows_each_persons_own_holidays(company, wait_until):
     wait_until("2026-12-21")
     said = home(company, "mira")
     assert " ·  ·  ·  ·           H  ·  ·  ·           Tom Ashby" in said
-    assert "Holidays: Christmas Day (Fri 25 Dec), " in said
+    assert "\nHolidays: Boxing Day (observed) (Mon 28 Dec)\n" in said + "\n"  # he doesn't work Fridays
+    assert "Away in all" not in said
 
 
 def test_a_large_team_fits(ask, company):
