@@ -18,9 +18,7 @@ from bot.slack.blocks import (
 from bot.slack.fields import date_picker, field, modal, person_picker
 from hrms.approvals.delegations import Arrangement
 
-_WHAT_IT_MEANS = (
-    "They see and decide what would come to you, and what is waiting then. Never their own leave."
-)
+_WHAT_IT_MEANS = "For that period they get your requests, reasons included, but never their own."
 
 
 def delegate_form(today: date) -> Block:

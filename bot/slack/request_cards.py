@@ -69,7 +69,8 @@ def employee_card(view: RequestView) -> Message:
     blocks += [paragraph(view.reminder)] if view.reminder else []
     if view.status == "pending":
         held = "" if view.is_cancellation else "The days are held. "
-        blocks.append(small_print(f"{view.reference} · {held}I'll message you with the decision."))
+        next_up = "Press Answer to reply." if view.open_question else "I'll message you with the decision."
+        blocks.append(small_print(f"{view.reference} · {held}{next_up}"))
         withdraw = button("Withdraw", controls.WITHDRAW, Target(request=view.id).packed())
         blocks.append(buttons(*answer_button(view), withdraw, *change_buttons(view)))
     else:

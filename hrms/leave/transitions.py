@@ -137,13 +137,13 @@ def chase(sitting: Sitting, request_id: str) -> Request:
         return request
     wait = wait_of(_route(writer, request), request)
     timers = Timers(wait.route.roster, [wait])
-    is_urgent = timers.is_to_be_raised(wait)
+    is_urgent, in_hr = timers.is_to_be_raised(wait), [one.id for one in wait.route.in_hr()]
     if (place := timers.escalation(wait)) is not None:
-        writer.issue(request, "escalated", quiet=is_urgent, step=request.step, place=place)
+        writer.issue(request, "escalated", quiet=is_urgent and bool(in_hr), step=request.step, place=place)
         request = writer.change(request, escalated_to=place)
     if is_urgent:
-        had_it = [one.id for one in wait.route.in_hr() if one.id in request.asked]
-        writer.issue(request, "raised", step=request.step, approvers=had_it)
+        had_it = [one for one in in_hr if one in request.asked]
+        writer.issue(request, "raised", quiet=not in_hr, step=request.step, approvers=had_it)
         request = writer.change(request, raised=True)
     return _ask(writer, request)
 

@@ -1,15 +1,23 @@
 """Reminders, escalation and raising with HR, as the clock moves. Mira is in Pune, and Cleo in Leeds."""
 
+import gzip
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 
+from bot.database import open_database
+from bot.migrations.schema import upgrade
+from bot.settings import Settings
 from graph.due import Watch
+from hrms.approvals.askings import asked_of, askings_of
 from hrms.approvals.stuck import count_stuck, stuck_requests
 from hrms.leave import transitions
+from hrms.leave.requests import pending_requests
 from hrms.people.reach import mark_unreachable
 from hrms.receipts import unannounced
+from hrms.record import Record
 from tests.support.approvals import holders, name_delegate, sweep
 from tests.support.company import POLICY, days
 from tests.support.servers import on_both_databases
@@ -227,3 +235,16 @@ def test_stuck_requests_come_most_pressing_first(company, at):
         mark_unreachable(sitting, company.id_of("cleo"), "deactivated")
         assert [(one.employee, one.why) for one in stuck_requests(sitting, 1)] == [("Mira Shah", "nobody")]
         assert count_stuck(sitting) == 4
+
+
+def test_requests_that_an_earlier_release_left_waiting_are_found_by_their_approvers(tmp_path, clock):
+    packed = Path(__file__).parents[1] / "released/0.2.0/record.sqlite.gz"
+    (tmp_path / "old.sqlite").write_bytes(gzip.decompress(packed.read_bytes()))
+    engine = open_database(Settings(database_url=f"sqlite:///{tmp_path}/old.sqlite"))
+    upgrade(engine)
+    with Record(engine, clock).open() as sitting:
+        held = [(one, request) for request in pending_requests(sitting) for one in request.asked]
+        assert held
+        assert all(request in asked_of(sitting, one) for one, request in held)
+        assert all(askings_of(sitting, request.id)[0].since >= request.recorded_at for _, request in held)
+    engine.dispose()
