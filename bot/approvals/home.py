@@ -10,7 +10,7 @@ from hrms.leave.account import Account
 from hrms.record import Sitting
 from hrms.wording import listed
 
-_MOST_REQUESTS = 6  # each needs a balance worked out
+_MOST_REQUESTS = 5  # each needs a balance worked out
 _MOST_DELEGATIONS = 4
 _MOST_NAMES = 3
 

@@ -137,7 +137,7 @@ def test_two_hundred_requests_get_one_reminder_and_are_decided_from_home(office,
 
     mira.click(mira.open_home(), "Approve")
     settled()
-    home = mira.wait_for_home(r"Waiting for you \(199\)(?s:.*)and 193 more")
+    home = mira.wait_for_home(r"Waiting for you \(199\)(?s:.*)and 194 more")
     mira.click(home, "Deny")
     mira.submit({"Reason": "Audit"})
     settled()
