@@ -22,7 +22,7 @@ def waiting_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     shown, more = waiting_for(sitting, person.id, _MOST_REQUESTS)
     rest = f"and {more:,} more, starting later. They move up as you decide, or try /hr waiting NAME."
     arrangements = arrangement_blocks(arrangements_of(sitting, person), person.id, _MOST_DELEGATIONS)
-    invitation = "Going away? Someone can decide in your place." if shown or more else "Nothing, just now."
+    invitation = "Going away? Someone can decide in your place." if shown or more else "Nothing is waiting."
     return [
         heading(f"Waiting for you ({len(shown) + more:,})" if shown or more else "Waiting for you"),
         *(block for one in shown for block in (paragraph(*_summary(one)), decision_buttons(one.request))),
