@@ -62,7 +62,7 @@ TIPS = (
     ),
     Tip(
         "Run HR",
-        "At the foot of Priya's Home: export the people, edit the sheet and upload it. She sees a dry run "
+        "On Priya's Home, under HR: export the people, edit the sheet and upload it. She sees a dry run "
         "first. Kabir isn't in Slack yet: add him under Members.",
         (
             Seat(ADMIN, "home"),

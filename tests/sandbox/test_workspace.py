@@ -8,7 +8,21 @@ from slack_sdk.webhook import WebhookClient
 from bot.sandbox.members import Member
 from bot.sandbox.sandbox import Sandbox
 from tests.sandbox.test_web_api import error_of, refused
-from tests.sandbox.toy_app import ADA, BEN, CY, MENU, PARTY, actions, button, manifest, section, web_client
+from tests.sandbox.toy_app import (
+    ADA,
+    BEN,
+    CY,
+    MENU,
+    PARTY,
+    SOUP,
+    actions,
+    button,
+    field,
+    manifest,
+    plain,
+    section,
+    web_client,
+)
 
 
 def fetch(url, token):
@@ -112,6 +126,16 @@ def test_a_click_in_a_modal_can_push_two_views_and_open_none(app, sandbox, slack
     ] * 2
     error_of(slack.views_push, trigger_id=trigger(), view=view)
     assert refused(sandbox) == ["invalid_trigger_id", "push_limit_reached"]
+
+
+def test_a_menu_or_a_field_that_acts_at_once_sends_what_was_picked(app, open_modal, ada, ben):
+    who = {"type": "users_select", "action_id": "note", "placeholder": plain("Who?")}
+    dish = field("Dish", "static_select", options=[SOUP], action_id="note") | {"dispatch_action": True}
+    open_modal(PARTY | {"blocks": [actions(who), dish]})
+    ada.choose(ada.modal, "Who?", ben)
+    assert app.next_of("block_actions")["actions"][0]["selected_user"] == BEN.id
+    ada.choose(ada.modal, "Dish", "Soup")
+    assert app.next_of("block_actions")["view"]["state"]["values"]["dish"]["note"]["selected_option"] == SOUP
 
 
 def test_the_member_list_comes_in_pages_with_bots_and_leavers_and_no_outsiders(sandbox, slack):

@@ -1,4 +1,4 @@
-"""Posting, rewriting and deleting messages."""
+"""Posting and rewriting messages."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +23,6 @@ class Chat:
         self._workspace = workspace
         self._courier = courier
         self.by_name: dict[str, Callable[..., Json]] = {
-            "chat.delete": self._delete,
             "chat.postEphemeral": self._post_ephemeral,
             "chat.postMessage": self._post_message,
             "chat.update": self._update,
@@ -95,24 +94,18 @@ class Chat:
         if len(text) > MAX_UPDATE_CHARACTERS:
             raise Refusal("msg_too_long", f"an update's text has at most {MAX_UPDATE_CHARACTERS} characters")
         content = _content(text, blocks, metadata)
-        message = self._own_message(channel, ts, "cant_update_message")
+        message = self._own_message(channel, ts)
         updated = self._rewrite(message, {"blocks": []} | content | {"text": text or message.notification})
         return {"channel": channel, "ts": ts, "text": updated.notification, "message": updated.wire}
 
-    def _delete(self, *, channel: str, ts: str) -> Json:
-        message = self._own_message(channel, ts, "cant_delete_message")
-        self._workspace.remove(message)
-        self._echo(message, payloads.message_deleted(message, self._workspace.next_ts()))
-        return {"channel": channel, "ts": ts}
-
-    def _own_message(self, channel: str, ts: str, refusal: str) -> Message:
+    def _own_message(self, channel: str, ts: str) -> Message:
         where = joined(self._workspace, channel)
         if where.is_archived:
             raise ApiError("is_inactive")
         if (message := where.messages.get(ts)) is None:
             raise ApiError("message_not_found")
         if message.ephemeral or not message.from_bot:
-            raise Refusal(refusal, "it is ephemeral, or somebody else's")
+            raise Refusal("cant_update_message", "it is ephemeral, or somebody else's")
         return message
 
     def _rewrite(self, message: Message, content: Json) -> Message:
