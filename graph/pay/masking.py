@@ -6,12 +6,21 @@ from decimal import Decimal
 from hrms.payslips import payslips_of
 from hrms.record import Sitting
 
-_MASK = "[amount]"
+MASK = "[amount]"
+
 _FEWEST_DIGITS = 3  # a shorter number is a day or a count
-# Not a part of a date, a time or a reference such as L-120.
+_YEARS_AROUND = 10
 _NUMBER = re.compile(
-    r"(?<![\d/:.,])(?<!\w-)(?P<sign>[$€£₹¥] ?)?"
-    r"(?P<figure>(?>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*))(?P<thousands>k\b)?(?![/:-]\d|\(k\))"
+    r"""(?<!\d)(?:
+      (?P<no_amount>(?:
+          20\d\d[-/]\d\d?(?:[-/]\d\d?)? | \d\d?[-/.](?:\d\d?[-/.])?20\d\d | \d\d?[-/.]\d\d?[-/.]\d\d
+        | \b[lt]-\d+ | 40[13]\ ?\(?[kb]\b | \d{1,3}(?:[.,]\d+)?\ ?%
+      )(?![.,]?\d))
+      | (?P<sign>[$€£₹¥]\ ?)?
+        (?P<figure>\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?(?!\d) | \d+(?:[.,]\d+)*)
+        (?P<thousands>k\b)?
+    )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _OWN_PAY = re.compile(
     r"\b(?:my|our)\b[^.?!]*\b(?:pay\w*|salary|wages?|net|gross|bonus|take.?home|income)\b"
@@ -22,26 +31,26 @@ _OWN_PAY = re.compile(
 
 def without_pay(sitting: Sitting, person_id: int, text: str) -> str:
     """Any figure of their payslips goes, and where they speak of their pay, so does any other amount."""
-    if not any(_is_long(number) for number in _NUMBER.finditer(text)):
+    if not any(_could_be_pay(number, sitting.now.year) for number in _NUMBER.finditer(text)):
         return text
     amounts = {abs(amount) for one in payslips_of(sitting, person_id) for amount in one.amounts.values()}
     known = {digits for amount in amounts for digits in _spellings(amount)}
     is_about_pay = _OWN_PAY.search(text) is not None
 
     def masked(number: re.Match[str]) -> str:
-        is_a_year = re.fullmatch(r"20\d\d|401k", number[0]) is not None
-        is_pay = _digits(number["figure"]) in known or is_about_pay
-        return _MASK if _is_long(number) and is_pay and not is_a_year and not _is_a_date(number) else number[0]
+        is_pay = _could_be_pay(number, sitting.now.year) and (
+            is_about_pay or _digits(number["figure"]) in known
+        )
+        return MASK if is_pay else number[0]
 
     return _NUMBER.sub(masked, text)
 
 
-def _is_long(number: re.Match[str]) -> bool:
+def _could_be_pay(number: re.Match[str], this_year: int) -> bool:
+    is_a_year = re.fullmatch(r"20\d\d", number[0]) and abs(int(number[0]) - this_year) <= _YEARS_AROUND
+    if number["no_amount"] or is_a_year:
+        return False
     return len(_digits(number["figure"])) >= _FEWEST_DIGITS or bool(number["sign"] or number["thousands"])
-
-
-def _is_a_date(number: re.Match[str]) -> bool:
-    return re.fullmatch(r"(?:\d\d?\.)?\d\d?\.20\d\d", number[0]) is not None
 
 
 def _spellings(amount: Decimal) -> set[str]:
