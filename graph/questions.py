@@ -4,12 +4,12 @@ No row names anyone, and only a question that went unanswered keeps its text.
 """
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from uuid import uuid4
 
-from sqlalchemy import Text, delete, false, func, insert, literal, select, true, union_all, update
+from sqlalchemy import delete, false, func, insert, select, true, union, union_all, update
 
 from graph.tables import questions, ratings
 from handbook.formats.blocks import tidy
@@ -58,10 +58,9 @@ def rate(sitting: Sitting, answer_id: str, question: str, *, helpful: bool) -> N
 
 def forget_question(sitting: Sitting, *texts: str) -> None:
     """For what went to a person in confidence: erases each kept question that one of `texts` contains."""
-    for text in without_anyone(sitting, map(tidy, texts)):
-        for table in (questions, ratings):
-            is_in_it = func.lower(literal(text, Text)).contains(func.lower(table.c.question))
-            sitting.db.execute(update(table).where(table.c.question != "", is_in_it).values(question=""))
+    confided = [text.casefold() for text in without_anyone(sitting, map(tidy, texts))]
+    kept = _kept(sitting)
+    close_questions(sitting, [one for one in kept if any(one.casefold() in text for text in confided)])
 
 
 def unanswered(sitting: Sitting, most: int) -> list[Unanswered]:
@@ -82,16 +81,14 @@ def unanswered(sitting: Sitting, most: int) -> list[Unanswered]:
 
 def scrub_again(sitting: Sitting) -> None:
     """Someone may have joined the directory since they were named."""
-    for table in (questions, ratings):
-        kept = sitting.db.scalars(select(table.c.question).where(table.c.question != "").distinct()).all()
-        for old, new in zip(kept, without_anyone(sitting, kept), strict=True):
-            if new != old:
-                sitting.db.execute(update(table).where(table.c.question == old).values(question=new))
+    kept = _kept(sitting)
+    for old, new in zip(kept, without_anyone(sitting, kept), strict=True):
+        if new != old:
+            _reword(sitting, [old], new)
 
 
 def close_questions(sitting: Sitting, wordings: Collection[str]) -> None:
-    for table in (questions, ratings):
-        sitting.db.execute(update(table).where(table.c.question.in_(wordings)).values(question=""))
+    _reword(sitting, wordings, "")
 
 
 def tally(sitting: Sitting, since: date) -> Tally:
@@ -109,6 +106,16 @@ def purge_questions(sitting: Sitting) -> None:
         sitting.db.execute(update(table).where(traceable).values(digest=None))
         sitting.db.execute(update(table).where(worded).values(question=""))
         sitting.db.execute(delete(table).where(table.c.day <= today - timedelta(COUNTS_KEPT_DAYS)))
+
+
+def _kept(sitting: Sitting) -> Sequence[str]:
+    each = (select(table.c.question).where(table.c.question != "") for table in (questions, ratings))
+    return sitting.db.scalars(union(*each)).all()
+
+
+def _reword(sitting: Sitting, wordings: Collection[str], new: str) -> None:
+    for table in (questions, ratings):
+        sitting.db.execute(update(table).where(table.c.question.in_(wordings)).values(question=new))
 
 
 def _row(sitting: Sitting, key: str, question: str) -> dict[str, object]:

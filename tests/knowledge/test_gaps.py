@@ -113,11 +113,11 @@ def test_a_name_is_never_stored_and_a_joiners_goes_when_they_join(desk):
 
 @on_both_databases
 def test_what_then_went_to_someone_in_confidence_is_erased(desk):
-    secret = "Can Mira stop me from taking 100% of my leave?"
-    desk.declined(secret, VISA)
+    secret = "Can Mira stop me from taking 100% of my ÉTÉ\\summer leave?"
+    desk.declined(secret, VISA, "Can%leave?")
     desk.disliked(secret)
     desk.do(forget_question, f"{secret.lower()} She said that she would.")
-    assert {row.question for row in stored(desk)} == {"", VISA}
+    assert {row.question for row in stored(desk)} == {"", VISA, "Can%leave?"}
 
 
 @on_both_databases
