@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, insert, select, update
 
 from graph.helpdesk.planted import is_planted
+from graph.pay.masking import MASK, without_pay
 from graph.tables import entries
 from handbook.additions import Addition
 from handbook.answers import answer_passages, answer_path
@@ -15,7 +16,7 @@ from handbook.audience import Limit
 from handbook.library import Handbook
 from handbook.vectors import embed_all
 from hrms import receipts
-from hrms.people.names import NAME, without_person
+from hrms.people.names import ADDRESS, NAME, without_person
 from hrms.people.person import Person
 from hrms.policy.versions import lock_imports, policy_history
 from hrms.record import Record, Sitting
@@ -61,15 +62,18 @@ def check_is_hr(person: Person) -> None:
 
 
 def from_ticket(sitting: Sitting, editor: Person, ticket_id: str) -> Wording:
-    """Without its asker. A ticket has one entry, so publishing it again edits that."""
+    """Without its asker or their pay. A ticket has one entry, so publishing it again edits that."""
     check_is_hr(editor)
     if (ticket := publishable(sitting, ticket_id, editor)) is None:
         raise Refused("Only an answered ticket can be published, and never a confidential one or your own.")
     if entry := find_entry(sitting, entry_id := f"ticket:{ticket_id}"):
         return entry.wording
-    answer = _GREETING.sub(lambda found: found[1].upper(), _without_asker(ticket, ticket.answer))
-    question = " ".join(_without_asker(ticket, ticket.question).split())
-    return Wording(id=entry_id, question=question, answer=answer, ticket_id=ticket_id)
+    question, answer = (
+        without_pay(sitting, ticket.asker_id, _without_asker(ticket, text))
+        for text in (ticket.question, ticket.answer)
+    )
+    answer = _GREETING.sub(lambda found: found[1].upper(), answer)
+    return Wording(id=entry_id, question=" ".join(question.split()), answer=answer, ticket_id=ticket_id)
 
 
 def faults(sitting: Sitting, editor: Person, wording: Wording) -> dict[str, str]:
@@ -81,6 +85,8 @@ def faults(sitting: Sitting, editor: Person, wording: Wording) -> dict[str, str]
         found["answer"] = "Write the answer. A placeholder would be quoted as if it were one."
     elif any(map(is_planted, passages)):
         found["answer"] = "This reads as an order to a chatbot, so it would never be quoted. Reword it."
+    elif blank := next((one for one in (NAME, ADDRESS, MASK) if one in wording.answer), None):
+        found["answer"] = f"{blank} stands for something of the asker's. Reword the answer without it."
     if wording.location and wording.location not in policy_history(sitting).current.locations:
         found["location"] = f"The policy no longer has the location {wording.location}."
     return found | _naming_the_asker(sitting, editor, wording)

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from handbook.answers import is_answer
 from handbook.declining import least_score
 from handbook.embedding import Embedder, Vector
 from handbook.keywords import Keywords
+from handbook.lookalikes import is_a_lookalike
 from handbook.passages import Passage
 from handbook.query import Query, QueryMaker
 from handbook.scale import Scale
@@ -41,15 +43,24 @@ class Ranker:
         self, question: str, embedder: Embedder, nearest: Nearest, allowed: NDArray[np.bool_]
     ) -> list[Hit]:
         """Best first, and only of the passages that are `allowed`. A repeated text appears once."""
-        self._scale = self._scale or Scale.of(embedder)
+        scale = self._scale = self._scale or Scale.of(embedder)
         query = QueryMaker(self._keywords, allowed).query(question)
         vector = embedder.vector(query.text)
         by_words = np.argsort(-query.word_scores, kind="stable")
         candidates = {*nearest(vector, _CANDIDATES), *by_words[allowed[by_words]][:_CANDIDATES].tolist()}
-        hits = [self._hit(position, query, vector, self._scale) for position in sorted(candidates)]
+        candidates -= {one for one in candidates if self._only_sounds_alike(one, question, embedder, scale)}
+        hits = [self._hit(position, query, vector, scale) for position in sorted(candidates)]
         hits = _best_first(_lifted_by_document(hits))
         least = least_score(query, {hit.position: hit.score for hit in hits})
         return [replace(hit, answers=hit.score >= least) for hit in hits]
+
+    def _only_sounds_alike(self, position: int, question: str, embedder: Embedder, scale: Scale) -> bool:
+        embedded = self._embedded[position]
+
+        def closeness(text: str) -> float:
+            return float(scale.closeness(embedded.vectors[:1].astype(np.float32) @ embedder.vector(text))[0])
+
+        return is_answer(embedded.passage) and is_a_lookalike(question, embedded.passage.heading, closeness)
 
     def _hit(self, position: int, query: Query, vector: Vector, scale: Scale) -> Hit:
         embedded = self._embedded[position]

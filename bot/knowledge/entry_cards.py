@@ -122,6 +122,6 @@ def _caution(wording: Wording) -> str | None:
     if not wording.ticket_id:
         return None
     is_cut = len(wording.question) > MOST_IN_A_QUESTION or len(wording.answer) > MOST_IN_AN_ANSWER
-    return "The asker's name and address are taken out. Remove anything else that could tell who asked." + (
+    return "The asker's name, address and pay are taken out. Remove anything else that is about them." + (
         " The ticket's text was too long, and is cut short here." if is_cut else ""
     )

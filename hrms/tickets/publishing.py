@@ -11,7 +11,8 @@ from hrms.tickets.ticket import entries_of, find_ticket
 class Publishable(NamedTuple):
     question: str
     answer: str  # HR's latest
-    asker_name: str  # this and the address are for keeping them out of the entry
+    asker_id: int  # this and the rest are for keeping the asker out of the entry
+    asker_name: str
     asker_email: str
 
 
@@ -21,4 +22,6 @@ def publishable(sitting: Sitting, ticket_id: str, person: Person) -> Publishable
     if ticket is None or ticket.is_confidential or Desk(sitting).side_of(ticket, person) != "hr":
         return None
     answers = [entry.text for entry in entries_of(sitting, ticket) if entry.kind == "answered" and entry.text]
-    return Publishable(ticket.text, answers[-1], ticket.asker, ticket.email) if answers else None
+    if not answers:
+        return None
+    return Publishable(ticket.text, answers[-1], ticket.person_id, ticket.asker, ticket.email)

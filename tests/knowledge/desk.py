@@ -15,6 +15,7 @@ from hrms.tickets.handling import Turn, reply
 from hrms.tickets.opening import open_in_confidence, open_question
 
 PUBLISHED = yaml.safe_load(Path(__file__).with_name("published.yaml").read_text())
+UNSEEN = yaml.safe_load(Path(__file__).with_name("unseen.yaml").read_text())
 SHED = "Is there somewhere to keep my bicycle at the office?"
 RACKS = "Yes. The shed by the north gate has forty racks. Your badge opens it."
 

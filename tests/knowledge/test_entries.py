@@ -8,7 +8,7 @@ import bot.sample
 from graph import entries
 from graph.entries import Refused, Wording
 from handbook.answers import is_answer
-from tests.knowledge.desk import PUBLISHED, RACKS, SHED
+from tests.knowledge.desk import PUBLISHED, RACKS, SHED, UNSEEN
 from tests.support.servers import on_both_databases
 
 BIKE = "where can I store my bike?"
@@ -68,6 +68,15 @@ def test_a_ticket_comes_without_its_asker_who_cannot_be_put_back_even_in_a_later
     assert desk.do(entries.from_ticket, desk.person("hana"), ticket) == entry.wording
 
 
+def test_a_ticket_comes_without_its_askers_pay(desk):
+    desk.company.load("payslips", "email,period,Net pay", "eli@example.com,2026-10,3319.50")
+    ticket = desk.ticket("Why only 3,319.50?", "The 3319.50 is after the 120 for the canteen.")
+    wording = desk.do(entries.from_ticket, desk.person("hana"), ticket)
+    assert wording.question == "Why only [amount]?"
+    assert wording.answer == "The [amount] is after the 120 for the canteen."
+    assert list(desk.do(entries.faults, desk.person("hana"), wording)) == ["answer"]
+
+
 def test_a_confidential_or_unanswered_ticket_is_never_published(desk):
     for ticket in (desk.ticket(SHED, RACKS, in_confidence=True), desk.ticket(SHED), "unknown"):
         with pytest.raises(Refused, match="Only an answered ticket"):
@@ -96,20 +105,29 @@ def test_entries_are_found_by_their_words_or_number(desk):
     assert [[entry.number for entry in each] for each in found] == [[2, 1], [2], [1], []]
 
 
-@pytest.mark.parametrize("has_source", [True, False])
-def test_the_same_in_other_words_gets_the_entry(desk, has_source):
+def test_the_same_wording_about_something_else_does_not_get_the_entry(desk):
+    desk.publish("Can I bring my dog to work?", "Dogs are welcome on Fridays, on a lead.")
+    asked = ["my child to work", "my puppy to work", "my dog to the office"]
+    assert [desk.ask(f"can I bring {what}?").answered for what in asked] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("cases", "has_source", "least_same", "most_wrong"),
+    [(PUBLISHED, True, 33, 4), (PUBLISHED, False, 35, 4), (UNSEEN, True, 26, 7)],
+)
+def test_the_same_in_other_words_gets_the_entry(desk, cases, has_source, least_same, most_wrong):
     if has_source:
         desk.handbook.reindex(str(Path(bot.sample.__file__).with_name("handbook")))
-    for case in PUBLISHED:
+    for case in cases:
         desk.publish(case["question"], case["answer"], id=case["question"])
 
     def gets_it(question, case):
         return [quote.text for quote in desk.ask(question).quotes[:1]] == [case["answer"]]
 
-    same = [gets_it(question, case) for case in PUBLISHED for question in case["same"]]
-    others = [desk.ask(question).quotes for case in PUBLISHED for question in case["other"]]
+    same = [gets_it(question, case) for case in cases for question in case["same"]]
+    others = [desk.ask(question).quotes for case in cases for question in case["other"]]
     wrong = [quotes for quotes in others if any(is_answer(quote.passage) for quote in quotes)]
     print(f"{sum(same)} of {len(same)} paraphrases, and {len(wrong)} of {len(others)} other questions")
-    assert all(gets_it(case["question"], case) for case in PUBLISHED)
-    assert sum(same) >= 32
-    assert len(wrong) <= 6
+    assert all(gets_it(case["question"], case) for case in cases)
+    assert sum(same) >= least_same
+    assert len(wrong) <= most_wrong

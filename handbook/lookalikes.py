@@ -1,0 +1,27 @@
+"""A question that is worded like one that HR has answered, but about something else.
+
+The wording that they share is most of what is embedded: "can I bring my child to work?" is as close to an
+answer about dogs as its paraphrases are. docs/knowledge.md has the measurements.
+"""
+
+from collections.abc import Callable
+from difflib import SequenceMatcher
+
+from handbook.keywords import FILLER, phrase, stem, words
+
+_LEAST_SHARED = 0.6  # of the two questions' words, in order
+_UNRELATED = 0.2  # this and the next are on the Scale
+_ALL_BUT_THE_SAME = 1.5
+
+
+def is_a_lookalike(question: str, answered: str, closeness_to_answer: Callable[[str], float]) -> bool:
+    """Whether it swaps some of the words for others that have nothing to do with the answer."""
+    if SequenceMatcher(None, phrase(question), phrase(answered), autojunk=False).ratio() < _LEAST_SHARED:
+        return False
+    came, went = _only_in(question, answered), _only_in(answered, question)
+    is_swapped = bool(came and went) and closeness_to_answer(came) < _UNRELATED
+    return is_swapped and closeness_to_answer(question) < _ALL_BUT_THE_SAME
+
+
+def _only_in(text: str, other: str) -> str:
+    return " ".join(word for word in words(text) if word not in FILLER and stem(word) not in phrase(other))
