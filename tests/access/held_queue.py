@@ -1,0 +1,41 @@
+"""A queue whose jobs run when the test says, in its thread. A thousand clicks through DBOS take minutes."""
+
+from collections import deque
+from contextlib import contextmanager
+
+from bot.home.showing import ShowHome
+from bot.jobs.queue import Queue
+
+
+class HeldQueue(Queue):
+    def __init__(self, engine):
+        super().__init__(engine)
+        self._keys, self._waiting = set(), deque()
+
+    def add(self, *jobs):
+        for job in jobs:
+            if not self.has(job.key):
+                self._keys.add(job.key)
+                self._waiting.append(job)
+
+    def has(self, key):
+        return key in self._keys
+
+    def wait_for(self, key):
+        self.drain()
+
+    @contextmanager
+    def working(self, run, worker, lanes):
+        self._run = run
+        yield
+
+    def drain(self, *, homes=False):
+        """Home follows from the record alone, so it need not be drawn again after each click."""
+        while self._waiting:
+            job = self._waiting.popleft()
+            if homes or not isinstance(job, ShowHome):
+                self._run(job.model_dump(mode="json"))
+
+    def add_dead(self, job):
+        super().add(job)
+        self._client.cancel_workflow(job.key)

@@ -1,0 +1,87 @@
+import uuid
+from datetime import timedelta
+
+from bot.jobs.kinds import Begin
+from bot.sandbox.members import Member
+from tests.access.cast import OWNER, POLICY
+from tests.access.scene import Scene, home, pressing, reply_to, sending, typing
+
+_TO_THE_OWNER = {"Or their e-mail address": "owner@example.com", "Leave type": "Vacation", "Reason": "Agreed"}
+_BOOKING = {**_TO_THE_OWNER, "First day": "2026-11-20"}
+_ADJUSTMENT = {**_TO_THE_OWNER, "Amount": "2"}
+_SHEET = {"What is in it": "Holidays", "File": ("fair.csv", b"location,date,name\npune,2027-04-05,Fair")}
+_POLICY = {"File": ("policy.yaml", POLICY.replace("24", "25").encode())}
+_EXPORT = {"What": "Balances", "Format": "CSV"}
+
+
+def _form(word, name, values, shows, receipt):
+    offer = reply_to(f"/hr {word}")
+    return [
+        (f"/hr {word}", lambda *_: Scene(f"/hr {word}", f"admin.open.{name}")),
+        (f"admin.open.{name}", pressing(offer, f"admin.submit.{name}")),
+        (f"admin.submit.{name}", sending(offer, f"admin.open.{name}", values, shows, receipt)),
+    ]
+
+
+def _outcome(word, name, values):
+    def card(stage, who):
+        stage.screens.send(who, stage.form(who, stage.ask(who, f"/hr {word}"), f"admin.open.{name}"), values)
+        stage.queue.drain()
+        return stage.screens[who].messages[-1]
+
+    return card
+
+
+def _decide_upload(receipt):
+    """Without the role, Apply ends the upload unapplied, which is a change too."""
+    return lambda stage, who: Scene(_DRY_RUN(stage, who), receipt=receipt, outlasts_the_role=True)
+
+
+def _stuck(stage, _):
+    stage.request()
+    stage.company.record.clock.now += timedelta(days=8)
+    return Scene("/hr stuck", OWNER)
+
+
+def _unmatched(stage, _):
+    stage.screens.add_member(Member("new@example.com", "Nia New"))
+    return Scene("/hr directory", "Nia New")
+
+
+def _failed(stage, who):
+    stage.queue.add_dead(Begin(key=uuid.uuid4().hex, user=stage.screens["owner"].id, text="fertility leave"))
+    return stage.ask(who, "/hr jobs")
+
+
+_DRY_RUN = _outcome("upload", "sheet", _SHEET)
+
+ROWS = {
+    "Book leave for the owner": _form("book", "book", _BOOKING, "The leave is booked", "booked"),
+    "Adjust the owner's balance": _form("adjust", "adjust", _ADJUSTMENT, "is adjusted", "adjusted"),
+    "Undo a batch": [("admin.undo", pressing(_outcome("adjust", "adjust", _ADJUSTMENT), receipt="undone"))],
+    "Upload a sheet or a policy": [
+        *_form("upload", "sheet", _SHEET, "would do", "dry_run"),
+        *_form("upload", "policy", _POLICY, "would do", "dry_run"),
+    ],
+    "Apply or discard HR's upload": [
+        ("admin.discard", _decide_upload("discard")),
+        ("admin.apply", _decide_upload("imported")),
+    ],
+    "Download an export": _form("export", "export", _EXPORT, "owner@example.com", "export"),
+    "See stuck requests and receipts": [
+        ("/hr stuck", _stuck),
+        ("admin.show.stuck", pressing(home, OWNER, "read_stuck")),
+        typing("receipts", OWNER, "owner@example.com"),
+        ("admin.show.receipts", pressing(reply_to("/hr stuck"), "submitted it", "read_receipts")),
+    ],
+    "See who is not matched to Slack, and get a sheet of them": [
+        ("/hr directory", _unmatched),
+        ("admin.show.unmatched", pressing(home, "Nia New")),
+        ("directory.sheet", pressing(reply_to("/hr directory"), "people.xlsx", "people_sheet")),
+    ],
+    "See and retry failed jobs": [
+        ("/hr jobs", lambda stage, who: _failed(stage, who) and Scene("/hr jobs", "admin.retry")),
+        ("admin.show.jobs", pressing(home, "admin.retry", "read_jobs")),
+        ("admin.retry", pressing(_failed, receipt="retry")),
+    ],
+}
