@@ -41,6 +41,9 @@ class _Tickets:
     def open(self, job: Ask | Confide) -> None:
         if (person := self.kit.person_behind(job)) is None:
             return
+        if isinstance(job, Confide):  # sent or refused, all of HR must not see it among the handbook's gaps
+            with self.kit.record.open() as sitting:
+                forget_question(sitting, job.text, job.asked)
         try:
             with self.kit.record.open() as sitting:
                 ticket = _opened(sitting, job, person)
@@ -98,7 +101,6 @@ def _opened(sitting: Sitting, job: Ask | Confide, person: Person) -> Ticket:
         ticket = open_question(sitting, job.ticket, person, job.text, job.found, in_channel=job.in_channel)
     else:
         ticket = open_in_confidence(sitting, job.ticket or job.key, person, job.text, job.found, job.readers)
-        forget_question(sitting, job.text, job.asked)  # or all of HR would see it among the handbook's gaps
     if ticket is None:
         raise Refused(_NO_HANDLER if isinstance(job, Ask) else _NO_CONFIDANT)
     if (ticket.text, ticket.is_confidential) != (job.text, isinstance(job, Confide)):
