@@ -15,6 +15,8 @@ from hrms.wording import listed
 _MOST_NAMED = 5
 _CHANGES = ("decided", "booked", "withdrawn", "cancelled", "shortened", "restored")
 _HOLDING = ("pending", "approved")
+# Tables that the bot fills by itself, for anyone on record.
+_NOT_THEIR_DOING = ("receipts", "lapse_watch", "unreachable_people")
 
 
 def added_by(batch_id: int) -> Select[Any]:
@@ -75,7 +77,7 @@ def _on_its_facts(sitting: Sitting, batch: StoredBatch) -> Iterator[int]:
 def _on_its_people(sitting: Sitting, batch: StoredBatch) -> Iterator[int | None]:
     """The batches of whatever refers to them. None for what was made in Slack."""
     added = added_by(batch.id).correlate(None)
-    for table in (table for table in metadata.sorted_tables if table is not receipts):
+    for table in (one for one in metadata.sorted_tables if one.name not in _NOT_THEIR_DOING):
         origin = batches.c.id if table is batches else table.c.get("recorded_in", null())
         for column in (column for column in table.c if column.references(people.c.id)):
             found = select(origin).select_from(table).where(column.in_(added))

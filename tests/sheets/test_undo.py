@@ -12,7 +12,9 @@ from bot.settings import Settings
 from hrms.calendars.weeks import Amount
 from hrms.errors import RecordError
 from hrms.leave import interventions
+from hrms.leave.lapses import warn_of_lapses
 from hrms.people.directory import person_by_email
+from hrms.people.reach import mark_unreachable
 from hrms.receipts import mark_announced, unannounced
 from hrms.record import Record
 from hrms.sheets.writing import as_csv
@@ -128,6 +130,17 @@ def test_a_wrong_leaving_date_is_undone_with_the_leave_that_it_cancelled(office,
     told(office)
     office.undo(leaving.batch)
     assert (state(office), told(office)) == (before, ["restored", "restored"])
+
+
+def test_what_a_running_bot_notes_about_newcomers_does_not_stop_an_undo(office, company):
+    company.apply(POLICY.replace("warn_days_before_lapse: 0", "warn_days_before_lapse: 45"))
+    before = office.export("people")
+    hired = office.summary("people", PEOPLE, f"{ZED},,").batch
+    warn_of_lapses(company.record)
+    with company.record.open() as sitting:
+        mark_unreachable(sitting, company.id_of("zed"), "not_in_slack")
+    office.undo(hired)
+    assert office.export("people") == before
 
 
 def test_what_happened_in_slack_is_never_undone_with_an_import(office, company):
