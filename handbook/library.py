@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
 from handbook import sources, uploading
 from handbook.additions import Additions, Stamp
@@ -71,16 +71,19 @@ class Handbook:
             self.additions, name, content, self._store.fingerprints(version) if version else ()
         )
 
-    def upload(self, name: str, content: bytes) -> Upload:
-        """Adds a document beside the source's, in place of any upload of that name."""
-        return uploading.add(self.additions, name, content)
+    def upload(self, name: str, content: bytes, within: Connection | None = None) -> Upload:
+        """Adds a document beside the source's, in place of any upload of that name.
+
+        `within` is a transaction of the caller's, which the document shares with its receipt.
+        """
+        return uploading.add(self.additions, name, content, within)
 
     def uploads(self) -> list[Upload]:
         return uploading.every(self.additions)
 
-    def remove_upload(self, name: str) -> bool:
+    def remove_upload(self, name: str, within: Connection | None = None) -> bool:
         """False if there is none of that name."""
-        return uploading.remove(self.additions, name)
+        return uploading.remove(self.additions, name, within)
 
     def search(self, question: str, asker: Asker, limit: int = 4) -> list[Hit] | None:
         """The best passages first, however poor they are. None when there is no index yet."""

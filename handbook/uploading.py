@@ -1,6 +1,9 @@
 """Documents that are handed over one at a time, with no source to fetch them from again."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+
+from sqlalchemy import Connection
 
 from handbook.additions import Addition, Additions
 from handbook.audience import Limit
@@ -37,14 +40,14 @@ def preview(
     )
 
 
-def add(additions: Additions, name: str, content: bytes) -> Upload:
+def add(additions: Additions, name: str, content: bytes, within: Connection | None) -> Upload:
     name = _file_name(name)
     try:
         passages, limits = _read(additions, name, content)
     except UnreadableFile as error:
         raise HandbookError(f"{name} was not added: {error}.") from None
     embedded = embed_all(passages, additions.embedder)
-    with additions.engine.begin() as db:
+    with _writing(additions, within) as db:
         additions.put(db, Addition("upload", _key(name), name + UPLOADED, len(passages), limits), embedded)
     return Upload(name, len(passages), limits)
 
@@ -54,9 +57,13 @@ def every(additions: Additions) -> list[Upload]:
     return [Upload(one.path.removesuffix(UPLOADED), one.size, one.limits) for one in uploaded]
 
 
-def remove(additions: Additions, name: str) -> bool:
-    with additions.engine.begin() as db:
+def remove(additions: Additions, name: str, within: Connection | None) -> bool:
+    with _writing(additions, within) as db:
         return additions.remove(db, "upload", _key(name))
+
+
+def _writing(additions: Additions, within: Connection | None) -> AbstractContextManager[Connection]:
+    return additions.engine.begin() if within is None else nullcontext(within)
 
 
 def _read(additions: Additions, name: str, content: bytes) -> tuple[list[Passage], tuple[Limit, ...]]:

@@ -26,7 +26,7 @@ class RemoveDocument(Job):
 
 def remove_document(kit: Kit, job: RemoveDocument) -> None:
     def do(sitting: Sitting, actor: Person) -> Outcome:
-        if kit.handbook.remove_upload(job.name):
+        if kit.handbook.remove_upload(job.name, sitting.db):
             note_operation(sitting, actor, "remove_document")
         return Outcome(title=f"{job.name} is no longer in the handbook")
 

@@ -36,7 +36,7 @@ def dry_run(kit: Kit, person_id: int, upload: Upload, content: bytes) -> Outcome
 def apply(kit: Kit, sitting: Sitting, person_id: int, upload: Upload, content: bytes) -> Outcome:
     actor = cleared(sitting, person_id, upload.needs)
     if upload.what == "document":
-        added = kit.handbook.upload(upload.name, content)  # first: it takes the write lock for itself
+        added = kit.handbook.upload(upload.name, content, sitting.db)
         note_operation(sitting, actor, "upload_document", passages=added.passages)
         return Outcome(title=f"✅ {added.name} is in the handbook, as {counted(added.passages, 'passage')}")
     if upload.what == "policy":
