@@ -24,7 +24,8 @@ def carry_out(kit: Kit, job: Job, needs: Clearance, act: Callable[[Sitting, Pers
     try:
         outcome = once(kit.record, job.key, lambda sitting: act(sitting, cleared(sitting, person.id, needs)))
     except RecordError as error:
-        outcome = refused("Nothing was changed", error)
+        refusal = refused("Nothing was changed", error)
+        outcome = once(kit.record, job.key, lambda _: refusal)  # or a second run could make it untrue
     kit.tell(job.key, person.id, outcome_message(outcome))
     kit.announce()
 

@@ -47,10 +47,13 @@ def test_hr_adjusts_and_books_with_errors_on_their_fields(office, company, bot, 
         "expires": None,
     }
     job = Adjust(key="twice", user=hana.id, day="2026-11-07", reason="Once", **fields)
-    for again in (job, job, job.model_copy(update={"key": "no longer HR", "user": office["noa"].id})):
+    refused = job.model_copy(update={"key": "not in HR", "user": office["noa"].id})
+    for again in (job, job, refused):
         adjusting.adjust(bot.kit, again)
+    office["noa"].wait_for("Nothing was changed\nOnly HR can do that")
+    company.load("people", "email,role", "noa@example.com,hr")
+    adjusting.adjust(bot.kit, refused)  # what they were told must stay true
     assert company.balance("eli", "casual", "2026-11-07") == 4
-    office["noa"].wait_for("Only HR can do that")
 
 
 def test_a_manager_reports_someone_sick_who_then_closes_it(office, company, clock, settled):
