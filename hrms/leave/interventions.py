@@ -13,7 +13,7 @@ from hrms.leave.account import Account
 from hrms.leave.balances import MOST_DAYS_AHEAD, has_balance
 from hrms.leave.breaches import balance_breaches, rule_breaches
 from hrms.leave.charges import gives_way_to_sickness
-from hrms.leave.checks import impossibilities, nothing_to_judge
+from hrms.leave.checks import employment_problems, impossibilities, nothing_to_judge
 from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import when
 from hrms.leave.requests import Request, Status, day_columns, request_by_reference
@@ -61,6 +61,8 @@ def book_for(
 def possible(account: Account, leave_type: str, days: Days, *, open_ended: bool = False) -> Proposal:
     """Raises Mistake for leave that nobody could book."""
     if open_ended:  # it already holds each day up to today, so those must be free too
+        if outside := employment_problems(account, days):  # first, since the year 26 is 700,000 days ago
+            raise Mistake("first", outside[0])
         days = days | whole_days(max(days) + ONE_DAY, account.today)
     wish = Wish(uuid.uuid4().hex, account.person.id, leave_type, days, open_ended=open_ended)
     proposal = Proposal(account, wish)

@@ -89,6 +89,12 @@ def test_a_report_is_no_way_round_the_policy(company, wanted, leave_type, cause)
         report(company, "mira", "eli", wanted, leave_type)
 
 
+def test_open_sickness_from_before_they_joined_is_refused_without_counting_the_days(company, monkeypatch):
+    monkeypatch.delattr(interventions, "whole_days")
+    with pytest.raises(Mistake, match="outside the dates of employment"):
+        report(company, "mira", "eli", days("0026-11-06"), open_ended=True)
+
+
 def test_the_same_day_is_not_reported_twice(company):
     report(company, "mira", "eli")
     with pytest.raises(Mistake, match="overlaps L-1"):
