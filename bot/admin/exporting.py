@@ -21,7 +21,7 @@ from hrms.operating import cleared
 from hrms.people.person import Person
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
-from hrms.sheets.exporting import EXPORTS, export_sheet
+from hrms.sheets.exporting import EXPORTS, check_years, export_sheet
 from hrms.sheets.writing import FORMATS
 
 _FORMATS = {"xlsx": "Excel", "csv": "CSV", "json": "JSON"}
@@ -45,18 +45,24 @@ def export(kit: Kit, job: Export) -> None:
     if (person := kit.person_behind(job)) is None or (channel := kit.identity.channel_for(person)) is None:
         return
     try:
-        with kit.record.open() as sitting:
-            cleared(sitting, person.id, "hr")
-            name, content, rows = _file(sitting, job)
-            cleared(sitting, person.id, "hr")  # a large export takes long enough for that to change
+        _deliver(kit, job, person, channel)
     except RecordError as error:
-        kit.sender.post(
-            f"{job.key}:refused", channel, outcome_message(refused("Nothing was exported", error))
-        )
-        return
-    note_once(kit.record, job.key, person, "export", what=job.what, rows=rows)
-    # By itself, or each try would work the file out again.
-    through_outages(job.key, lambda: _send(kit.sender, job.key, channel, name, content))
+        refusal = outcome_message(refused("Nothing was exported", error))
+        kit.sender.post(f"{job.key}:refused", channel, refusal)
+
+
+def _deliver(kit: Kit, job: Export, person: Person, channel: str) -> None:
+    with kit.record.open() as sitting:
+        cleared(sitting, person.id, "hr")
+        name, content, rows = _file(sitting, job)
+
+    def send() -> None:
+        with kit.record.open() as sitting:
+            cleared(sitting, person.id, "hr")  # a large export, or an outage, may outlast the role
+        note_once(kit.record, job.key, person, "export", what=job.what, rows=rows)
+        _send(kit.sender, job.key, channel, name, content)
+
+    through_outages(job.key, send)  # by itself, or each try would work the file out again
 
 
 def _send(sender: Sender, key: str, channel: str, name: str, content: bytes) -> None:
@@ -103,6 +109,7 @@ def _read(entry: Entry) -> Export:
         raise FormErrors({"last": "Only payroll takes a last day. Leave it empty."})
     if first and last and last < first:
         raise FormErrors({"last": "The last day can't be before the first."})
+    check_years(first, last)
     return Export(
         key=entry.key, user=entry.user, what=what, format=entry.values["format"], first=first, last=last
     )

@@ -8,6 +8,7 @@ from datetime import date
 from hrms.batches import every_batch
 from hrms.calendars.days import ONE_DAY
 from hrms.calendars.weeks import Amount
+from hrms.errors import Mistake
 from hrms.leave.account import Account, every_account
 from hrms.leave.balances import balance_on
 from hrms.leave.payroll import taken_between, unused_on_leaving
@@ -17,6 +18,7 @@ from hrms.people.person import Employment, Person, Terms
 from hrms.policy.versions import policy_history
 from hrms.receipts import every_receipt
 from hrms.record import Sitting
+from hrms.sheets.dates import FIRST_YEAR, LAST_YEAR
 from hrms.sheets.owners import addresses
 from hrms.sheets.spans import day_cells
 from hrms.sheets.weeks import written_week
@@ -45,11 +47,19 @@ def export_sheet(
     """Balances are for the day `on`, or the company's today. Payroll's period is a month, unless both its
     ends are given: by default, the last one.
     """
+    check_years(on or first, last)
     columns, lines = EXPORTS[kind]
     today = policy_history(sitting).company_today(sitting.now)
     first = first or (last or today.replace(day=1) - ONE_DAY).replace(day=1)
     last = last or first.replace(day=monthrange(first.year, first.month)[1])
     return Export(kind, columns.split(), list(lines(sitting, _Dates(on or today, first, last))))
+
+
+def check_years(first: date | None, last: date | None) -> None:
+    for day in filter(None, (first, last)):
+        if not FIRST_YEAR <= day.year <= LAST_YEAR:
+            cure = f"Give a day in the years {FIRST_YEAR} to {LAST_YEAR}."
+            raise Mistake("first" if day == first else "last", cure)
 
 
 def _people(sitting: Sitting, _: _Dates) -> Iterator[Line]:

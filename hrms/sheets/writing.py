@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from datetime import date
 from decimal import Decimal
 
@@ -10,6 +11,7 @@ from hrms.sheets.exporting import Export
 from hrms.sheets.formulas import defused
 
 _COLUMN_WIDTH = 22  # a date in a column of the default width shows as ####
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def as_csv(export: Export) -> bytes:
@@ -30,7 +32,7 @@ def as_xlsx(export: Export) -> bytes:
     for number in range(len(export.columns)):
         sheet.column_dimensions[get_column_letter(number + 1)].width = _COLUMN_WIDTH
     for line in (export.columns, *export.lines):
-        sheet.append([_cell(value) for value in line])
+        sheet.append([_fit_for_xml(_cell(value)) for value in line])
     workbook.save(data)
     return data.getvalue()
 
@@ -44,6 +46,11 @@ def _cell(value: object) -> object:
     if isinstance(value, dict):
         value = json.dumps(value)
     return defused(value) if isinstance(value, str) else value
+
+
+def _fit_for_xml(cell: object) -> object:
+    """One stray control character in a reason would otherwise stop that export for good."""
+    return _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", cell) if isinstance(cell, str) else cell
 
 
 def _json_value(value: date | Decimal) -> str | float:

@@ -9,9 +9,12 @@ from datetime import date, datetime
 import pytest
 from openpyxl import Workbook, load_workbook
 
+from hrms.errors import RecordError
+from hrms.leave.interventions import book_for
 from hrms.sheets.decoding import decode
 from hrms.sheets.grids import MOST_BYTES
 from hrms.sheets.writing import as_csv, as_xlsx
+from tests.support.company import days as whole_days
 
 HEADER = "email,name,location,start_date"
 ZOE = f"{HEADER}\nzoe@example.com,Zoë Müller,pune,2024-11-05\n"
@@ -188,3 +191,15 @@ def test_no_exported_cell_can_run_as_a_formula(office):
     sheet = load_workbook(io.BytesIO(office.file("people", as_xlsx))).active
     assert [cell.value for cell in sheet["B"]][3:] == expected
     assert isinstance(sheet["E2"].value, datetime)
+
+
+def test_a_control_character_in_a_reason_does_not_stop_a_workbook(office, company):
+    company.hr(book_for, company.id_of("eli"), "casual", whole_days("2026-12-01"), reason="Pasted\x1b\uffff")
+    workbook = load_workbook(io.BytesIO(office.file("batches", as_xlsx)))
+    assert "Pasted\ufffd\ufffd" in list(workbook.active.values)[-1]
+
+
+@pytest.mark.parametrize("day", [date.min, date.max])
+def test_an_export_for_an_absurd_day_is_refused(office, day):
+    with pytest.raises(RecordError, match="1900 to 2200"):
+        office.file("balances", on=day)

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 from sqlalchemy import select, text
 
-from bot.admin import effects
+from bot.admin import documents, effects, exporting
 from bot.admin.tables import held_uploads
+from hrms.operating import note_operation
 from hrms.receipts import every_receipt
 from tests.support.company import BALANCES_HEADER, PEOPLE_HEADER, POLICY, days
 from tests.support.servers import on_both_databases
@@ -41,6 +42,19 @@ def done_by(company, name):
     with company.record.open() as sitting:
         theirs = (one for one in every_receipt(sitting) if one.actor_id == company.id_of(name))
     return [one.detail.get("action", one.kind) for one in theirs]
+
+
+def failing_once(work):
+    """As if the database had gone just before the commit."""
+    faults = [TimeoutError()]
+
+    def fail(*arguments, **more):
+        done = work(*arguments, **more)
+        if faults:
+            raise faults.pop()
+        return done
+
+    return fail
 
 
 def test_history_is_previewed_applied_once_and_undone_and_messages_nobody(office, company, bot, settled):
@@ -126,7 +140,8 @@ def test_hr_exports_and_changes_the_policy(office, company, monkeypatch):
     company.hire("zed@example.com,=cmd|' /C calc'!A0,mira@example.com,pune,2024-01-01,Mon-Fri,")
     wrong = {"What": "People", "Format": "CSV", "Up to": "2026-11-01"}
     assert list(fill(office, "hana", "/hr export", "Export", wrong)) == ["Up to"]
-    hana.submit({"Up to": None})
+    assert "1900 to 2200" in hana.submit({"What": "Payroll", "Up to": "9999-12-31"})["Up to"]
+    hana.submit({"What": "People", "Up to": None})
     people = list(csv.DictReader(io.StringIO(hana.wait_for_file("people-2026-11-07.csv").content.decode())))
     assert people[-1]["name"].startswith("'=cmd")
     hana.close_modal()
@@ -141,23 +156,32 @@ def test_hr_exports_and_changes_the_policy(office, company, monkeypatch):
     card = upload(office, "hana", "Upload a policy", "more.yaml", POLICY.replace("3}", "5}"))
     assert "eli@example.com, casual on Sat 7 Nov 2026: 3 days → 5 days" in card.text
     assert company.balance("eli", "casual", "2026-11-07") == 3
-    faults, apply = [TimeoutError()], effects.apply
-
-    def failing_once(*arguments):
-        outcome = apply(*arguments)
-        if faults:
-            raise faults.pop()
-        return outcome
-
-    monkeypatch.setattr(effects, "apply", failing_once)
+    monkeypatch.setattr(effects, "apply", failing_once(effects.apply))
     hana.click(card, "Apply")
     hana.wait_for("Stored version 2")
     assert company.balance("eli", "casual", "2026-11-07") == 5
     assert done_by(company, "hana") == ["export", "export", "dry_run", "dry_run", "policy_applied"]
 
 
-def test_an_admin_keeps_the_handbook_but_gets_nobodys_data(office, company):
+def test_an_export_that_waits_out_an_outage_is_not_sent_to_someone_who_has_left_hr(
+    office, company, bot, monkeypatch
+):
+    def out_of_reach(*_):
+        monkeypatch.setattr(bot.kit.sender, "send_file", send_file)
+        company.load("people", "email,role", "hana@example.com,admin")
+        raise ConnectionError
+
+    send_file = bot.kit.sender.send_file
+    monkeypatch.setattr(bot.kit.sender, "send_file", out_of_reach)
+    job = exporting.Export(key="late", user=office["hana"].id, what="people", format="csv")
+    exporting.export(bot.kit, job)
+    assert office.heard("hana") == ["Nothing was exported\nOnly HR can do that, so nothing was done."]
+
+
+def test_an_admin_keeps_the_handbook_but_gets_nobodys_data(office, company, monkeypatch):
     noa = office["noa"]
+    for module in (effects, documents):
+        monkeypatch.setattr(module, "note_operation", failing_once(note_operation))
     card = upload(
         office, "noa", "Upload a document", "parking.md", "# Parking", "Staff park free on the roof."
     )
