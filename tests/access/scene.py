@@ -12,6 +12,7 @@ class Scene:
     receipt: str | None = None  # the kind that it then leaves
     values: dict | None = None  # for a form
     outlasts_the_role: bool = False  # true if it is not to be tried by someone who has just lost the role
+    is_for_nobody: bool = False
 
     @property
     def needs_the_role_to_the_end(self):

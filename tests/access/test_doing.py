@@ -9,6 +9,7 @@ from tests.access.scenes import SCENES
 from tests.access.table import DOING, ROLES
 
 _CAN_BE_LOST = ("manager", "delegate", "hr", "admin")
+_ELSE = "other_hr"
 
 
 @pytest.mark.parametrize("section", DOING)
@@ -24,9 +25,11 @@ def test_each_role_can_do_what_the_table_says_and_nothing_else(section, stage, s
 
 
 def try_as_everyone(stage, row, control, set_up):
-    scene = set_up(stage, next(iter(row.allowed), None))
+    """If it is for none of the nine, someone else in HR shows that the scene was a real one."""
+    entitled = row.allowed or [_ELSE]
+    scene = set_up(stage, entitled[0])
     assert_refused(stage, control, scene, row.refused)
-    for place, role in enumerate(row.allowed):
+    for place, role in enumerate([] if scene.is_for_nobody else entitled):
         scene = set_up(stage, role) if place else scene
         if role in _CAN_BE_LOST and "owner" not in row.allowed and scene.needs_the_role_to_the_end:
             with stage.deprived(role):
@@ -64,7 +67,7 @@ def attempt(stage, control, scene, roles):
 
 def look(stage):
     """Whoever acts, nobody may get what the table of seeing denies them."""
-    news = {role: stage.screens.news(role) for role in ROLES}
-    for role, text in news.items():
-        assert secrets_in(text) <= open_to(role), f"{role} saw {text}"
+    news = {role: stage.screens.news(role) for role in (*ROLES, _ELSE)}
+    for role in ROLES:
+        assert secrets_in(news[role]) <= open_to(role), f"{role} saw {news[role]}"
     return news

@@ -7,6 +7,7 @@ from tests.access.cast import OWNER, POLICY
 from tests.access.scene import Scene, home, pressing, reply_to, sending, typing
 
 _TO_THE_OWNER = {"Or their e-mail address": "owner@example.com", "Leave type": "Vacation", "Reason": "Agreed"}
+_TO_HR = {"Or their e-mail address": "hr@example.com"}
 _BOOKING = {**_TO_THE_OWNER, "First day": "2026-11-20"}
 _ADJUSTMENT = {**_TO_THE_OWNER, "Amount": "2"}
 _SHEET = {"What is in it": "Holidays", "File": ("fair.csv", b"location,date,name\npune,2027-04-05,Fair")}
@@ -14,12 +15,17 @@ _POLICY = {"File": ("policy.yaml", POLICY.replace("24", "25").encode())}
 _EXPORT = {"What": "Balances", "Format": "CSV"}
 
 
+def _submission(word, name, values, shows=None, receipt=None):
+    return f"admin.submit.{name}", sending(
+        reply_to(f"/hr {word}"), f"admin.open.{name}", values, shows, receipt
+    )
+
+
 def _form(word, name, values, shows, receipt):
-    offer = reply_to(f"/hr {word}")
     return [
-        (f"/hr {word}", lambda *_: Scene(f"/hr {word}", f"admin.open.{name}")),
-        (f"admin.open.{name}", pressing(offer, f"admin.submit.{name}")),
-        (f"admin.submit.{name}", sending(offer, f"admin.open.{name}", values, shows, receipt)),
+        typing(word, f"admin.open.{name}"),
+        (f"admin.open.{name}", pressing(reply_to(f"/hr {word}"), f"admin.submit.{name}")),
+        _submission(word, name, values, shows, receipt),
     ]
 
 
@@ -59,6 +65,11 @@ ROWS = {
     "Book leave for the owner": _form("book", "book", _BOOKING, "The leave is booked", "booked"),
     "Adjust the owner's balance": _form("adjust", "adjust", _ADJUSTMENT, "is adjusted", "adjusted"),
     "Undo a batch": [("admin.undo", pressing(_outcome("adjust", "adjust", _ADJUSTMENT), receipt="undone"))],
+    "Book, adjust or undo for the person in the HR column": [
+        _submission("book", "book", _BOOKING | _TO_HR, receipt="booked"),
+        _submission("adjust", "adjust", _ADJUSTMENT | _TO_HR, receipt="adjusted"),
+        ("admin.undo", pressing(_outcome("adjust", "adjust", _ADJUSTMENT | _TO_HR), receipt="undone")),
+    ],
     "Upload a sheet or a policy": [
         *_form("upload", "sheet", _SHEET, "would do", "dry_run"),
         *_form("upload", "policy", _POLICY, "would do", "dry_run"),

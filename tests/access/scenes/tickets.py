@@ -108,7 +108,7 @@ def _publish_a_confidential_one(stage, _):
     """No card offers it, so the button is an ordinary ticket's with the other's id."""
     card = _listed(replies=["Soon"])(stage, "hr")
     control_in(card, "knowledge.publish").element["value"] = _quietly(stage, "hr").id
-    return Scene(card, "knowledge.entry_form")
+    return Scene(card, "knowledge.entry_form", is_for_nobody=True)
 
 
 _ANSWERED = _listed(replies=["It comes with your first payslip."])
