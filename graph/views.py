@@ -53,6 +53,8 @@ class Exchange:
     asker: str
     question: str
     answer: str | None
+    step: int
+    is_open: bool
 
 
 @dataclass(frozen=True)
@@ -85,8 +87,7 @@ class RequestView:
 
     @property
     def open_question(self) -> Exchange | None:
-        unanswered = (one for one in self.exchanges if one.answer is None)
-        return next(unanswered, None) if self.status == "pending" else None
+        return next((one for one in self.exchanges if one.is_open), None)
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,8 @@ def approver_view(
     if route and request.step == step and _is_among(approver_id, route):
         return DecisionView(view, brief_for(route, account, request, approver_id))
     if _had_a_part(sitting, account, request, approver_id, step):
-        # The reason for a denial was written for the employee.
+        # What a later step asks is between that approver and the employee, as is the reason for a denial.
+        view = replace(view, exchanges=tuple(one for one in view.exchanges if one.step <= step))
         return view if approver_id == request.decided_by else replace(view, note=None)
     return MovedOn(view.reference, view.employee)
 
@@ -222,7 +224,14 @@ def _had_a_part(sitting: Sitting, account: Account, request: Request, person_id:
 
 def _exchanges(sitting: Sitting, request: Request) -> tuple[Exchange, ...]:
     return tuple(
-        Exchange(one.number, person_by_id(sitting, one.asker_id).name, one.text, one.answer)
+        Exchange(
+            one.number,
+            person_by_id(sitting, one.asker_id).name,
+            one.text,
+            one.answer,
+            one.step,
+            one.is_open(request),
+        )
         for one in questions_about(sitting, request.id)
     )
 

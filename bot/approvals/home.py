@@ -3,7 +3,7 @@
 from bot.approvals.delegate_cards import arrangement_blocks, delegate_button
 from bot.parts import Kit
 from bot.slack.blocks import Block, Run, bold, capped, footnote, heading, paragraph, row
-from bot.slack.request_cards import decision_buttons, one_line
+from bot.slack.request_cards import decision_buttons, no_answer, one_line
 from graph.waiting import Waiting, waiting_for
 from hrms.approvals.delegations import arrangements_of, has_approvals
 from hrms.leave.account import Account
@@ -49,7 +49,7 @@ def _summary(waiting: Waiting) -> list[Run]:
         view.reason and f"Reason: {view.reason}",
         *(f"⚠️ {line}" for line in view.exceptions),
         latest and f"💬 {latest.asker} asked: {latest.question}",
-        latest and (f"{view.employee} answered: {latest.answer}" if latest.answer else "No answer yet."),
+        latest and (f"{view.employee} answered: {latest.answer}" if latest.answer else no_answer(latest)),
     ]
     urgent = " · 🚨 about to start" if view.is_raised else ""
     return [bold(view.employee), f" · {view.reference}{urgent}", *(f"\n{line}" for line in lines if line)]

@@ -21,7 +21,7 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.controls import Target
-from graph.views import DecisionView, MovedOn, RequestView
+from graph.views import DecisionView, Exchange, MovedOn, RequestView
 from hrms.approvals.brief import Brief
 from hrms.calendars.weeks import Unit
 from hrms.leave.cover import CoverNews
@@ -147,6 +147,10 @@ def one_line(view: RequestView) -> str:
     return f"{view.label}, {_days(view)}{instead} · {measured(view.cost, view.unit)}"
 
 
+def no_answer(exchange: Exchange) -> str:
+    return "No answer yet." if exchange.is_open else "It was not answered."
+
+
 def cost_in_words(amount: Fraction, unit: Unit) -> str:
     return counted(amount, "working day" if unit == "days" else "hour")
 
@@ -182,7 +186,7 @@ def _why_now(view: RequestView, brief: Brief) -> Iterator[str]:
         yield "🚨 The leave is about to start, or has, and nobody has decided."
     elif brief.waiting_since:
         yield f"⏰ It has been waiting since {spoken_day(brief.waiting_since)}."
-    if view.exchanges and not view.open_question:
+    if view.exchanges and view.exchanges[-1].answer and not view.open_question:
         yield f"💬 {view.employee} has answered."
     if view.instead_of:
         yield f"It comes to you in place of {view.instead_of}."
@@ -204,7 +208,7 @@ def _exchanges(view: RequestView) -> list[Block]:
     hidden = len(view.exchanges) - len(shown)
     blocks = footnote(f"{counted(hidden, 'earlier question')} not shown" if hidden else "")
     for one in shown:
-        answer = (bold(f"{view.employee} answered:"), f" {one.answer}") if one.answer else ("No answer yet.",)
+        answer = (bold(f"{view.employee} answered:"), f" {one.answer}") if one.answer else (no_answer(one),)
         blocks.append(paragraph(bold(f"💬 {one.asker} asked:"), f" {one.question}\n", *answer))
     return blocks
 

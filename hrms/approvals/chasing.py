@@ -25,7 +25,11 @@ class Wait:
     request: Request
     route: Route
     askings: Sequence[Asking]
-    open_questions: Sequence[Question]
+    questions: Sequence[Question]
+
+    @cached_property
+    def open_questions(self) -> list[Question]:
+        return [one for one in self.questions if one.is_open(self.request)]
 
     @cached_property
     def to_remind(self) -> list[Asking]:
@@ -43,8 +47,7 @@ class Wait:
 
 def wait_of(route: Route, request: Request) -> Wait:
     sitting = route.roster.sitting
-    unanswered = [one for one in questions_about(sitting, request.id) if one.answer is None]
-    return Wait(request, route, askings_of(sitting, request.id), unanswered)
+    return Wait(request, route, askings_of(sitting, request.id), questions_about(sitting, request.id))
 
 
 class Timers:

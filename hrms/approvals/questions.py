@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, insert, select, update
 
 from hrms.approvals.tables import askings, questions
+from hrms.leave.requests import Request
 from hrms.record import Sitting
 
 MOST_CHARACTERS = 1000
@@ -15,16 +16,21 @@ class Question(NamedTuple):
     number: int
     id: str
     request_id: str
+    step: int
     asker_id: int
     text: str
     asked_at: datetime
     reminded_at: datetime | None
     answer: str | None
 
+    def is_open(self, request: Request) -> bool:
+        """Once its step is decided without an answer, nobody is waiting for one."""
+        return self.answer is None and request.awaits_decision and self.step == request.step
 
-def add_question(sitting: Sitting, key: str, request_id: str, asker_id: int, text: str) -> int:
-    row = {"id": key, "request_id": request_id, "asker_id": asker_id, "asked_at": sitting.now}
-    adding = insert(questions).values(text=text[:MOST_CHARACTERS], **row)
+
+def add_question(sitting: Sitting, key: str, request: Request, asker_id: int, text: str) -> int:
+    row = {"id": key, "request_id": request.id, "step": request.step, "asker_id": asker_id}
+    adding = insert(questions).values(text=text[:MOST_CHARACTERS], asked_at=sitting.now, **row)
     return int(sitting.db.execute(adding.returning(questions.c.number)).scalar_one())
 
 
@@ -41,11 +47,11 @@ def mark_question_reminded(sitting: Sitting, number: int) -> bool:
     return bool(sitting.db.execute(marking.values(reminded_at=sitting.now)).rowcount)
 
 
-def questions_about(sitting: Sitting, *request_ids: str) -> list[Question]:
-    return _load(sitting, questions.c.request_id.in_(request_ids))
+def questions_about(sitting: Sitting, request_id: str) -> list[Question]:
+    return _load(sitting, questions.c.request_id == request_id)
 
 
-def open_questions(sitting: Sitting) -> list[Question]:
+def unanswered_questions(sitting: Sitting) -> list[Question]:
     """About requests that someone still has."""
     return _load(
         sitting, questions.c.answer.is_(None), questions.c.request_id.in_(select(askings.c.request_id))

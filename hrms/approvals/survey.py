@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from hrms import receipts
 from hrms.approvals.askings import Asking, askings_by_request, mark_reminded
 from hrms.approvals.chasing import Timers, Wait
-from hrms.approvals.questions import Question, mark_question_reminded, open_questions
+from hrms.approvals.questions import Question, mark_question_reminded, unanswered_questions
 from hrms.approvals.roster import Roster
 from hrms.approvals.routing import route_of
 from hrms.leave.requests import Request, pending_requests, requests_among
@@ -92,7 +92,7 @@ def _waits(roster: Roster, pending: list[Request]) -> list[Wait]:
     above = [terms.manager_id for one in roster.people(managers) if (terms := one.terms[-1]).manager_id]
     roster.study([*managers, *filter(None, above), *(one for request in pending for one in request.asked)])
     asked, unanswered = askings_by_request(roster.sitting, [one.id for one in pending]), defaultdict(list)
-    for question in open_questions(roster.sitting):
+    for question in unanswered_questions(roster.sitting):
         unanswered[question.request_id].append(question)
     return [
         Wait(one, route_of(roster, requester, one), asked.get(one.id, ()), unanswered.get(one.id, ()))

@@ -33,6 +33,7 @@ questions = Table(
     Column("number", Integer, primary_key=True),
     Column("id", Text, nullable=False, unique=True),  # chosen by the caller, so a repeat finds the first
     Column("request_id", ForeignKey("requests.id"), nullable=False, index=True),
+    Column("step", Integer, nullable=False),  # it can be answered until that is decided
     Column("asker_id", ForeignKey("people.id"), nullable=False),
     Column("text", Text, nullable=False),
     Column("asked_at", Instant, nullable=False),

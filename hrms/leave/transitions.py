@@ -77,9 +77,8 @@ def query(sitting: Sitting, request_id: str, step: int, approver_id: int, key: s
     writer, request = _locked(sitting, request_id, approver_id)
     if not any(one.id == key for one in questions.questions_about(sitting, request_id)):
         _check_authority(writer, request, step, approver_id)
-        writer.issue(
-            request, "queried", question=questions.add_question(sitting, key, request_id, approver_id, text)
-        )
+        number = questions.add_question(sitting, key, request, approver_id, text)
+        writer.issue(request, "queried", question=number)
     return request
 
 
@@ -88,10 +87,12 @@ def answer(sitting: Sitting, request_id: str, person_id: int, number: int, text:
     writer, request = _locked(sitting, request_id, person_id)
     if person_id != request.person_id:
         raise NotAllowed
-    answers = {one.number: one.answer for one in questions.questions_about(sitting, request_id)}
-    if answers.get(number) == text:
+    asked = next(
+        (one for one in questions.questions_about(sitting, request_id) if one.number == number), None
+    )
+    if asked and asked.answer == text:
         return request
-    if not request.awaits_decision or number not in answers or answers[number] is not None:
+    if not (asked and asked.is_open(request)):
         raise OutOfDate
     questions.add_answer(sitting, number, text)
     start_afresh(sitting, request_id)

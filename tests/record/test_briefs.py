@@ -136,6 +136,25 @@ def test_the_conversation_goes_with_the_request(company):
     assert (exchange.asker, exchange.answer) == ("Mira Shah", "Tom does")
 
 
+def test_what_hr_asks_is_not_shown_to_the_manager_who_has_already_agreed(company):
+    request = company.submit("eli", "study", TRIP)
+    query(company, "mira", request)
+    company.decide("mira", request)
+    with pytest.raises(transitions.OutOfDate):
+        answer(company, "eli", request)
+    with company.record.open() as sitting:
+        assert "has answered" not in str(
+            approver_card(approver_view(sitting, request.id, company.id_of("hana"), 1))
+        )
+        transitions.query(sitting, request.id, 1, company.id_of("hana"), "another", "Is it medical?")
+    cards = [str(approver_card(seen_by(company, "mira", request)))]
+    answer(company, "eli", request, "Yes, IVF", number=2)
+    company.decide("hana", request, step=1)
+    cards.append(str(approver_card(seen_by(company, "mira", request))))
+    for card in cards:
+        assert [words in card for words in ("Who covers", "medical", "IVF")] == [True, False, False]
+
+
 def test_of_many_questions_a_card_shows_the_latest_and_the_one_to_answer(company):
     request = company.submit("eli", "vacation", TRIP)
     for number in range(60):

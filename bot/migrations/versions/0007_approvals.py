@@ -72,6 +72,7 @@ def _create_questions() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
         sa.Column("asker_id", sa.Integer(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("asked_at", _INSTANT, nullable=False),
