@@ -22,7 +22,7 @@ def remind_of_open_sickness(sitting: Sitting) -> None:
         return
     sick = everyone(sitting, among=select(requests.c.person_id).where(requests.c.open_ended))
     accounts = {account.person.id: account for account in accounts_of(sitting, sick)}
-    for stored in still_open:
+    for stored in sorted(still_open, key=lambda one: one.person_id):
         account = accounts.get(stored.person_id)
         if account and _owed(sitting, account, stored.id):  # mostly nothing is, which spares the lock
             writer = locked(sitting, stored.person_id)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from sqlalchemy import func, select
+
 from hrms.calendars.days import Days, Half, Part
 from hrms.leave.account import Account, accounts_of
 from hrms.people.directory import find_person, team_of
@@ -12,6 +14,8 @@ from hrms.people.person import Person
 from hrms.record import Sitting
 
 DayHalf = tuple[date, Half]
+
+_TEAM_LOCKS = 0x7465616D  # "team": keeps these apart from any other advisory lock in the database
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,16 @@ def reports_of(sitting: Sitting, manager_id: int, today: date) -> list[Person]:
 
 def managers_during(person: Person, days: Days) -> list[int]:
     return sorted({manager_id for day in days if (manager_id := person.terms_on(day).manager_id)})
+
+
+def lock_teams(sitting: Sitting, person: Person, days: Days) -> None:
+    """Theirs on those days, until the commit. On SQLite, the person's own lock is already the database's.
+
+    It is not the manager's row: imports lock people by id, and would deadlock with that.
+    """
+    if sitting.db.dialect.name == "postgresql":
+        for manager_id in managers_during(person, days):
+            sitting.db.execute(select(func.pg_advisory_xact_lock(_TEAM_LOCKS, manager_id)))
 
 
 def colleagues_away(sitting: Sitting, account: Account, days: Days) -> Counter[date]:

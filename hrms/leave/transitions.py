@@ -16,9 +16,8 @@ from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import Quote, quote
 from hrms.leave.requests import Request, request_by_id
 from hrms.leave.review import balance_objections, rule_objections, steps_for, weighed
-from hrms.leave.teams import managers_during
+from hrms.leave.teams import lock_teams
 from hrms.leave.writes import Writer, locked
-from hrms.people.directory import lock_person
 from hrms.policy.leave_types import Rules
 from hrms.receipts import receipts_of
 from hrms.record import Sitting
@@ -156,8 +155,7 @@ def _locked(sitting: Sitting, request_id: str, actor_id: int | None = None) -> t
 
 def _still_as_agreed(sitting: Sitting, proposal: Proposal, agreed: Quote) -> Quote:
     if proposal.rules.max_away_per_team:  # so that two colleagues can't both take the last place
-        for manager_id in managers_during(proposal.account.person, proposal.added):
-            lock_person(sitting, manager_id)
+        lock_teams(sitting, proposal.account.person, proposal.added)
     now = quote(sitting, proposal, [*rule_objections(sitting, proposal), *balance_objections(proposal)])
     if not isinstance(now, Quote) or now.terms != agreed.terms:
         raise OutOfDate

@@ -61,6 +61,7 @@ def lock_person(sitting: Sitting, person_id: int) -> None:
     """Until the commit, nobody else writes this person's leave. Call it before reading what you check.
 
     An update that changes nothing locks the row on PostgreSQL, and the database on SQLite.
+    Lock several people in the order of their ids, or two transactions can deadlock.
     """
     sitting.db.execute(update(people).where(people.c.id == person_id).values(name=people.c.name))
 

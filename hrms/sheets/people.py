@@ -101,7 +101,8 @@ def _write(batch: Batch, added: Sequence[Person], changed: Sequence[Person]) -> 
     db = batch.sitting.db
     if changed:
         renaming = update(people).where(people.c.id == bindparam("person_id"))
-        db.execute(renaming, [{"person_id": person.id, **_identity(person)} for person in changed])
+        by_id = sorted(changed, key=lambda person: person.id)  # this locks them
+        db.execute(renaming, [{"person_id": person.id, **_identity(person)} for person in by_id])
     if added:
         db.execute(insert(people), [_identity(person) for person in added])
     ids = person_ids(batch.sitting)

@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from hrms.leave import transitions
+from hrms.people.directory import lock_person
 from tests.support.company import days
 from tests.support.servers import on_both_databases
 
@@ -70,6 +71,23 @@ def test_of_several_requests_for_the_last_days_one_wins(company):
 def test_of_several_colleagues_one_gets_the_teams_last_place(company):
     company.offer("trip: {days_per_year: 3, max_away_per_team: 1}")
     assert len(race(*(confirming(company, name, "trip", MONDAY) for name in ("eli", "tom", "noa")))) == 1
+
+
+def test_a_booking_in_a_capped_team_and_an_import_do_not_deadlock(company, monkeypatch):
+    """Imports and undoing lock people by id, and Mira's is lower than Eli's."""
+    company.offer("trip: {days_per_year: 3, max_away_per_team: 1}")
+    confirm, meeting = confirming(company, "eli", "trip", MONDAY), threading.Barrier(2, timeout=0.3)
+
+    def lock_and_pause(sitting, person_id):
+        lock_person(sitting, person_id)
+        with suppress(threading.BrokenBarrierError):
+            meeting.wait()
+
+    for module in ("hrms.leave.writes", "hrms.sheets.leave"):
+        monkeypatch.setattr(f"{module}.lock_person", lock_and_pause)
+    rows = [f"{name}@example.com,casual,2026-11-02,2026-11-02" for name in ("mira", "eli")]
+    race(confirm, partial(company.load, "leave", "email,leave_type,start,end", *rows))
+    assert statuses(company) == ["approved", "pending"]
 
 
 def test_of_several_decisions_one_counts(company):
