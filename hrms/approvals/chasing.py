@@ -15,6 +15,7 @@ from hrms.leave.working_hours import Schedule, schedules
 
 _GRACE_IN_WORKING_DAYS = 0.25  # leave for tomorrow goes to the manager first, like any other
 _LONGEST_BREAK = timedelta(days=7)
+_STALE = timedelta(days=7)
 _MORNING = time(9)
 
 
@@ -83,8 +84,8 @@ class Timers:
             return False
         assert request.recorded_at
         theirs = Schedule(self._roster.calendar(route.requester), {})
-        if max(request.days) < theirs.day_of(request.recorded_at):  # it was over before it was asked for
-            return False
+        if max(request.days) < max(theirs.day_of(request.recorded_at), route.today - _STALE):
+            return False  # it was over before it was asked for, or long before an upgrade found it
         before = filter(theirs.calendar.is_worked, dates_between(first - _LONGEST_BREAK, first - ONE_DAY))
         eve = max(before, default=first - _LONGEST_BREAK)
         zone = self._roster.policy.zone_at(route.requester.terms_on(eve).location)

@@ -7,15 +7,20 @@ from sqlalchemy import bindparam, exists, func, or_, select
 
 from hrms.approvals.tables import askings, delegations
 from hrms.people.reach import unreachable
+from hrms.policy.versions import policy_history
 from hrms.record import Sitting
 from hrms.tables import people, receipts, requests, terms
 
 _PERIOD_SECONDS = 300  # every zone's midnight and 9:00 begin one
+_RECENT = 1000  # receipts: more than are written while one is waiting to be committed
 _NEAR = timedelta(days=10)  # later leave can't be anyone's next working day
 
 _DECIDES = or_(
     exists().where(terms.c.manager_id == receipts.c.person_id),
-    exists().where(people.c.id == receipts.c.person_id, people.c.role == "hr"),
+    exists().where(
+        people.c.id == receipts.c.person_id,
+        (people.c.role == "hr") | (people.c.email == bindparam("fallback")),
+    ),
     exists().where(askings.c.person_id == receipts.c.person_id),
     exists().where(delegations.c.delegate_id == receipts.c.person_id),
 )
@@ -39,16 +44,25 @@ class Mark:
 
     period: int
     last_receipt: int
+    recent: int  # how many came just before it. On PostgreSQL, a lower id can be committed later.
     unreachable: frozenset[int]
 
 
 def mark(sitting: Sitting) -> Mark:
     last = sitting.db.scalar(select(func.max(receipts.c.id))) or 0
-    return Mark(int(sitting.now.timestamp()) // _PERIOD_SECONDS, last, frozenset(unreachable(sitting)))
+    period = int(sitting.now.timestamp()) // _PERIOD_SECONDS
+    return Mark(period, last, _count_up_to(sitting, last), frozenset(unreachable(sitting)))
 
 
 def is_quiet_between(sitting: Sitting, then: Mark, now: Mark) -> bool:
-    """Whatever this misses, such as a receipt that was committed late, is found in the next period."""
+    """Whatever this misses is found in the next period."""
     if (then.period, then.unreachable) != (now.period, now.unreachable):
         return False
-    return not sitting.db.scalar(_ANY_SINCE, {"since": then.last_receipt, "near": sitting.now.date() + _NEAR})
+    if _count_up_to(sitting, then.last_receipt) != then.recent:
+        return False
+    near, fallback = sitting.now.date() + _NEAR, policy_history(sitting).current.fallback_approver
+    return not sitting.db.scalar(_ANY_SINCE, {"since": then.last_receipt, "near": near, "fallback": fallback})
+
+
+def _count_up_to(sitting: Sitting, last: int) -> int:
+    return sitting.db.scalar(select(func.count()).where(receipts.c.id.between(last - _RECENT, last))) or 0

@@ -18,7 +18,8 @@ from hrms.leave.requests import pending_requests
 from hrms.people.reach import mark_unreachable
 from hrms.receipts import unannounced
 from hrms.record import Record
-from tests.support.approvals import holders, name_delegate, sweep
+from hrms.sheets.importing import import_sheet
+from tests.support.approvals import holders, name_delegate, shown_to_employee, sweep
 from tests.support.company import POLICY, days
 from tests.support.servers import on_both_databases
 
@@ -150,6 +151,17 @@ def test_while_a_question_is_open_it_is_the_employee_who_is_reminded(company, at
     assert first_seen("nudged") == "Tue 17 12:00"
 
 
+def test_a_question_whose_step_was_decided_holds_nothing_up(company, at, first_seen):
+    at("2026-11-09T11:00")
+    request = company.submit("eli", "study", DECEMBER)
+    with company.record.open() as sitting:
+        transitions.query(sitting, request.id, 0, company.id_of("mira"), "click", "Who covers?")
+    company.decide("mira", request)
+    assert first_seen("nudged") == "Tue 10 11:00"
+    assert [one.get("approver") for one in company.details("nudged")] == [company.id_of("hana")]
+    assert shown_to_employee(company, request) == "⏳ Mira Shah said yes; waiting for Hana Roy"
+
+
 def test_many_reminders_for_one_person_are_announced_as_one(company, at):
     for day in range(14, 19):
         company.submit("eli", "vacation", days(f"2026-12-{day}"))
@@ -184,6 +196,15 @@ def test_hrs_own_leave_is_not_raised_with_themselves(company, at):
     assert holders(company, request) == ["cleo"]
 
 
+def test_an_upgrade_does_not_raise_leave_that_is_long_over(company, at):
+    company.apply(POLICY)
+    old, recent = (company.submit("eli", "casual", days(day)) for day in ("2026-11-16", "2026-11-30"))
+    at("2026-12-01T11:00")
+    assert [holders(company, one) for one in (old, recent)] == [["mira"], ["mira", "hana"]]
+    with company.record.open() as sitting:
+        assert count_stuck(sitting) == 2
+
+
 def test_giving_back_days_that_have_gone_by_is_not_raised(company, at):
     leave = company.booked("eli", "casual", days("2026-11-09"))
     at("2026-11-10T10:00")
@@ -216,6 +237,26 @@ def test_a_watch_sees_each_kind_of_change_at_once_and_otherwise_looks_at_no_requ
     sweep(company, watch)
     monkeypatch.setattr("hrms.approvals.survey.pending_requests", None)
     assert after(lambda: company.submit("eli", "sick", days("2026-11-09"))) == ["tom"]
+
+
+def test_a_watch_sees_that_the_fallback_approver_is_back(company, at):
+    at("2026-11-09T10:00")
+    company.apply(POLICY.replace("hana@", "eli@"))
+    sickness = company.submit("eli", "sick", days("2026-11-09"))
+    watch, request = Watch(), company.submit("cleo", "casual", DECEMBER)
+    assert holders(company, request, watch) == ["hana"]
+    company.cancel("eli", sickness)
+    assert holders(company, request, watch) == ["eli"]
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_a_watch_sees_an_import_that_commits_after_a_later_receipt(company):
+    watch, request = Watch(), company.submit("eli", "casual", DECEMBER)
+    with company.record.open() as slow:
+        import_sheet(slow, "people", b"email,manager_email\neli@example.com,tom@example.com")
+        company.submit("noa", "casual", DECEMBER)
+        assert holders(company, request, watch) == ["mira"]
+    assert holders(company, request, watch) == ["tom"]
 
 
 @on_both_databases
