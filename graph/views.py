@@ -134,6 +134,11 @@ def approver_view(
     return MovedOn(view.reference, view.employee)
 
 
+def owner_of(sitting: Sitting, request_id: str) -> int | None:
+    found = find_request(sitting, request_id) or find_draft(sitting, request_id)
+    return found.person_id if found else None
+
+
 def editable_draft(sitting: Sitting, request_id: str, person_id: int, revision: int) -> DraftView | None:
     draft = find_draft(sitting, request_id)
     is_theirs = draft and not draft.ending and (draft.person_id, draft.revision) == (person_id, revision)

@@ -6,13 +6,14 @@ from bot.jobs.kinds import Advance
 from bot.parts import Kit
 from bot.slack.blocks import Message
 from bot.slack.draft_cards import draft_card, superseded_card
+from bot.slack.identity import is_anothers_dm
 from bot.slack.news import news_message
 from bot.slack.request_cards import approver_card, cover_notice, employee_card, unreachable_notice
 from bot.slack.sender import Card
 from graph.leave.actions import Reassign
 from graph.news import DoneForThem, news_of
 from graph.threads import Threads
-from graph.views import DecisionView, RequestView, approver_view, decidable_request, employee_view
+from graph.views import DecisionView, RequestView, approver_view, decidable_request, employee_view, owner_of
 from hrms.leave.cover import news_for_cover
 from hrms.leave.requests import Request, request_by_id
 from hrms.receipts import Receipt
@@ -58,7 +59,7 @@ class Announcer:
         self.redraw(receipt.request_id)
 
     def redraw(self, request_id: str) -> None:
-        self.kit.sender.redraw(request_id, self._draw, superseded_card())
+        self.kit.sender.redraw(request_id, self._draw_if_still_theirs, superseded_card())
 
     def announce(self, receipt: Receipt) -> bool:
         all_told = self._ask_approvers(receipt) if receipt.kind == "asked" else self._tell(receipt)
@@ -74,6 +75,12 @@ class Announcer:
                 return approver_card(approver_view(sitting, card.request_id, card.approver_id, card.step))
             view = employee_view(sitting, card.request_id)
         return employee_card(view) if isinstance(view, RequestView) else draft_card(view)
+
+    def _draw_if_still_theirs(self, card: Card, channel: str) -> Message | None:
+        with self.kit.record.open() as sitting:
+            reader_id = card.approver_id or owner_of(sitting, card.request_id)
+            has_changed_hands = reader_id and is_anothers_dm(sitting, channel, reader_id)
+        return None if has_changed_hands else self._draw(card)
 
     def _ask_approvers(self, receipt: Receipt) -> bool:
         assert receipt.request_id

@@ -12,7 +12,7 @@ from bot.directory.members import Member, member_from
 from bot.directory.members import Stranger as Stranger
 from bot.slack.client import CLOSED, UNREACHABLE, Workspace, error_code
 from hrms.calendars.work_calendar import today_for
-from hrms.people.directory import person_by_email
+from hrms.people.directory import find_person, person_by_email
 from hrms.people.person import Person
 from hrms.people.reach import Why, mark_reachable, mark_unreachable
 from hrms.policy.versions import policy_history
@@ -37,6 +37,8 @@ class Identity:
                 if is_theirs and isinstance(person := _person_at(sitting, account.email), Person):
                     return person
         member = self._ask_about(user_id)
+        if account and not (_is_live(member) and member.email == account.email):
+            self._check_address(account.email)  # its event will now look like old news
         return member if isinstance(member, Stranger) else self._welcome(member)
 
     def user_for(self, person: Person) -> str | None:
@@ -60,11 +62,8 @@ class Identity:
     def follow(self, user_id: str, earlier_email: str | None) -> None:
         """After a change to an account: who can be reached at its address, and at the one it had?"""
         member = self._ask_about(user_id)
-        for email in filter(None, {earlier_email, member.email if isinstance(member, Member) else None}):
-            with self._record.open() as sitting:
-                person = person_by_email(sitting, email)
-            if person:
-                self.check(person)
+        for email in {earlier_email, member.email if isinstance(member, Member) else None}:
+            self._check_address(email)
 
     def check(self, person: Person) -> Account | None:
         """Records whether they can be reached. Only Slack's answer about this very address says no."""
@@ -76,6 +75,12 @@ class Identity:
                 why = "no_dm" if account else why_missing(accounts.accounts_at(sitting.db, person.email))
                 mark_unreachable(sitting, person.id, why, person.email)
         return account
+
+    def _check_address(self, email: str | None) -> None:
+        with self._record.open() as sitting:
+            person = person_by_email(sitting, email) if email else None
+        if person:
+            self.check(person)
 
     def _account_of(self, person: Person) -> Account | None:
         return self._trusted(self._stored_at(person.email)) or self.check(person)
@@ -154,6 +159,12 @@ class Identity:
         if account.is_closed or channel is None:
             self.follow(account.user_id, account.email)
         return channel
+
+
+def is_anothers_dm(sitting: Sitting, channel: str, person_id: int) -> bool:
+    """It was theirs once, but the address has since changed, in Slack or on record."""
+    account = accounts.account_behind(sitting.db, channel)
+    return bool(account and (person := find_person(sitting, person_id)) and person.email != account.email)
 
 
 def why_missing(at_their_address: Sequence[Account]) -> Why:

@@ -102,8 +102,13 @@ class Sender:
             rows = db.execute(query).all()
         return [row.key for row in sorted(rows, key=lambda row: row.number) if self._ts_of(row)]
 
-    def redraw(self, request_id: str, draw: Callable[[Card], Message], superseded: Message) -> None:
-        """Where one person has several copies of a card, only the newest stays in use."""
+    def redraw(
+        self, request_id: str, draw: Callable[[Card, str], Message | None], superseded: Message
+    ) -> None:
+        """Where one person has several copies of a card, only the newest stays in use.
+
+        `draw` is given its channel too, and returns None to leave it as it is.
+        """
         with self._engine.connect() as db:
             rows = db.execute(
                 select(posts).where(posts.c.request_id == request_id).order_by(posts.c.number)
@@ -113,7 +118,9 @@ class Sender:
             if (ts := self._ts_of(row)) is None:  # it never reached Slack
                 continue
             card = Card(request_id, row.approver_id, row.step)
-            message = superseded if card in in_use else draw(card)
+            message = superseded if card in in_use else draw(card, row.channel)
+            if message is None:
+                continue
             in_use.add(card)
             if row.digest != _digest(message):
                 self._rewrite(row, ts, message)

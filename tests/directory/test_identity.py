@@ -51,6 +51,15 @@ def test_an_address_moves_to_another_account(directory, office, wait, noticed_by
     assert directory.channel_for("eli") == "D" + new.id[1:] != old_channel
 
 
+def test_a_deactivation_that_is_heard_of_before_its_event_still_counts(directory, office, wait):
+    directory.sweep()
+    event = directory.change(office["mira"], deactivated=True)
+    wait(3601)
+    directory.identity.person_for(office["mira"].id)  # somebody has mentioned her
+    directory.hear(event)
+    assert directory.unreachable == {"mira": "deactivated"}
+
+
 def test_an_address_moves_to_another_person(directory, office, company):
     directory.sweep()
     eli, tom = company.id_of("eli"), company.id_of("tom")

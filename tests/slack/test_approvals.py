@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 
+from bot.sandbox.members import Member
 from hrms.leave.requests import Request
 from hrms.leave.writes import locked
 from tests.support.company import POLICY, days
@@ -106,6 +107,26 @@ def test_a_request_goes_round_a_manager_who_is_deactivated(office, settled):
     settled()
     (card,) = office.heard("eli")
     assert card.startswith("⏳ Waiting for Cleo Marsh, in place of Mira Shah")
+
+
+def test_cards_sent_to_an_account_that_is_no_longer_theirs_learn_nothing_new(office, company, bot, settled):
+    eli, mira = office["eli"], office["mira"]
+    card = office.submit("eli")
+    mira.click(card, "Ask")
+    mira.submit({"Question": "Why?"})
+    question = eli.wait_for(button="Answer")
+    office.change(mira, email="another.mira@example.com")
+    real_mira = office.join(Member("mira@example.com", "Mira Shah"))
+    eli.click(question, "Answer")
+    eli.submit({"Answer": "Surgery"})
+    card = real_mira.wait_for("Surgery", button="Approve")
+
+    office.change(eli, email="another.eli@example.com")
+    real_mira.click(card, "Approve")
+    real_mira.wait_for("Approved by")
+    settled()
+    assert not any("Surgery" in message.text for message in mira.messages)
+    assert not any("Approved" in message.text for message in eli.messages)
 
 
 def test_the_cover_is_on_the_card_and_is_told_only_the_days(office, company, bot):
