@@ -35,7 +35,7 @@ class Chasing:
         return True
 
     def tell_of_escalation(self, receipt: Receipt) -> bool:
-        self._tell_employee(receipt, "has had no answer, so I have taken it further")
+        self._tell_employee(receipt, "has had no decision, so I have taken it further")
         return True
 
     def tell_of_raising(self, receipt: Receipt) -> bool:
@@ -68,7 +68,7 @@ class Chasing:
         with self.kit.record.open() as sitting:
             view = own_request(sitting, receipt.request_id, receipt.person_id)
         if view and view.status == "pending" and view.waiting_for:
-            news = f"Your request {view.reference} {what}"
+            news = f"Your request for {view.when} ({view.reference}) {what}"
             message = Message(news, [paragraph(f"{news}. {view.waiting_for} can decide it now.")])
             self.kit.tell(f"receipt:{receipt.id}:employee", receipt.person_id, message)
 

@@ -183,7 +183,7 @@ def _decision_card(decision: DecisionView) -> Message:
 
 def _why_now(view: RequestView, brief: Brief) -> Iterator[str]:
     if view.is_raised:
-        yield "🚨 The leave is about to start, or has, and nobody has decided."
+        yield "🚨 The leave is close and still undecided, so it has been raised with HR."
     elif brief.waiting_since:
         yield f"⏰ It has been waiting since {spoken_day(brief.waiting_since)}."
     if view.exchanges and view.exchanges[-1].answer and not view.open_question:

@@ -62,7 +62,3 @@ def schedules(
     first, last = (since or sitting.now).astimezone(UTC).date(), sitting.now.astimezone(UTC).date()
     leave = {one.person_id: one.days for one in away(sitting, people, first - ONE_DAY, last + ONE_DAY)}
     return {one.id: Schedule(WorkCalendar(one, policy, holidays), leave.get(one.id, {})) for one in people}
-
-
-def is_at_work(sitting: Sitting, person: Person) -> bool:
-    return schedules(sitting, [person])[person.id].is_at_work(sitting.now)

@@ -70,7 +70,7 @@ def test_a_request_left_waiting_is_chased_and_every_copy_shows_the_end(office, c
 
     sweep_at("2026-11-13T09:00")
     office["eli"].wait_for("raised it with HR")
-    office["hana"].click(office["hana"].wait_for("about to start"), "Approve")
+    office["hana"].click(office["hana"].wait_for("raised with HR"), "Approve")
     settled()
     assert [len(office.heard(name)) for name in ("eli", "mira", "cleo", "hana")] == [4, 2, 1, 1]
     for name in ("mira", "cleo", "hana"):
