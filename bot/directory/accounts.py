@@ -1,7 +1,8 @@
 """What Slack last said of each account. Whose it is, is never stored: that follows from today's record."""
 
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,6 +44,13 @@ def accounts_at(db: Connection, email: str) -> list[Account]:
 
 def every_account(db: Connection) -> list[Account]:
     return _load(db, select(accounts))
+
+
+def by_address(some: Iterable[Account]) -> defaultdict[str | None, list[Account]]:
+    found = defaultdict(list)
+    for account in some:
+        found[account.email].append(account)
+    return found
 
 
 def store(db: Connection, members: Sequence[Member], asked_at: float) -> None:

@@ -5,7 +5,6 @@ No step sleeps. Each stores how far it got and when the next may begin, and a sw
 
 import logging
 import time
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from http.client import HTTPException
@@ -152,9 +151,7 @@ class Listing:
 
 def _compared(sitting: Sitting, at: Progress) -> tuple[list[int], list[int]]:
     """Who is marked but was in the list, and who was not in it and is not yet marked so."""
-    by_email = defaultdict(list)
-    for account in accounts.every_account(sitting.db):
-        by_email[account.email].append(account)
+    by_email = accounts.by_address(accounts.every_account(sitting.db))
     marks, back, doubtful = unreachable(sitting), [], []
     for person in roll(sitting):
         theirs, mark = by_email.get(person.email, []), marks.get(person.id)

@@ -1,9 +1,8 @@
 """Who could not be matched, in both directions."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
-from bot.directory.accounts import Account, every_account
+from bot.directory.accounts import Account, by_address, every_account
 from bot.slack.identity import why_missing
 from hrms.people.reach import Why, unreachable
 from hrms.people.staff import Entry, count_unreachable, roll
@@ -27,9 +26,7 @@ def unmatched_count(sitting: Sitting) -> int:
 def report_on(sitting: Sitting) -> Report:
     everyone, marks = {one.email: one for one in roll(sitting)}, unreachable(sitting)
     accounts = sorted(every_account(sitting.db), key=lambda account: account.name.casefold())
-    by_email = defaultdict(list)
-    for account in accounts:
-        by_email[account.email].append(account)
+    by_email = by_address(accounts)
     staff = [one for one in everyone.values() if not one.has_left]
     missing = [(one, why) for one in staff if (why := marks.get(one.id) or _why(by_email[one.email]))]
     live = [account for account in accounts if not account.is_deactivated]

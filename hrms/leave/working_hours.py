@@ -54,9 +54,7 @@ def _hours(day: date, half: Half, zone: ZoneInfo) -> tuple[datetime, datetime]:
     return start, end
 
 
-def schedules(
-    sitting: Sitting, people: Sequence[Person], since: datetime | None = None
-) -> dict[int, Schedule]:
+def schedules(sitting: Sitting, people: Sequence[Person], since: datetime | None) -> dict[int, Schedule]:
     """By id. They know of leave from `since` until now."""
     policy, holidays = policy_history(sitting).current, load_company_holidays(sitting)
     first, last = (since or sitting.now).astimezone(UTC).date(), sitting.now.astimezone(UTC).date()
