@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from slack_bolt import App
 from slack_sdk import WebClient
@@ -16,6 +16,7 @@ from bot.slack.notices import stranger_notice
 from bot.slack.sender import Card, Sender
 from graph.reading.reader import Reader
 from handbook.library import Handbook
+from hrms.operating import Clearance, has_role
 from hrms.people.directory import find_person
 from hrms.people.person import Person
 from hrms.receipts import Kind, Receipt, unannounced
@@ -64,10 +65,10 @@ class SlashCommand:
 
     run: Callable[[Command, Person], Message]
     does: str  # its line in the help
-    who: Literal["everyone", "operators", "hr"] = "everyone"
+    who: Clearance = "everyone"
 
     def is_for(self, person: Person) -> bool:
-        return {"everyone": True, "operators": person.may_operate, "hr": person.role == "hr"}[self.who]
+        return has_role(person, self.who)
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,13 @@ class NotCleared(RecordError):
     """They don't have the role, or no longer do."""
 
 
+def has_role(person: Person, needed: Clearance) -> bool:
+    return {"everyone": True, "operators": person.may_operate, "hr": person.role == "hr"}[needed]
+
+
 def has_clearance(sitting: Sitting, person: Person, needed: Clearance) -> bool:
-    has_role = {"everyone": True, "operators": person.may_operate, "hr": person.role == "hr"}[needed]
-    return has_role and person.is_employed_on(policy_history(sitting).company_today(sitting.now))
+    today = policy_history(sitting).company_today(sitting.now)
+    return has_role(person, needed) and person.is_employed_on(today)
 
 
 def cleared(sitting: Sitting, person_id: int, needed: Clearance) -> Person:

@@ -13,7 +13,7 @@ from bot.admin.leave_fields import (
     reason_given,
     type_field,
 )
-from bot.admin.outcomes import Outcome
+from bot.admin.outcomes import Outcome, outcome_of
 from bot.jobs.kinds import Job
 from bot.parts import Kit
 from bot.slack.blocks import Block
@@ -41,8 +41,7 @@ def adjust(kit: Kit, job: Adjust) -> None:
     def do(sitting: Sitting, actor: Person) -> Outcome:
         act = Act(act_of_hr(sitting, "grant" if job.expires else "adjust", actor, job.reason), job.person_id)
         act.adjust(job.leave_type, job.change, job.day, job.expires)
-        whose, *lines = act.outcome()
-        return Outcome(title="The balance is adjusted", lists={whose: lines}, batch=act.batch.id)
+        return outcome_of(act, "The balance is adjusted")
 
     carry_out(kit, job, "hr", do)
 

@@ -15,7 +15,7 @@ from bot.admin.leave_fields import (
     reason_given,
     type_field,
 )
-from bot.admin.outcomes import Outcome, outcome_blocks
+from bot.admin.outcomes import Outcome, outcome_blocks, outcome_of
 from bot.jobs.kinds import Job
 from bot.parts import Kit
 from bot.slack.blocks import Block
@@ -42,8 +42,7 @@ def book_for(kit: Kit, job: BookFor) -> None:
     def do(sitting: Sitting, actor: Person) -> Outcome:
         act = Act(act_of_hr(sitting, "book", actor, job.reason), job.person_id)
         act.book(job.leave_type, job.days)
-        whose, *lines = act.outcome()
-        return Outcome(title="The leave is booked", lists={whose: lines}, batch=act.batch.id)
+        return outcome_of(act, "The leave is booked")
 
     carry_out(kit, job, "hr", do)
 
@@ -65,9 +64,7 @@ def _read(entry: Entry) -> BookFor | Block:
     leave_type, days, reason = values["leave_type"], days_chosen(values, values["part"]), reason_given(values)
     proposal = possible(account, leave_type, days)
     doubts = cautions(account, proposal.request, rules_broken(entry.sitting, proposal))
-    seen = str(
-        crc32(repr((account.person.id, doubts)).encode())
-    )  # if they edit the form, they are asked again
+    seen = str(crc32(repr((account.person.id, doubts)).encode()))  # an edit that changes these asks again
     if doubts and entry.metadata != seen:
         warning = outcome_blocks(Outcome(title="⚠️ Nothing is booked yet", lists={"": doubts}))
         return BOOK.view([*warning, *_fields(entry.sitting, values)], "Book anyway", seen)

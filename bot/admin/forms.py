@@ -12,9 +12,8 @@ from bot.jobs.kinds import Job
 from bot.parts import Kit
 from bot.slack.blocks import Block, Message, button, buttons, paragraph
 from bot.slack.fields import FormErrors, entered, modal, notice
-from bot.slack.identity import Stranger
 from bot.slack.incoming import Payload
-from bot.slack.notices import stranger_notice
+from bot.slack.modals import for_the_sender, open_form
 from hrms.errors import Mistake
 from hrms.operating import Clearance, NotCleared, cleared
 from hrms.people.person import Person
@@ -70,8 +69,7 @@ class _Listeners:
     form: Form
 
     def clicked(self, ack: Ack, body: Payload) -> None:
-        view = self._if_cleared(body, lambda sitting, who: self.form.view(self.form.fields(sitting, who)))
-        self.kit.client.views_open(trigger_id=body["trigger_id"], view=view)
+        open_form(self.kit, body, self.form.title, partial(self._if_cleared, self._blank))
         ack()
 
     def submitted(self, ack: Ack, body: Payload) -> None:
@@ -85,13 +83,17 @@ class _Listeners:
             ack(response_action="errors", errors={beside: str(mistake)})
 
     def _take(self, body: Payload) -> Payload:
-        answer = self._if_cleared(body, partial(self._read, body))
+        read = partial(self._if_cleared, partial(self._read, body))
+        answer = for_the_sender(self.kit, body, self.form.title, read)
         if not isinstance(answer, Job):
             return {"response_action": "update", "view": answer}
         self.kit.queue.add(answer)
         if self.form.meanwhile is None:
             return {}
         return {"response_action": "update", "view": self.form.view([paragraph(self.form.meanwhile)])}
+
+    def _blank(self, sitting: Sitting, person: Person) -> Block:
+        return self.form.view(self.form.fields(sitting, person))
 
     def _read(self, body: Payload, sitting: Sitting, person: Person) -> Job | Block:
         view, user = body["view"], body["user"]["id"]
@@ -100,10 +102,7 @@ class _Listeners:
             Entry(self.kit, sitting, person, entered(view), view["private_metadata"], key, user)
         )
 
-    def _if_cleared(self, body: Payload, work: Callable[[Sitting, Person], Any]) -> Any:
-        person = self.kit.identity.person_for(body["user"]["id"])
-        if isinstance(person, Stranger):
-            return self.form.view(stranger_notice(person).blocks)
+    def _if_cleared(self, work: Callable[[Sitting, Person], Any], person: Person) -> Any:
         try:
             with self.kit.record.open() as sitting:
                 return work(sitting, cleared(sitting, person.id, self.form.needs))

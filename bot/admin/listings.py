@@ -5,18 +5,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from slack_bolt import Ack, App
-from slack_sdk.errors import SlackApiError
 
 from bot.admin import controls
 from bot.admin.acting import note_once
 from bot.admin.outcomes import outcome_blocks, refused
-from bot.jobs.kinds import Command, Job
+from bot.jobs.kinds import Command
 from bot.parts import Kit, SlashCommand
-from bot.slack.blocks import Block, Message, button, paragraph
-from bot.slack.client import error_code
-from bot.slack.fields import notice
+from bot.slack.blocks import Block, Message, button
 from bot.slack.identity import Stranger
 from bot.slack.incoming import Payload, click_key, value_of
+from bot.slack.modals import InPlace, answer_in_place, open_empty
 from bot.slack.notices import stranger_notice
 from hrms.errors import RecordError
 from hrms.operating import Clearance, cleared
@@ -42,13 +40,11 @@ class Listing:
         return button(label, controls.SHOW + self.word, about)
 
 
-class Show(Job):
+class Show(InPlace):
     kind: Literal["show_listing"] = "show_listing"
     user: str
     word: str
     about: str = ""
-    view_id: str | None = None
-    response_url: str | None = None
 
 
 def again(click: Payload, listing: Listing) -> Show:
@@ -81,21 +77,16 @@ class Listings:
         message = (
             stranger_notice(person) if isinstance(person, Stranger) else self._drawn(job, person, job.about)
         )
-        if job.view_id:
-            self._fill(job.view_id, notice(listing.title, message.blocks))
-        elif job.response_url:
-            self._kit.sender.respond(job.response_url, message)
+        answer_in_place(self._kit, job, listing.title, message)
 
     def _typed(self, job: Command, person: Person) -> Message:
         return self._drawn(job, person, job.rest)
 
     def _clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
-        listing, client = self._known[action["action_id"].removeprefix(controls.SHOW)], self._kit.client
-        opening = client.views_push if (body.get("view") or {}).get("type") == "modal" else client.views_open
-        view = opening(trigger_id=body["trigger_id"], view=notice(listing.title, [paragraph("One moment…")]))
-        key, user = click_key(body), body["user"]["id"]
+        listing = self._known[action["action_id"].removeprefix(controls.SHOW)]
+        view_id, key, user = open_empty(self._kit, body, listing.title), click_key(body), body["user"]["id"]
         self._kit.queue.add(
-            Show(key=key, user=user, word=listing.word, about=value_of(body), view_id=view["view"]["id"])
+            Show(key=key, user=user, word=listing.word, about=value_of(body), view_id=view_id)
         )
         ack()
 
@@ -108,10 +99,3 @@ class Listings:
             return Message(listing.title, outcome_blocks(refused(listing.title, error))[1:])
         note_once(self._kit.record, job.key, person, f"read_{listing.word}", **shown.detail)
         return Message(listing.title, shown.blocks)
-
-    def _fill(self, view_id: str, view: Block) -> None:
-        try:
-            self._kit.client.views_update(view_id=view_id, view=view)
-        except SlackApiError as error:
-            if error_code(error) != "not_found":  # they have closed it
-                raise

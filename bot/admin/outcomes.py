@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from bot.admin import controls
 from bot.slack.blocks import Block, Message, bold, bullets, button, confirmation, paragraph, row
+from hrms.leave.acts import Act
 from hrms.sheets.batches import fewer
 
 _MOST_LINES = 15
@@ -26,6 +27,11 @@ class Outcome(BaseModel):
     lists: Mapping[str, Sequence[str]] = {}  # each under its heading, which may be empty
     batch: int | None = None  # if it can be undone
     changes_anything: bool = True
+
+
+def outcome_of(act: Act, title: str) -> Outcome:
+    whose, *lines = act.outcome()
+    return Outcome(title=title, lists={whose: lines}, batch=act.batch.id)
 
 
 def refused(title: str, error: Exception) -> Outcome:

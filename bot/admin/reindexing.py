@@ -6,7 +6,7 @@ from bot.admin.acting import note_once
 from bot.jobs.kinds import Command, Job
 from bot.jobs.retrying import through_outages
 from bot.parts import Kit
-from bot.slack.blocks import Block, Message, bold, bullets, paragraph, say
+from bot.slack.blocks import Block, Message, bold, bullets, capped, paragraph, say
 from handbook.errors import HandbookError
 from handbook.report import Report
 from hrms.operating import NotCleared, cleared
@@ -71,8 +71,5 @@ def reindex_failure(cause: str) -> Message:
 
 
 def _files(title: str, lines: list[str]) -> list[Block]:
-    more = [f"and {len(lines) - _MOST_FILES_NAMED} more"] if len(lines) > _MOST_FILES_NAMED else []
-    return [
-        paragraph(bold(f"{title} ({len(lines)})")),
-        bullets([line] for line in lines[:_MOST_FILES_NAMED] + more),
-    ]
+    shown, more = capped(lines, _MOST_FILES_NAMED)
+    return [paragraph(bold(f"{title} ({len(lines)})")), bullets([line] for line in (*shown, more) if line)]

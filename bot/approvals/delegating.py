@@ -11,17 +11,19 @@ from bot.approvals import controls
 from bot.approvals import delegate_cards as cards
 from bot.jobs.kinds import Command, Job
 from bot.parts import Kit
-from bot.slack.blocks import Message, say
+from bot.slack.blocks import Block, Message, say
 from bot.slack.fields import entered, notice
 from bot.slack.identity import Stranger
 from bot.slack.incoming import Payload, click_key, value_of
-from bot.slack.notices import stranger_notice
+from bot.slack.modals import open_form
 from hrms.approvals import delegations
 from hrms.approvals.delegations import NOTHING_TO_DELEGATE, CannotDelegate
 from hrms.calendars.work_calendar import today_for
 from hrms.people.person import Person
 from hrms.policy.versions import policy_history
 from hrms.receipts import Receipt
+
+_TITLE = "Name a delegate"
 
 
 class Delegate(Job):
@@ -90,16 +92,14 @@ class Delegating:
         self.kit.announce(lambda receipt: receipt.kind == "delegated")
 
     def _clicked(self, ack: Ack, body: Payload) -> None:
-        person = self.kit.identity.person_for(body["user"]["id"])
-        with self.kit.record.open() as sitting:
-            if isinstance(person, Stranger):
-                view = notice("Name a delegate", stranger_notice(person).blocks)
-            elif delegations.has_approvals(sitting, person):
-                view = cards.delegate_form(today_for(person, policy_history(sitting).current, sitting.now))
-            else:
-                view = notice("Name a delegate", say(NOTHING_TO_DELEGATE).blocks)
-        self.kit.client.views_open(trigger_id=body["trigger_id"], view=view)
+        open_form(self.kit, body, _TITLE, self._form)
         ack()
+
+    def _form(self, person: Person) -> Block:
+        with self.kit.record.open() as sitting:
+            if not delegations.has_approvals(sitting, person):
+                return notice(_TITLE, say(NOTHING_TO_DELEGATE).blocks)
+            return cards.delegate_form(today_for(person, policy_history(sitting).current, sitting.now))
 
     def _end_clicked(self, ack: Ack, body: Payload) -> None:
         value = value_of(body)

@@ -8,13 +8,12 @@ from slack_bolt import Ack, App
 from bot.approvals import controls
 from bot.approvals.controls import AnswerTarget
 from bot.jobs.announcing import Announcer
-from bot.jobs.kinds import Advance
 from bot.parts import Kit
 from bot.slack.blocks import Block, bold, paragraph, quotation
 from bot.slack.controls import Target
 from bot.slack.fields import entered, field, modal, text_box, tidied
-from bot.slack.identity import Stranger
-from bot.slack.incoming import Payload, click_key, target_of
+from bot.slack.incoming import Payload
+from bot.slack.listeners import advance, open_card_form
 from bot.slack.request_cards import one_line
 from graph.leave.actions import Action, Answer, Ask
 from graph.views import decidable_request, own_request
@@ -43,11 +42,11 @@ class Questions:
         return True
 
     def _ask_clicked(self, ack: Ack, body: Payload) -> None:
-        self._open(body, _ask_form)
+        open_card_form(self.kit, body, _ask_form)
         ack()
 
     def _answer_clicked(self, ack: Ack, body: Payload) -> None:
-        self._open(body, _answer_form)
+        open_card_form(self.kit, body, _answer_form)
         ack()
 
     def _ask_submitted(self, ack: Ack, body: Payload) -> None:
@@ -58,27 +57,12 @@ class Questions:
         target = AnswerTarget.model_validate_json(body["view"]["private_metadata"])
         self._send(ack, body, target, lambda text: Answer(question=target.question, text=text))
 
-    def _open(self, body: Payload, draw: Callable[[Sitting, Target, int], Block | None]) -> None:
-        target, person = target_of(body), self.kit.identity.person_for(body["user"]["id"])
-        with self.kit.record.open() as sitting:
-            form = None if isinstance(person, Stranger) else draw(sitting, target, person.id)
-        if form:
-            self.kit.client.views_open(trigger_id=body["trigger_id"], view=form)
-        else:
-            self._advance(body, target, None)
-
     def _send(self, ack: Ack, body: Payload, target: Target, saying: Callable[[str], Action]) -> None:
         if text := tidied(entered(body["view"])["text"])[:MOST_CHARACTERS]:
-            self._advance(body, target, saying(text))
+            advance(self.kit, body, target, saying(text))
             ack()
         else:
             ack(response_action="errors", errors={"text": "Write something, or press Cancel."})
-
-    def _advance(self, body: Payload, target: Target, action: Action | None) -> None:
-        key, user = click_key(body), body["user"]["id"]
-        self.kit.queue.add(
-            Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action)
-        )
 
 
 def _ask_form(sitting: Sitting, target: Target, person_id: int) -> Block | None:

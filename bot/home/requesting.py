@@ -1,7 +1,9 @@
 """Requesting, changing and cancelling leave without a message. Each ends at the usual Confirm card."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from slack_bolt import Ack, App
@@ -14,9 +16,9 @@ from bot.slack import forms
 from bot.slack.balances import available_line
 from bot.slack.blocks import Block, Message, bold, paragraph, say
 from bot.slack.fields import FormErrors, entered, modal, notice
-from bot.slack.identity import Stranger
 from bot.slack.incoming import Payload, click_key, target_of
-from bot.slack.notices import stranger_notice, unread_notice
+from bot.slack.modals import for_the_sender, open_form
+from bot.slack.notices import unread_notice
 from bot.slack.text import plain_text
 from graph import lookups
 from graph.leave.previews import refusals_of, unsaved_draft
@@ -27,6 +29,7 @@ from hrms.leave.account import Account, load_account
 from hrms.leave.review import Objection
 from hrms.people.person import Person
 
+_TITLE = "Time off"
 _MOST_BALANCES = 5
 _ENDED = "That leave has ended or been changed since, so nothing has been done."
 _ENDINGS: dict[str, Literal["cancel", "return"]] = {controls.CANCEL: "cancel", controls.RETURN: "return"}
@@ -59,33 +62,31 @@ class Requesting:
         app.view(controls.REQUEST_FORM)(self.submitted)
 
     def request_asked(self, ack: Ack, body: Payload) -> None:
-        if account := self._account_behind(body):
-            self._open(body, self._form(account, None))
+        self._open(body, partial(self._form, changes=None))
         ack()
 
     def change_clicked(self, ack: Ack, body: Payload) -> None:
-        if account := self._account_behind(body):
-            self._open(body, self._form(account, target_of(body).request))
+        self._open(body, partial(self._form, changes=target_of(body).request))
         ack()
 
     def help_clicked(self, ack: Ack, body: Payload) -> None:
-        if account := self._account_behind(body):
-            self._open(
-                body, notice("What you can ask", examples_page(lookups.help_for(account).leave_labels))
-            )
+        self._open(body, _examples)
         ack()
 
     def ending_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
-        if account := self._account_behind(body):
+        def begin(account: Account) -> Block:
             pressed = Pressed(request_id=target_of(body).request, to=_ENDINGS[action["action_id"]])
-            self.kit.queue.add(Begin(key=click_key(body), user=body["user"]["id"], pressed=pressed))
             stands = unsaved_draft(account, pressed.request_id)
-            self._open(body, _one_more_step("Nothing has changed yet.") if stands else _sorry(_ENDED))
+            self.kit.queue.add(Begin(key=click_key(body), user=body["user"]["id"], pressed=pressed))
+            return _one_more_step("Nothing has changed yet.") if stands else _sorry(_ENDED)
+
+        self._open(body, begin)
         ack()
 
     def submitted(self, ack: Ack, body: Payload) -> None:
+        begin = partial(self._begin, body["user"]["id"], body["view"])
         try:
-            ack(response_action="update", view=self._begin(body["user"]["id"], body["view"]))
+            ack(response_action="update", view=for_the_sender(self.kit, body, _TITLE, begin))
         except FormErrors as errors:
             ack(response_action="errors", errors=errors.by_field)
 
@@ -96,17 +97,12 @@ class Requesting:
         self.kit.queue.add(Begin(key=f"dm:{job.key}", user=job.user, text=text, meant="book"))
         return say("I've replied in our direct messages. Nothing is sent until you press Confirm there.")
 
-    def _account_behind(self, body: Payload) -> Account | None:
-        """Someone whom the directory doesn't have is told so."""
-        person = self.kit.identity.person_for(body.get("user_id") or body["user"]["id"])
-        if isinstance(person, Stranger):
-            self._open(body, notice("Time off", stranger_notice(person).blocks))
-            return None
+    def _open(self, body: Payload, draw: Callable[[Account], Block]) -> None:
+        open_form(self.kit, body, _TITLE, lambda person: draw(self._account_of(person)))
+
+    def _account_of(self, person: Person) -> Account:
         with self.kit.record.open() as sitting:
             return load_account(sitting, person.id)
-
-    def _open(self, body: Payload, view: Block) -> None:
-        self.kit.client.views_open(trigger_id=body["trigger_id"], view=view)
 
     def _form(self, account: Account, changes: str | None) -> Block:
         if (draft := unsaved_draft(account, changes)) is None:
@@ -122,14 +118,9 @@ class Requesting:
         title = "Change leave" if changes else "Request time off"
         return modal(controls.REQUEST_FORM, title, "Review", metadata, blocks)
 
-    def _begin(self, user: str, view: Block) -> Block:
+    def _begin(self, user: str, view: Block, person: Person) -> Block:
         """Returns what takes the form's place."""
-        opened, person = (
-            _Opened.model_validate_json(view["private_metadata"]),
-            self.kit.identity.person_for(user),
-        )
-        if isinstance(person, Stranger):
-            return notice("Time off", stranger_notice(person).blocks)
+        opened = _Opened.model_validate_json(view["private_metadata"])
         filled = forms.read_leave_fields(self.kit, view, opened)
         with self.kit.record.open() as sitting:
             account = load_account(sitting, person.id)
@@ -158,10 +149,14 @@ def _by_field(refusals: list[Objection], values: dict[str, object]) -> dict[str,
     return {name: " · ".join(texts) for name, texts in found.items()}
 
 
+def _examples(account: Account) -> Block:
+    return notice("What you can ask", examples_page(lookups.help_for(account).leave_labels))
+
+
 def _one_more_step(so_far: str) -> Block:
     where = " Check the summary and press Confirm. It is in our messages, and at the top of my Home tab."
     return notice("One more step", [paragraph(bold(so_far), where)])
 
 
 def _sorry(why: str) -> Block:
-    return notice("Time off", [paragraph(why)])
+    return notice(_TITLE, [paragraph(why)])

@@ -20,9 +20,8 @@ from bot.knowledge.entry_cards import (
 from bot.parts import Kit
 from bot.slack.blocks import Block, Message, paragraph, say
 from bot.slack.fields import notice
-from bot.slack.identity import Stranger
 from bot.slack.incoming import Payload, value_of
-from bot.slack.notices import stranger_notice
+from bot.slack.modals import open_form
 from bot.slack.text import plain_text
 from graph import entries
 from graph.entries import Entry, Refused, Wording
@@ -69,12 +68,7 @@ class Publishing:
         app.view(controls.ENTRY_FORM)(self.form_submitted)
 
     def form_wanted(self, ack: Ack, body: Payload, action: Payload) -> None:
-        person = self.kit.identity.person_for(body["user"]["id"])
-        if isinstance(person, Stranger):
-            view = notice(_TITLE, stranger_notice(person).blocks)
-        else:
-            view = self._form(person, action["action_id"], body)
-        self.kit.client.views_open(trigger_id=body["trigger_id"], view=view)
+        open_form(self.kit, body, _TITLE, lambda editor: self._form(editor, action["action_id"], body))
         ack()
 
     def form_submitted(self, ack: Ack, body: Payload) -> None:

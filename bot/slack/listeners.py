@@ -65,7 +65,7 @@ class Listeners:
     def clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
         target = target_of(body)
         build = _ACTIONS.get(action["action_id"].rstrip(".0123456789"))
-        self._advance(body, target, build(target) if build else None)
+        advance(self.kit, body, target, build(target) if build else None)
         ack()
 
     def change_clicked(self, ack: Ack, body: Payload, action: Payload) -> None:
@@ -74,44 +74,46 @@ class Listeners:
         ack()
 
     def edit_clicked(self, ack: Ack, body: Payload) -> None:
-        self._open_form(body, self._edit_form)
+        open_card_form(self.kit, body, self._edit_form)
         ack()
 
     def deny_clicked(self, ack: Ack, body: Payload) -> None:
-        self._open_form(body, _deny_form)
+        open_card_form(self.kit, body, _deny_form)
         ack()
 
     def edit_submitted(self, ack: Ack, body: Payload) -> None:
         try:
-            self._advance(body, *forms.read_edit_form(self.kit, body["view"]))
+            advance(self.kit, body, *forms.read_edit_form(self.kit, body["view"]))
         except FormErrors as errors:
             ack(response_action="errors", errors=errors.by_field)
         else:
             ack()
 
     def deny_submitted(self, ack: Ack, body: Payload) -> None:
-        self._advance(body, *forms.read_deny_form(body["view"]))
+        advance(self.kit, body, *forms.read_deny_form(body["view"]))
         ack()
-
-    def _open_form(self, body: Payload, draw: Callable[[Sitting, Target, int], Payload | None]) -> None:
-        """Here and not in a job, since the trigger lasts three seconds. Opening a form changes nothing."""
-        target, person = target_of(body), self.kit.identity.person_for(body["user"]["id"])
-        with self.kit.record.open() as sitting:
-            form = None if isinstance(person, Stranger) else draw(sitting, target, person.id)
-        if form:
-            self.kit.client.views_open(trigger_id=body["trigger_id"], view=form)
-        else:
-            self._advance(body, target, None)
 
     def _edit_form(self, sitting: Sitting, target: Target, person_id: int) -> Payload | None:
         view = editable_draft(sitting, target.request, person_id, target.revision)
         return forms.edit_form(self.kit, view, target.channel) if view else None
 
-    def _advance(self, body: Payload, target: Target, action: Action | None) -> None:
-        key, user = click_key(body), body["user"]["id"]
-        self.kit.queue.add(
-            Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action)
-        )
+
+def open_card_form(kit: Kit, body: Payload, draw: Callable[[Sitting, Target, int], Payload | None]) -> None:
+    """Where `draw` has no form for them, the job that follows says why."""
+    target, person = target_of(body), kit.identity.person_for(body["user"]["id"])
+    with kit.record.open() as sitting:
+        form = None if isinstance(person, Stranger) else draw(sitting, target, person.id)
+    if form:
+        kit.client.views_open(trigger_id=body["trigger_id"], view=form)
+    else:
+        advance(kit, body, target, None)
+
+
+def advance(kit: Kit, body: Payload, target: Target, action: Action | None) -> None:
+    key, user = click_key(body), body["user"]["id"]
+    kit.queue.add(
+        Advance(key=key, user=user, channel=target.channel, request_id=target.request, action=action)
+    )
 
 
 def _deny_form(sitting: Sitting, target: Target, person_id: int) -> Payload | None:

@@ -5,13 +5,12 @@ from typing import Literal
 
 from slack_bolt import Ack, App
 
-from bot.jobs.kinds import Job
 from bot.parts import Kit
-from bot.slack.blocks import Block, bold, button, buttons, paragraph
+from bot.slack.blocks import Block, Message, bold, button, buttons, paragraph
 from bot.slack.incoming import Payload, click_key, numbered, value_of
+from bot.slack.modals import InPlace, answer_in_place, open_empty
 from bot.teams import controls
 from bot.teams.grid import dates_of, grid_blocks
-from bot.teams.windows import fill_window, open_window
 from graph.team_calendar import TeamCalendar, team_calendar
 from hrms.leave.account import load_account
 
@@ -19,9 +18,8 @@ _TITLE = "Team calendar"
 _LAST_PAGE = 25  # a year ahead
 
 
-class ShowCalendar(Job):
+class ShowCalendar(InPlace):
     kind: Literal["show_calendar"] = "show_calendar"
-    view_id: str
     page: int
 
 
@@ -39,10 +37,10 @@ class Calendars:
             with self.kit.record.open() as sitting:
                 calendar = team_calendar(sitting, load_account(sitting, person.id), job.page)
         blocks = _page(calendar, job.page) if calendar else [paragraph("Nobody reports to you at present.")]
-        fill_window(self.kit, job.view_id, _TITLE, blocks)
+        answer_in_place(self.kit, job, _TITLE, Message(_TITLE, blocks))
 
     def _opened(self, ack: Ack, body: Payload) -> None:
-        self._queue(body, open_window(self.kit, body, _TITLE))
+        self._queue(body, open_empty(self.kit, body, _TITLE))
         ack()
 
     def _turned(self, ack: Ack, body: Payload) -> None:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from slack_bolt import Ack, App
 
-from bot.jobs.kinds import Command, Job
+from bot.jobs.kinds import Command
 from bot.parts import Kit
 from bot.slack.blocks import (
     Block,
@@ -24,9 +24,9 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.incoming import Payload, click_key, value_of
+from bot.slack.modals import InPlace, answer_in_place, open_empty
 from bot.teams import controls
 from bot.teams.feed_server import feed_url
-from bot.teams.windows import fill_window, open_window
 from hrms.leave.feeds import Scope, give_token, live_tokens, revoke_token
 from hrms.people.person import Person
 from hrms.wording import spoken_day
@@ -45,12 +45,10 @@ _CAUTION = (
 _NOT_SET_UP = "Calendar links are not set up here. An admin can turn them on by setting HRDESK_PUBLIC_URL."
 
 
-class ManageLinks(Job):
+class ManageLinks(InPlace):
     kind: Literal["manage_links"] = "manage_links"
     act: Literal["show", "give", "revoke"]
     scope: Scope = "own"
-    view_id: str | None = None
-    response_url: str | None = None  # for a click outside a modal
 
 
 @dataclass(frozen=True)
@@ -71,10 +69,7 @@ class Links:
         message = (
             self._after(job.act, person, job.scope) if person else say("Only employees have calendar links.")
         )
-        if job.view_id:
-            fill_window(self.kit, job.view_id, _TITLE, message.blocks)
-        elif job.response_url:
-            self.kit.sender.respond(job.response_url, message)
+        answer_in_place(self.kit, job, _TITLE, message)
 
     def _after(self, act: str, person: Person, scope: Scope) -> Message:
         public_url, new_links = self.kit.settings.hrdesk_public_url, {}
@@ -90,7 +85,7 @@ class Links:
         return Message(_TITLE, [paragraph(_WHAT), *feeds, small_print(_CAUTION)])
 
     def _opened(self, ack: Ack, body: Payload) -> None:
-        view_id = open_window(self.kit, body, _TITLE)
+        view_id = open_empty(self.kit, body, _TITLE)
         self.kit.queue.add(
             ManageLinks(key=click_key(body), user=body["user"]["id"], act="show", view_id=view_id)
         )

@@ -18,8 +18,8 @@ from hrms.leave.proposals import Proposal, Wish
 from hrms.leave.quotes import when
 from hrms.leave.requests import Request, Status, day_columns, request_by_reference
 from hrms.leave.writes import Writer, locked_in
+from hrms.operating import has_clearance
 from hrms.people.person import Person
-from hrms.policy.versions import policy_history
 from hrms.record import Sitting
 from hrms.tables import adjustments
 from hrms.wording import figure, spoken_day
@@ -34,8 +34,7 @@ def act_of_hr(sitting: Sitting, kind: str, actor: Person | None, reason: str) ->
     """`actor` is None on the command line, whose operator has the whole record anyway."""
     if not 0 < len(reason := " ".join(reason.split())) <= MOST_REASON_CHARACTERS:
         raise Mistake("reason", f"Give a reason, of at most {MOST_REASON_CHARACTERS} characters.")
-    today = policy_history(sitting).company_today(sitting.now)
-    if actor and not (actor.role == "hr" and actor.is_employed_on(today)):
+    if actor and not has_clearance(sitting, actor, "hr"):
         raise RecordError(f"{actor.email} does not have the role hr.")
     return Batch(sitting, kind, actor.id if actor else None, reason)
 

@@ -1,0 +1,54 @@
+"""Opening modals. That is done before the acknowledgement, since a trigger lasts three seconds."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from slack_sdk.errors import SlackApiError
+
+from bot.jobs.kinds import Job
+from bot.parts import Kit
+from bot.slack.blocks import Block, Message, paragraph
+from bot.slack.client import error_code
+from bot.slack.fields import notice
+from bot.slack.identity import Stranger
+from bot.slack.incoming import Payload
+from bot.slack.notices import stranger_notice
+from hrms.people.person import Person
+
+_Done = TypeVar("_Done")
+
+
+class InPlace(Job):
+    """Its answer takes the place of the modal, or else the ephemeral message, that was clicked."""
+
+    view_id: str | None = None
+    response_url: str | None = None
+
+
+def open_form(kit: Kit, click: Payload, title: str, draw: Callable[[Person], Block]) -> None:
+    kit.client.views_open(trigger_id=click["trigger_id"], view=for_the_sender(kit, click, title, draw))
+
+
+def for_the_sender(kit: Kit, body: Payload, title: str, work: Callable[[Person], _Done]) -> _Done | Block:
+    """Of a click, a form or a command. Someone whom the directory doesn't have gets a view that says so."""
+    person = kit.identity.person_for(body.get("user_id") or body["user"]["id"])
+    return notice(title, stranger_notice(person).blocks) if isinstance(person, Stranger) else work(person)
+
+
+def open_empty(kit: Kit, click: Payload, title: str) -> str:
+    """For a job to fill. It goes on top of the modal that was clicked, if any. Returns its id."""
+    is_in_a_modal = (click.get("view") or {}).get("type") == "modal"
+    opening = kit.client.views_push if is_in_a_modal else kit.client.views_open
+    opened = opening(trigger_id=click["trigger_id"], view=notice(title, [paragraph("One moment…")]))
+    return str(opened["view"]["id"])
+
+
+def answer_in_place(kit: Kit, job: InPlace, title: str, message: Message) -> None:
+    try:
+        if job.view_id:
+            kit.client.views_update(view_id=job.view_id, view=notice(title, message.blocks))
+        elif job.response_url:
+            kit.sender.respond(job.response_url, message)
+    except SlackApiError as error:
+        if error_code(error) != "not_found":  # they have closed it
+            raise
