@@ -17,8 +17,8 @@ from tests.access.screens import control_in
 from tests.support.approvals import name_delegate
 from tests.support.company import days
 
-# A refusal is a message too, so what the bot notes of its messages and of Slack's accounts may change.
-_BOOKKEEPING = {"slack_posts", "slack_accounts", "home_visits", "job_counter"}
+# A refusal is a message too, so what the bot notes of its replies and of Slack's accounts may change.
+_BOOKKEEPING = {"slack_posts", "slack_accounts", "home_visits", "admin_acts", "job_counter"}
 _TABLES = {name for package in (hrms, handbook, graph, bot) for name in package.tables.metadata.tables}
 
 
