@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from hrms.leave.feeds import feed_behind
 from tests.support.company import Company
 from tests.support.office import TRIP_DAYS
 
@@ -60,3 +61,27 @@ def test_open_sickness_grants_and_limited_pages_open_too(release, company, offic
     office["cleo"].wait_for("behind the depot", after=card)
     assert "twelve" not in office.ask("eli", "How big is the bonus pool?").text
     office.ask("hana", "How big is the bonus pool?", "twelve per cent")
+
+
+@pytest.mark.parametrize("release", RELEASES[2:], ids=lambda folder: folder.name)
+def test_questions_tickets_uploads_errands_and_links_open_too(release, company, office, bot, settled):
+    more = json.loads((release / "more.json").read_text(encoding="utf-8"))
+    for name, blocks in more["cards"]:
+        bot.bolt.client.chat_postMessage(channel=office[name].channel, text="As posted then", blocks=blocks)
+    eli, hana, cleo = office["eli"], office["hana"], office["cleo"]
+
+    eli.click(eli.wait_for(button="Answer"), "Answer")
+    eli.submit({"Answer": "Tom does"})
+    office["mira"].wait_for("Who covers(?s:.*)Tom does")
+    hana.click(hana.wait_for(button="Claim"), "Reply")
+    hana.submit({"Reply": "On a lead, yes."})
+    eli.wait_for("bring my dog(?s:.*)On a lead")
+    hana.click(hana.wait_for(button="Apply"), "Apply")
+    settled()
+    assert company.available("cleo", "casual") == 1.5
+    cleo.click(cleo.wait_for(button="Confirm"), "Confirm")
+    hana.wait_for("bar exam")
+
+    office.ask("tom", "Are dogs allowed at work?", "Fridays")
+    with company.record.open() as sitting:
+        assert feed_behind(sitting, more["token"]) is not None
