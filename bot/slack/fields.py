@@ -10,7 +10,6 @@ from bot.slack.text import storable
 _MOST_IN_A_TITLE = 24
 _MOST_OPTIONS = 100
 _PICKED = ("selected_date", "selected_user")
-_LISTED = ("selected_users", "files")
 
 
 class FormErrors(Exception):
@@ -58,10 +57,6 @@ def person_picker(user: str | None = None) -> Block:
     return {"type": "users_select", **({"initial_user": user} if user else {})}
 
 
-def people_picker(users: Sequence[str] = ()) -> Block:
-    return {"type": "multi_users_select", **({"initial_users": list(users)} if users else {})}
-
-
 def file_picker(extensions: Sequence[str] = (), most: int = 1) -> Block:
     return {
         "type": "file_input",
@@ -80,15 +75,15 @@ def text_box(text: str | None, most: int, *, multiline: bool = False) -> Block:
 
 
 def entered(view: Block) -> dict[str, Any]:
-    """By the name of each field: a string or None, or a list for checkboxes, people and files."""
+    """By the name of each field: a string or None, or a list for checkboxes and files."""
     return {name: _value(actions[name]) for name, actions in view["state"]["values"].items()}
 
 
 def _value(state: Block) -> Any:
     if "selected_options" in state:
         return [option["value"] for option in state["selected_options"] or []]
-    if listed := next((key for key in _LISTED if key in state), None):
-        return state[listed] or []
+    if "files" in state:
+        return state["files"] or []
     if picked := next((key for key in _PICKED if key in state), None):
         return state[picked]
     return (state.get("selected_option") or state).get("value")
