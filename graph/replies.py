@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from graph.helpdesk.answer import Answer
 from graph.leave.actions import DraftAction
-from graph.pay.answers import Comparison, Payslips
+from graph.pay.answers import Comparison, Payslips, Totals
 from graph.reading.reading import Intent
 from graph.tickets import MyTickets
 from graph.views import RequestView
@@ -136,6 +136,7 @@ Answered = (
     | WhosOut
     | Payslips
     | Comparison
+    | Totals
     | MyTickets
     | Note
     | WhichOfThese

@@ -12,9 +12,10 @@ _LIFETIME = timedelta(minutes=30)
 
 
 class Topic(BaseModel):
-    """A question for the handbook, or else their balance."""
+    """A question for the handbook, one about their pay, or else their balance."""
 
     question: str | None = None
+    pay: list[str] = []  # with its follow-ups, as they were read and so without amounts
     leave_type: str | None = None
     explain: bool = False
 

@@ -18,12 +18,12 @@ from bot.slack.blocks import (
     small_print,
 )
 from bot.slack.handbook import answer_card
-from bot.slack.pay import comparison_message, payslips_message
+from bot.slack.pay import comparison_message, payslips_message, totals_message
 from bot.slack.request_cards import one_line, standing
 from bot.teams.cards import whos_out_message
 from bot.tickets.cards import my_tickets_message, ticket_offer
 from graph.helpdesk.answer import Answer
-from graph.pay.answers import Comparison, Payslips
+from graph.pay.answers import Comparison, Payslips, Totals
 from graph.reading.reading import Intent
 from graph.replies import (
     Answered,
@@ -90,6 +90,8 @@ def answer_message(reply: Answered) -> Message:  # noqa: C901 - one case for eac
             return payslips_message(reply)
         case Comparison():
             return comparison_message(reply)
+        case Totals():
+            return totals_message(reply)
         case MyTickets():
             return my_tickets_message(reply)
         case Note():

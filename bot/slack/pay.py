@@ -3,11 +3,23 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from bot.slack.blocks import Block, Message, bold, capped, footnote, paragraph, preformatted, small_print
-from graph.pay.answers import Change, Comparison, Payslips
+from bot.slack.blocks import (
+    Block,
+    Message,
+    bold,
+    button,
+    buttons,
+    capped,
+    footnote,
+    paragraph,
+    preformatted,
+    small_print,
+)
+from bot.slack.controls import CONFIDE
+from graph.pay.answers import Change, Comparison, Payslips, Totals
 from graph.pay.months import spoken_month
 from hrms.payslips import Payslip
-from hrms.wording import listed, spoken_day
+from hrms.wording import counted, listed, spoken_day
 
 _MOST_LINES = 40
 _MOST_LED_WITH = 3
@@ -17,7 +29,7 @@ _FOOT = "These are payroll's figures as HR imported them. Only you can see them 
 
 def payslips_message(reply: Payslips) -> Message:
     blocks = [block for payslip in reply.shown for block in _payslip(payslip, reply.asked)]
-    return Message("Your payslip", [*_note(reply.note), *blocks, small_print(_FOOT)])
+    return Message("Your payslip", [*_note(reply.note), *blocks, *_foot()])
 
 
 def comparison_message(reply: Comparison) -> Message:
@@ -31,9 +43,35 @@ def comparison_message(reply: Comparison) -> Message:
         *_note(reply.note),
         paragraph(bold(title), "\n", " ".join(_in_words(reply, places))),
         *_table([[reply.currency or "", f"{reply.before:%b %Y}", f"{reply.after:%b %Y}", "Change"], *rows]),
-        small_print(f"{_FOOT} They show what changed; payroll can say why."),
+        *_foot(" They show what changed; payroll can say why."),
     ]
     return Message("Your payslips", blocks)
+
+
+def totals_message(reply: Totals) -> Message:
+    places = _places(amount for row in reply.by_month.values() for amount in row)
+    title = f"{spoken_month(min(reply.by_month))} to {spoken_month(max(reply.by_month))}"
+    led = [
+        f"\n{name}: {_money(amount, places, reply.currency)} in all"
+        for name, amount in zip(reply.names, reply.sums, strict=True)
+    ]
+    rows = [
+        [f"{month:%b %Y}", *(_figure(amount, places) for amount in amounts)]
+        for month, amounts in reply.by_month.items()
+    ]
+    rows.append(["Total", *(_figure(amount, places) for amount in reply.sums)])
+    blocks = [
+        *_note(reply.note),
+        paragraph(bold(title), *led),
+        *_table([[reply.currency or "", *(name[:_WIDEST_NAME] for name in reply.names)], *rows]),
+        *_foot(f" The total is of the {counted(len(reply.by_month), 'month')} that I have for that time."),
+    ]
+    return Message("Your payslips", blocks)
+
+
+def _foot(more: str = "") -> list[Block]:
+    """The button opens an empty confidential form: nothing of the card goes with it."""
+    return [small_print(_FOOT + more), buttons(button("Ask HR about it", CONFIDE, "ticket"))]
 
 
 def _in_words(reply: Comparison, places: int) -> list[str]:

@@ -157,10 +157,10 @@ def _first_form(
     if not switched and (sent := find_ticket(desk.sitting, draft.ticket)):
         note = f"You have already sent this as {sent.reference}. You can add to it below."
         return _reply_form(desk, person, Thread(ticket=sent.id, side="asker"), note=note)
-    if not in_confidence and (to := destination(desk.sitting, person)):
+    if (to := destination(desk.sitting, person)) and not in_confidence:
         return forms.ask_form(draft, words, to)
     if readers := desk.confidants(person):
-        return forms.confidential_form(draft, words, readers, may_go_back=switched and in_confidence)
+        return forms.confidential_form(draft, words, readers, may_go_back=bool(to))
     raise Refused(_NO_CONFIDANT)
 
 

@@ -8,6 +8,7 @@ from graph.agent.asking import Ask, Asking, Hint
 from graph.agent.findings import Findings
 from graph.agent.loop import Loop
 from graph.agent.routing import call_for
+from graph.agent.splitting import names_no_topic
 from graph.agent.tools import TOOLS, SearchHandbook, Tool
 from graph.helpdesk.agent import Helpdesk
 from graph.helpdesk.consulting import Consultation
@@ -15,6 +16,9 @@ from graph.leave.drafts import Errand
 from graph.replies import Note
 from handbook.audience import Asker
 from hrms.record import Sitting
+
+# What "how much notice?" is about beside a request. By itself it finds the notice for resigning.
+_OF_THE_REQUEST = "About asking for leave ahead of time:"
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,10 @@ class Agent:
         self, ask: Ask, findings: Findings, asker: Asker, earlier: str | None, model: Consultation | None
     ) -> None:
         if isinstance(tool := call_for(ask), SearchHandbook):
-            findings.show(self.helpdesk.ask(tool.question, asker, earlier, model))
+            leans = findings.asking.is_beside_a_request and names_no_topic(tool.question)
+            findings.show(
+                self.helpdesk.ask(tool.question, asker, _OF_THE_REQUEST if leans else earlier, model)
+            )
         else:
             with suppress(Hint):  # only for leave that the rest of the message takes back
                 findings.call(tool)

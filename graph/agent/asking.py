@@ -36,9 +36,17 @@ class Asking:
         return writer_for(self.account)
 
     @property
+    def is_beside_a_request(self) -> bool:
+        return not self.may_act or any(ask.reading.intent == "book" for ask in self.asks)
+
+    @property
     def may_book(self) -> bool:
         is_plain = any(ask.reading.intent == "book" for ask in self.asks)
         return is_plain or self.reader.may_book(self.text, self.writer)
+
+    def words_for(self, intent: Intent) -> str:
+        """The part of the message that asks for that, so that it takes no months from another part."""
+        return " ".join(ask.text for ask in self.asks if ask.reading.intent == intent) or self.text
 
     def days(self, phrase: str | None, intent: Intent, leave_type: str | None = None) -> Days:
         """A model points at words, and code works out the days."""

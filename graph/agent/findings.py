@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from graph.agent.asking import Asking, Hint
 from graph.agent.tools import SAFE, Tool
+from graph.helpdesk.answer import Answer
 from graph.leave.drafts import Draft
 from graph.replies import Answered, Note
 from hrms.record import Record
@@ -36,9 +37,14 @@ class Findings:
         return "The employee will be asked to confirm it. Nothing has been done yet."
 
     def show(self, reply: Answered) -> None:
-        if reply not in self.replies:
+        if _gist(reply) not in map(_gist, self.replies):
             self.replies.append(reply)
 
     @property
     def is_empty(self) -> bool:
         return not (self.replies or self.draft)
+
+
+def _gist(reply: Answered) -> object:
+    """Two questions that get the same quotation get it once."""
+    return reply.text if isinstance(reply, Answer) and reply.answered else reply

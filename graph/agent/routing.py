@@ -4,42 +4,25 @@ import re
 
 from graph.agent import tools
 from graph.agent.asking import Ask
-from graph.reading.reader import Reader
-from graph.reading.reading import Reading, Writer
-from graph.whos_out import either_way
 
-_MOST_ASKS = 3
-_NEXT_QUESTION = re.compile(
-    r"(?:(?<=\?)\s+(?:(?:and|also),?\s+)*|,?\s+(?:(?:and|also),?\s+)+)"
-    r"(?=(?:wh(?:at|en|o|y|ere|ich)|how|is|are|am|do|does|did|can|will|has|have)\b)",
-    re.IGNORECASE,
-)
 _TICKETS = re.compile(r"\bT-\d+\b|\bmy (?:open |hr )*tickets?\b(?!\s+(?:to|for)\b)", re.IGNORECASE)
-_HEARD_BACK = re.compile(
-    r"(?:has|did) hr (?:repl\w+|answer\w*|respond\w*|g[eo]t back)(?: to)?(?: me)?(?: yet)?\W*", re.IGNORECASE
+_ONLY_TICKETS = re.compile(
+    r"""(?:(?:please|can\ i|can\ you|how\ do\ i|i\ want\ to)\ )?(?:
+      (?:has|did)\ hr\ (?:repl\w+|answer\w*|respond\w*|g[eo]t\ back)(?:\ to)?(?:\ me)?(?:\ yet)?
+      | (?:close|cancel|withdraw|reopen|update|reply\ to|add\ to)
+        \ (?:(?:my|the)\ (?:hr\ )?ticket|(?:ticket\ )?T-\d+)
+      | (?:(?:are\ there|do\ i\ have|show|list|me|any|all|the|open|new|hr)\ )*tickets
+    )(?:\ please)?\W*""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _TRAVEL = re.compile(r"\b(?:expense|reimburs|claim|flight|train|plane|parking|conference)", re.IGNORECASE)
 # About pay, but nothing that a payslip says.
 _PAY_POLICY = re.compile(
     r"\b(?:when|where|pay ?day|(?:what|which) (?:day|date)|how (?:do|can|often|many days)|w-?2s?|p45|p60"
-    r"|form 16|certificate|tax (?:form|statement)|paid before)\b",
+    r"|form 16|certificate|tax (?:form|statement)|paid before|advance|loan|policy|eligible|entitled)\b",
     re.IGNORECASE,
 )
-_NAMES_A_PAYSLIP = re.compile(r"slip|stub|how much|\bnet\b|take.?home", re.IGNORECASE)
-
-
-def asks_in(text: str, whole: Reading, reader: Reader, writer: Writer) -> list[Ask]:
-    """Several only if they want different tools: "Is it paid? And for how long?" is one question."""
-    whole = _undoubted(whole)
-    if _HEARD_BACK.fullmatch(text):
-        return [Ask(text, Reading("status"))]
-    if whole.intent in ("book", "cancel", "change", "human") or whole.continues:
-        return [Ask(text, whole)]
-    if 1 < len(parts := _NEXT_QUESTION.split(text)) <= _MOST_ASKS:
-        asks = [Ask(part, _undoubted(reader.without_a_model(part, writer))) for part in parts]
-        if all(map(_is_clear, asks)) and len({ask.reading.intent for ask in asks}) > 1:
-            return asks
-    return [Ask(text, Reading("status") if _is_about_tickets(text) else whole)]
+_NAMES_A_PAYSLIP = re.compile(r"slip|stub|how much|when did|\bnet\b|take.?home", re.IGNORECASE)
 
 
 def call_for(ask: Ask) -> tools.Tool:
@@ -54,27 +37,20 @@ def call_for(ask: Ask) -> tools.Tool:
             )
             return tools.MyBalance(view=view, leave_type=reading.leave_type, days=days)
         case "status":
-            return tools.MyTickets() if _is_about_tickets(ask.text) else tools.MyRequests()
+            return tools.MyTickets() if is_about_tickets(ask.text) else tools.MyRequests()
         case "holidays":
             return tools.Holidays(days=days)
         case "who_is_out":
             return tools.WhoIsOut(days=days)
-        case "payslip" if _NAMES_A_PAYSLIP.search(ask.text) or not _PAY_POLICY.search(ask.text):
+        case "payslip" if not _PAY_POLICY.search(ask.text) or _NAMES_A_PAYSLIP.search(ask.text):
             return tools.MyPayslips()
         case _:
             return tools.SearchHandbook(question=ask.text)
 
 
-def _undoubted(reading: Reading) -> Reading:
-    return either_way(reading) if reading.intent == "who_is_out" else reading
+def is_only_about_tickets(text: str) -> bool:
+    return _ONLY_TICKETS.fullmatch(text) is not None
 
 
-def _is_clear(ask: Ask) -> bool:
-    reading = ask.reading
-    if reading.intent == "book":
-        return bool(reading.days) and not reading.unsure
-    return not reading.unsure and reading.intent not in ("cancel", "change", "human", "smalltalk")
-
-
-def _is_about_tickets(text: str) -> bool:
-    return bool(_TICKETS.search(text) or _HEARD_BACK.fullmatch(text)) and not _TRAVEL.search(text)
+def is_about_tickets(text: str) -> bool:
+    return bool(_TICKETS.search(text) or is_only_about_tickets(text)) and not _TRAVEL.search(text)

@@ -14,7 +14,7 @@ from graph.pay.answers import about_pay
 from graph.reading.reading import Reading
 from graph.replies import Answered, Note
 from graph.tickets import my_tickets
-from graph.topics import Topic, remember
+from graph.topics import Topic, remember, topic_of
 from graph.whos_out import who_is_out
 from hrms.payslips import payslips_of
 from hrms.record import Sitting
@@ -27,6 +27,7 @@ SAFE = frozenset(
 
 View = Literal["balance", "statement", "what_if"]
 
+_MOST_FOLLOW_UPS = 8
 _WORDS_FOR_DAYS = "The employee's own words for the days, such as 'next week', or null."
 _WANTS_HR = re.compile(r"\b(?:ticket|hr|human|person|someone|somebody|people team|payroll)\b", re.IGNORECASE)
 
@@ -99,7 +100,7 @@ class Holidays(Tool):
     days: str | None = Field(default=None, description=_WORDS_FOR_DAYS)
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
-        year = year_in(asking.text, asking.account.today)
+        year = year_in(asking.words_for("holidays"), asking.account.today)
         is_the_year = year and not asking.dated(self.days or "", "holidays").days
         days = year if is_the_year else asking.days(self.days, "holidays")
         return working_days(asking.account, days) if days else next_holidays(asking.account)
@@ -118,7 +119,7 @@ class WhoIsOut(Tool):
 
 
 class MyPayslips(Tool):
-    """Shows the employee their own payslip, or compares two months. You will not see the figures."""
+    """Shows the employee their own payslips, a line's total, or a comparison. You won't see the figures."""
 
     name = "my_payslips"
 
@@ -128,13 +129,16 @@ class MyPayslips(Tool):
     compare: bool = Field(default=False, description="Line by line, with the other month or the one before.")
 
     def run(self, sitting: Sitting, asking: Asking) -> Answered:
-        if asking.reader.is_about_anothers_pay(asking.text):
+        person_id, text = asking.account.person.id, asking.words_for("payslip")
+        if asking.reader.is_about_anothers_pay(text):
             return Note("I show each person their own pay, and nobody else's.")
-        if not (payslips := payslips_of(sitting, asking.account.person.id)):
+        if not (payslips := payslips_of(sitting, person_id)):
             return Note("I have no payslips of yours. HR can import them, or tell you where to find them.")
-        return about_pay(
-            payslips, f"{asking.text} {self.months}{' compare' * self.compare}", asking.account.today
-        )
+        topic = topic_of(sitting, person_id) if any(ask.reading.continues for ask in asking.asks) else None
+        earlier = topic.pay if topic else []
+        remember(sitting, person_id, Topic(pay=[*earlier[-_MOST_FOLLOW_UPS:], text]))
+        question = f"{text} {self.months}{' compare' * self.compare}"
+        return about_pay(payslips, question, asking.account.today, earlier)
 
 
 class MyTickets(Tool):

@@ -40,10 +40,11 @@ def agent(state: State, runtime: Run) -> State:
         topic = topic_of(sitting, turn.actor) if state["asks"][0].reading.continues else None
         earlier, asker = topic.question if topic else None, asker_for(sitting, state["account"])
     turn.services.agent.answer(findings, asker, earlier)
-    for answer in (reply for reply in findings.replies if isinstance(reply, Answer)):
+    for place, answer in enumerate(reply for reply in findings.replies if isinstance(reply, Answer)):
         with turn.services.record.open() as sitting:
             remember(sitting, turn.actor, Topic(question=earlier or answer.question))
-            note_question(sitting, turn.request_id, answer.question, answered=answer.answered)
+            key = f"{turn.request_id}:{place}" if place else turn.request_id
+            note_question(sitting, key, answer.question, answered=answer.answered)
     if findings.draft is None:
         return {"reply": _together(findings.replies)}
     # The question is kept, so that it is still answered if this run is cut off before its replies are sent.

@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
-from graph.agent.routing import asks_in
+from graph.agent.own_pay import with_own_pay
+from graph.agent.splitting import asks_in
+from graph.contacts import asks_for_a_contact, contact_for
 from graph.leave.actions import Amend, Confirm, Discard, DraftAction
 from graph.leave.drafting import amended, fitted
 from graph.leave.drafts import Draft, booking, open_draft_of
@@ -62,7 +64,12 @@ def _begin(turn: Turn, account: Account, reading: Reading) -> State:
     is_open_to_it = not (turn.said.meant or reading.urgent or reading.intent in _WRITES)
     if is_open_to_it and (pointer := pointer_for(turn.said.text)):
         return {"reply": pointer}
+    if is_open_to_it and asks_for_a_contact(turn.said.text):
+        with turn.services.record.open() as sitting:
+            return {"reply": contact_for(sitting, account, turn.said.text)}
     asks = asks_in(turn.said.text, reading, turn.services.reader, writer_for(account))
+    if is_open_to_it:
+        asks = [with_own_pay(turn.services.record, turn.actor, ask, turn.services.reader) for ask in asks]
     if len(asks) > 1:
         return {"asks": asks, "account": account}
     reading = asks[0].reading
@@ -125,7 +132,12 @@ def _is_only_why(text: str) -> bool:
 
 
 def _continued(reading: Reading, topic: Topic | None) -> Reading:
-    if topic is None or topic.question or not (reading.leave_type or reading.days or reading.explain):
+    if (
+        topic is None
+        or topic.question
+        or topic.pay
+        or not (reading.leave_type or reading.days or reading.explain)
+    ):
         return reading
     leave_type = reading.leave_type or topic.leave_type
     explain = (reading.explain or topic.explain) and not reading.days

@@ -1,24 +1,21 @@
-"""Payslips as they were imported, and two months line by line. No total is made up."""
+"""Payslips as they were imported, two months line by line, and one line over several months."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-from graph.pay.months import months_in, spoken_month
+from graph.pay.lines import RUNNING_TOTAL, net_lines
+from graph.pay.months import spoken_month
+from graph.pay.question import PayQuestion, read_question
 from hrms.payslips import Payslip
 from hrms.wording import listed
 
 _MOST_PAYSLIPS = 6
-_COMPARING = re.compile(
-    r"\b(?:compar\w+|vs|versus|differen\w+|chang\w+|lower|higher|less|more|smaller|bigger|short"
-    r"|drop\w*|(?:go|gone|went|is) (?:up|down)|underpaid|overpaid)\b"
-)
-_RUNNING_TOTAL = re.compile(r"\bytd\b|to.date|cumulative", re.IGNORECASE)
-_NET = re.compile(r"\b(?:net|netto|take.?home|in.hand)\b", re.IGNORECASE)
-_TOO_COMMON = frozenset({"pay", "paid", "total", "amount", "to", "of", "in", "and", "for", "month", "my"})
+_MOST_ADDED_UP = 3
+
+_ByMonth = dict[date, list[Payslip]]
 
 
 @dataclass(frozen=True)
@@ -55,28 +52,102 @@ class Comparison:
     note: str | None = None
 
 
-def about_pay(payslips: list[Payslip], question: str, today: date) -> Payslips | Comparison:
+@dataclass(frozen=True)
+class Totals:
+    names: list[str]
+    by_month: dict[date, list[Decimal | None]] = field(repr=False)  # an amount for each name
+    currency: str | None
+    note: str | None = None
+
+    @property
+    def sums(self) -> list[Decimal]:
+        return [sum(filter(None, line), Decimal(0)) for line in zip(*self.by_month.values(), strict=True)]
+
+
+def about_pay(
+    payslips: list[Payslip], question: str, today: date, earlier: Sequence[str] = ()
+) -> Payslips | Comparison | Totals:
     """`payslips` are one person's, the earliest first, and at least one."""
-    by_month: dict[date, list[Payslip]] = defaultdict(list)
+    by_month: _ByMonth = defaultdict(list)
     for payslip in payslips:
         by_month[payslip.period.replace(day=1)].append(payslip)
-    latest = max(by_month)
-    named = months_in(question, today, latest)
-    months = [month for month in named if month in by_month] or [latest]
-    notes = [_missing(named, by_month)] if set(named) - by_month.keys() else []
-    if _COMPARING.search(question.lower()) and len(months) <= 2:
-        earlier = [month for month in by_month if month < months[-1]]
-        months = months if len(months) == 2 else [*earlier[-1:], *months]
-        sides = [by_month[month] for month in months]
+    asked = read_question([*earlier, question], line_names(payslips), today, max(by_month))
+    months, notes = _months_for(asked, by_month)
+    notes += [f"None of your payslips has a line for {listed(asked.lacking, 'or')}."] if asked.lacking else []
+    if asked.compares and (asked.span or len(months) <= 2):
+        sides = [by_month[month] for month in _pair(months, asked.against, by_month)]
         if not (obstacle := _obstacle(sides)):
-            return _comparison(*sides, question=question, notes=notes)
+            return _comparison(*sides, asked=asked.lines, notes=notes)
         notes.append(obstacle)
     chosen = [payslip for month in months for payslip in by_month[month]]
-    notes += (
-        [f"These are the last {_MOST_PAYSLIPS} of {len(chosen)}."] if len(chosen) > _MOST_PAYSLIPS else []
-    )
-    names = dict.fromkeys(name for payslip in chosen for name in payslip.amounts)
-    return Payslips(chosen[-_MOST_PAYSLIPS:], _asked_for(names, question), " ".join(notes) or None)
+    names = asked.lines or net_lines(line_names(chosen))
+    if asked.span and names and len(chosen) > 1 and not (asked.wants_payslips or asked.lacking):
+        if len(_currencies(chosen)) <= 1:
+            return _totals({month: by_month[month] for month in months}, names, notes)
+        notes.append("They are in different currencies, so I haven't added them up.")
+    if asked.lines and not _has_any(chosen, asked.lines):
+        notes.append(_elsewhere(asked.lines, months, by_month))
+    if len(chosen) > _MOST_PAYSLIPS:
+        notes.append(f"These are the last {_MOST_PAYSLIPS} of {len(chosen)}.")
+    return Payslips(chosen[-_MOST_PAYSLIPS:], names, " ".join(notes) or None)
+
+
+def line_names(payslips: list[Payslip]) -> list[str]:
+    return [*dict.fromkeys(name for payslip in payslips for name in payslip.amounts)]
+
+
+def _months_for(asked: PayQuestion, by_month: _ByMonth) -> tuple[list[date], list[str]]:
+    """At least one that has a payslip, and what to say if they aren't those that were asked for."""
+    latest = max(by_month)
+    if span := asked.span:
+        if months := [month for month in by_month if span.first <= month <= span.last]:
+            return months, []
+        return [latest], [
+            f"I have no payslip of yours for that time. The latest is for {spoken_month(latest)}."
+        ]
+    if asked.months:
+        months = [month for month in asked.months if month in by_month]
+        return months or [latest], [_missing(asked.months, by_month)] if months != asked.months else []
+    paid = _last_with(asked.lines, by_month) or latest
+    if paid == latest or asked.compares:
+        return [latest], []
+    return [paid], [f"This is your last payslip with {listed(asked.lines, 'or')}."]
+
+
+def _pair(months: list[date], against: date | None, held: Collection[date]) -> list[date]:
+    """The months to compare, which are fewer than two if there is no earlier one."""
+    if (
+        len(ends := sorted({months[0], months[-1], against if against and against in held else months[0]}))
+        > 1
+    ):
+        return [ends[0], ends[-1]]
+    return [*[month for month in held if month < months[0]][-1:], *months]
+
+
+def _has_any(payslips: list[Payslip], names: list[str]) -> bool:
+    return any(payslip.amounts.get(name) for payslip in payslips for name in names)
+
+
+def _last_with(names: list[str], by_month: _ByMonth) -> date | None:
+    return max((month for month, held in by_month.items() if _has_any(held, names)), default=None)
+
+
+def _elsewhere(names: list[str], months: list[date], by_month: _ByMonth) -> str:
+    lacking = f"There is no {listed(names, 'or')} in {listed([*map(spoken_month, months)], 'or')}."
+    last = _last_with(names, by_month)
+    return f"{lacking} The last was in {spoken_month(last)}." if last else lacking
+
+
+def _totals(by_month: _ByMonth, names: list[str], notes: list[str]) -> Totals:
+    names = [*{name.casefold(): name for name in names}.values()][:_MOST_ADDED_UP]
+    added = {month: _added_up(held) for month, held in by_month.items()}
+    rows = {month: [amounts.get(name.casefold()) for name in names] for month, amounts in added.items()}
+    currency = min(_currencies([one for held in by_month.values() for one in held]), default=None)
+    return Totals(names, rows, currency, " ".join(notes) or None)
+
+
+def _currencies(payslips: list[Payslip]) -> set[str]:
+    return {payslip.currency for payslip in payslips if payslip.currency}
 
 
 def _missing(named: list[date], held: Collection[date]) -> str:
@@ -87,13 +158,13 @@ def _missing(named: list[date], held: Collection[date]) -> str:
 def _obstacle(sides: list[list[Payslip]]) -> str | None:
     if len(sides) < 2:
         return "I have no earlier month to compare it with."
-    if len({payslip.currency for side in sides for payslip in side} - {None}) > 1:
+    if len(_currencies([*sides[0], *sides[1]])) > 1:
         return "They are in different currencies, so I haven't worked out differences."
     return None
 
 
 def _comparison(
-    before: list[Payslip], after: list[Payslip], *, question: str, notes: list[str]
+    before: list[Payslip], after: list[Payslip], *, asked: list[str], notes: list[str]
 ) -> Comparison:
     old, new = _added_up(before), _added_up(after)
     spelled = {name.casefold(): name for side in (before, after) for one in side for name in one.amounts}
@@ -103,7 +174,7 @@ def _comparison(
     for side in (before, after):
         notes += [f"{spoken_month(side[0].period)} adds up {len(side)} payslips."] if len(side) > 1 else []
     currency = next((payslip.currency for payslip in [*after, *before] if payslip.currency), None)
-    asked = _asked_for([line.name for line in lines], question)
+    asked = asked or net_lines([line.name for line in lines])
     return Comparison(before[0].period, after[0].period, currency, lines, asked, " ".join(notes) or None)
 
 
@@ -111,17 +182,6 @@ def _added_up(month: list[Payslip]) -> dict[str, Decimal]:
     totals: dict[str, Decimal] = {}
     for payslip in month:
         for name, amount in payslip.amounts.items():
-            so_far = Decimal(0) if _RUNNING_TOTAL.search(name) else totals.get(name.casefold(), Decimal(0))
+            so_far = Decimal(0) if RUNNING_TOTAL.search(name) else totals.get(name.casefold(), Decimal(0))
             totals[name.casefold()] = so_far + amount
     return totals
-
-
-def _asked_for(names: Collection[str], question: str) -> list[str]:
-    """Those that share a word with the question, or else net pay."""
-    wants_totals, words = bool(_RUNNING_TOTAL.search(question)), _words(question)
-    names = [name for name in names if bool(_RUNNING_TOTAL.search(name)) == wants_totals]
-    return [name for name in names if _words(name) & words] or [name for name in names if _NET.search(name)]
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", _NET.sub("net", text).casefold())) - _TOO_COMMON

@@ -2,11 +2,12 @@
 
 import calendar
 import re
-from collections.abc import Iterator
 from datetime import date
+from typing import NamedTuple
 
 _NAMES = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+MONTH_WORDS = frozenset({*_NAMES, "sept", *(name.lower() for name in calendar.month_name[1:])})
+_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "nine": 9, "twelve": 12}
 _MONTH = re.compile(
     r"""\b(?:
       (?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?!\ (?:i|we|have|be)\b)|june?|july?
@@ -14,35 +15,95 @@ _MONTH = re.compile(
         (?:,?\ (?:of\ )?(?P<year>20\d\d|last\ year))?
       | (?P<iso_year>20\d\d)-(?P<iso_month>0[1-9]|1[0-2])
       | (?P<number>0?[1-9]|1[0-2])[/.](?P<number_year>20\d\d)
-      | (?:last|past)\ (?P<count>[2-6]|two|three|four|five|six)
+      | (?P<ago>[1-9]\d?|a|one|two|three|four|five|six|nine|twelve)\ months?\ (?:ago|back)
       | (?P<relative>month\ before\ last|(?:this|last|previous)\ month)
     )\b""",
     re.VERBOSE,
 )
 _BACK = {"this month": 0, "last month": 1, "previous month": 1, "month before last": 2}
+_LAST_FEW = re.compile(r"\b(?:last|past) ([2-9]|[1-9]\d|two|three|four|five|six|nine|twelve)\b")
+_YEAR = re.compile(r"\b(?:(?P<number>20\d\d)|(?P<last>last year)|this year|so far|ytd|to.date)\b")
+_QUARTER = re.compile(r"\b(?:q(?P<number>[1-4])(?: (?P<year>20\d\d))?|(?P<which>this|last) quarter)\b")
+_EVER = re.compile(r"\b(?:all (?:of )?my|ever|history|since i (?:joined|started))\b")
+_THROUGH = re.compile(r" ?(?:to|through|thru|till|until|-|–) ?")
+_MEASURED_AGAINST = re.compile(
+    r"\b(?:than|since|from|with|to|against|vs|versus)\b(?: (?:in|for|it|was|my|the))* $"
+)
 
 
-def months_in(text: str, today: date, latest: date) -> list[date]:
-    """Each as its first day, the earliest first. "The last three" count back from `latest`."""
-    found = _MONTH.finditer(" ".join(text.lower().split()))
-    return sorted({month for match in found for month in _months(match, today, latest)})
+class Span(NamedTuple):
+    first: date
+    last: date
+
+
+def months_in(text: str, today: date) -> list[date]:
+    """Each as its first day, the earliest first."""
+    return sorted({_month(match, today) for match in _MONTH.finditer(_plain(text))})
+
+
+def span_in(text: str, today: date, latest: date) -> Span | None:
+    """A run of months. "The last three" count back from `latest`."""
+    text = _plain(text)
+    if named := [*_MONTH.finditer(text)]:
+        return _between(named, today, latest)
+    if quarter := _QUARTER.search(text):
+        return _quarter(quarter, today)
+    if few := _LAST_FEW.search(text):
+        return Span(_before(latest, _count(few[1]) - 1), latest)
+    if years := [int(one["number"] or today.year - bool(one["last"])) for one in _YEAR.finditer(text)]:
+        return Span(date(min(years), 1, 1), date(max(years), 12, 1))
+    return Span(date.min, latest) if _EVER.search(text) else None
+
+
+def is_the_yardstick(text: str) -> bool:
+    """Whether its month is what another is measured against, as in "lower than in May"."""
+    named = _MONTH.search(text := _plain(text))
+    return bool(named and _MEASURED_AGAINST.search(text[: named.start()]))
 
 
 def spoken_month(month: date) -> str:
     return f"{calendar.month_name[month.month]} {month.year}"
 
 
-def _months(match: re.Match[str], today: date, latest: date) -> Iterator[date]:
-    if count := match["count"]:
-        yield from (_before(latest, back) for back in range(_COUNTS.get(count) or int(count)))
-    elif relative := match["relative"]:
-        yield _before(today, _BACK[relative])
-    elif name := match["name"]:
+def _between(named: list[re.Match[str]], today: date, latest: date) -> Span | None:
+    first, last, text = named[0], named[-1], named[0].string
+    if first is last:
+        return Span(_month(first, today), latest) if text[: first.start()].endswith("since ") else None
+    joint = text[first.end() : last.start()]
+    if not (_THROUGH.fullmatch(joint) or text[: first.start()].endswith("between ")):
+        return None
+    end = _month(last, today)
+    # The end gives the start its year: "November to February" is four months, whenever it is asked.
+    return Span(*sorted([_month(first, end if first["name"] and not first["year"] else today), end]))
+
+
+def _quarter(match: re.Match[str], today: date) -> Span:
+    if match["number"]:
+        month = 3 * int(match["number"]) - 2
+        first = date(int(match["year"] or today.year - (month > today.month)), month, 1)
+    else:
+        first = _before(today, (today.month - 1) % 3 + 3 * (match["which"] == "last"))
+    return Span(first, _before(first, -2))
+
+
+def _month(match: re.Match[str], today: date) -> date:
+    if ago := match["ago"]:
+        return _before(today, _count(ago))
+    if relative := match["relative"]:
+        return _before(today, _BACK[relative])
+    if name := match["name"]:
         number = _NAMES.index(name[:3]) + 1
         year = {None: today.year - (number > today.month), "last year": today.year - 1}.get(match["year"])
-        yield date(year or int(match["year"]), number, 1)
-    else:
-        yield date(int(match["iso_year"] or match["number_year"]), int(match["iso_month"] or match["number"]), 1)
+        return date(year or int(match["year"]), number, 1)
+    return date(int(match["iso_year"] or match["number_year"]), int(match["iso_month"] or match["number"]), 1)
+
+
+def _count(written: str) -> int:
+    return _COUNTS.get(written) or int(written)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 def _before(day: date, months: int) -> date:

@@ -36,6 +36,8 @@ _NOT_NAMES = (
 )
 _MOST_WORDS_IN_A_NAME = 2
 _PAY = word_set("pay payslip payslips slip stub paystub paycheck salary salaries wage wages bonus income")
+_PAY_OF_OTHERS = phrases("""colleagues, coworkers, teammates, peers, others, other people, everyone, my team,
+    the team, my reports, who earns, who makes, highest paid, best paid, lowest paid""")
 _NOT_MINE = word_set("his her their elses everyones everybodys someones")
 
 
@@ -64,9 +66,9 @@ def is_anothers_pay(message: Message, names: Container[str]) -> bool:
         if owns and not _PAY.isdisjoint(words[place + 1 : place + 4]):
             return True
         is_held = word in ("of", "for") and message.at(place - 1) in _PAY
-        if (is_held or word in ("does", "did")) and _is_a_colleague(message, place + 1, names):
+        if (is_held or word in ("does", "did", "than")) and _is_a_colleague(message, place + 1, names):
             return True
-    return False
+    return message.has_any(_PAY_OF_OTHERS)
 
 
 def _is_theirs(message: Message, names: Container[str]) -> bool:

@@ -4,10 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from bot.slack.pay import comparison_message, payslips_message
+from bot.slack.pay import comparison_message, payslips_message, totals_message
 from graph.pay.answers import about_pay
+from graph.pay.lines import is_only_about_pay
 from graph.pay.masking import without_pay
-from graph.pay.months import months_in
+from graph.pay.months import months_in, span_in
 from hrms.payslips import Payslip
 from tests.agent.conftest import PAYSLIPS
 
@@ -19,6 +20,7 @@ def payslip(period, currency="EUR", **amounts):
     return Payslip(date.fromisoformat(period), currency, named)
 
 
+AUGUST = payslip("2026-08-01", Basic=4000, Tax=-900, Net_pay=3100)
 SEPTEMBER = payslip("2026-09-01", Basic=4300, Bonus=500, Tax="-1100.25", Net_pay="3699.75")
 OCTOBER = payslip("2026-10-01", Basic=4300, Tax="-980.5", Net_pay="3319.5")
 
@@ -27,7 +29,7 @@ def words(message):
     runs = (
         run for block in message.blocks for part in block["elements"] for run in part.get("elements", [part])
     )
-    return "".join(run["text"] for run in runs)
+    return "".join(run["text"] for run in runs if run["type"] != "button")
 
 
 @pytest.mark.parametrize(
@@ -39,12 +41,94 @@ def words(message):
         ("may I see last month's?", ["2026-10"]),
         ("the one for May", ["2026-05"]),
         ("2026-03 and 4/2026", ["2026-03", "2026-04"]),
-        ("my last three payslips", ["2026-08", "2026-09", "2026-10"]),
+        ("two months ago", ["2026-09"]),
         ("my market bonus", []),
     ],
 )
 def test_months_are_looked_for_in_the_past(text, months):
-    assert [f"{month:%Y-%m}" for month in months_in(text, TODAY, date(2026, 10, 1))] == months
+    assert [f"{month:%Y-%m}" for month in months_in(text, TODAY)] == months
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("my last three payslips", "2026-08", "2026-10"),
+        ("July to September", "2026-07", "2026-09"),
+        ("between November and February", "2025-11", "2026-02"),
+        ("jan - mar 2025", "2025-01", "2025-03"),
+        ("since June", "2026-06", "2026-10"),
+        ("so far", "2026-01", "2026-12"),
+        ("last year", "2025-01", "2025-12"),
+        ("in Q2", "2026-04", "2026-06"),
+        ("last quarter", "2026-07", "2026-09"),
+    ],
+)
+def test_a_run_of_months_is_read(text, first, last):
+    assert [f"{month:%Y-%m}" for month in span_in(text, TODAY, date(2026, 10, 1))] == [first, last]
+
+
+def test_a_line_is_added_up_over_the_months_that_there_are():
+    reply = about_pay([AUGUST, SEPTEMBER, OCTOBER], "how much tax and bonus this year?", TODAY)
+    text = words(totals_message(reply))
+    assert text.startswith("August 2026 to October 2026\nTax: EUR -2,980.75 in all\nBonus: EUR 500.00 in all")
+    assert "the 3 months that I have" in text
+
+
+def test_payrolls_own_running_total_is_preferred_and_currencies_are_not_added():
+    slips = [payslip(f"2026-{month}-01", Tax=10, Tax_YTD=total) for month, total in (("09", 90), (10, 100))]
+    reply = about_pay(slips, "tax ytd", TODAY)
+    assert (reply.shown, reply.asked) == (slips[1:], ["Tax YTD"])
+    mixed = about_pay([SEPTEMBER, payslip("2026-10-01", "JPY", Net_pay=5)], "my pay this year", TODAY)
+    assert "haven't added them up" in mixed.note
+
+
+@pytest.mark.parametrize(
+    ("text", "months"),
+    [
+        ("why is my pay lower than in August?", (8, 10)),
+        ("is it less than last month?", (9, 10)),
+        ("has my basic changed since August?", (8, 10)),
+        ("why was it higher in September?", (8, 9)),
+        ("compare August to September", (8, 9)),
+    ],
+)
+def test_the_months_that_were_meant_are_compared(text, months):
+    reply = about_pay([AUGUST, SEPTEMBER, OCTOBER], text, TODAY)
+    assert (reply.before.month, reply.after.month) == months
+
+
+@pytest.mark.parametrize(
+    ("text", "month", "note"),
+    [
+        ("how much was my bonus?", 9, "This is your last payslip with Bonus."),
+        ("my bonus in Octber", 10, "There is no Bonus in October 2026. The last was in September 2026."),
+        ("my overtime", 10, "None of your payslips has a line for overtime."),
+    ],
+)
+def test_a_line_that_is_not_there_is_not_passed_over(text, month, note):
+    reply = about_pay([AUGUST, SEPTEMBER, OCTOBER], text, TODAY)
+    assert ([one.period.month for one in reply.shown], reply.note) == ([month], note)
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("what is my HRA?", ["House rent allowance"]),
+        ("how much PF was deducted", ["Provident fund"]),
+        ("my on-call allowance", ["On call allowance"]),
+        ("my TDS", ["Income tax"]),
+        ("my tax", ["Income tax", "Professional tax"]),
+        ("wat was my slary", ["Net pay"]),
+        ("what is HRA?", None),
+        ("what is my leave allowance?", None),
+        ("when is my salary paid?", None),
+        ("do I get a bonus?", None),
+    ],
+)
+def test_a_line_is_known_by_payrolls_name_for_it(text, asked):
+    names = "House_rent_allowance On_call_allowance Provident_fund Income_tax Professional_tax Net_pay"
+    slip = payslip("2026-10-01", **dict.fromkeys(names.split(), 1), Basic_salary=1)
+    assert (about_pay([slip], text, TODAY).asked if is_only_about_pay(text, slip.amounts) else None) == asked
 
 
 def test_a_payslip_leads_with_what_was_asked():

@@ -6,7 +6,7 @@ import pytest
 
 from graph.helpdesk.answer import Answer
 from graph.leave.state import Said
-from graph.pay.answers import Comparison, Payslips
+from graph.pay.answers import Comparison, Payslips, Totals
 from graph.replies import Balances, Holidays, Note, Several, Statement, WorkingDays
 from graph.tickets import MyTickets
 from graph.whos_out import WhosOut
@@ -41,6 +41,26 @@ def desk(desk_with):
         ("send me the payslip of @someone", [Note]),
         ("is @someone off on Monday and what was my net pay?", [WhosOut, Payslips]),
         ("show me someone else's payslip", [Note]),
+        ("what is Asha's salary?", [Note]),
+        ("am I paid less than Tom?", [Note]),
+        ("what's the average salary in my team", [Note]),
+        *(
+            (f"why is my pay lower than {what}?", [Comparison])
+            for what in ("usual", "expected", "Sept", "before")
+        ),
+        ("did I get a raise", [Comparison]),
+        ("has my basic changed since September?", [Comparison]),
+        ("paylsip for octber", [Payslips]),
+        ("how much tax have I paid this year?", [Totals]),
+        ("can I get a salary advance?", [Answer]),
+        ("cancel my ticket", [MyTickets]),
+        ("any open tickets?", [MyTickets]),
+        (
+            "who's out today, what's the next holiday and how much leave do I have",
+            [WhosOut, Holidays, Balances],
+        ),
+        ("when I travel, how do I claim expenses?", [Answer]),
+        ("what is the learning budget? Do I need approval?", [Answer]),
     ],
 )
 def test_each_question_reaches_its_tools(desk, text, kinds):
@@ -69,6 +89,48 @@ def test_a_request_beside_a_question_gets_both_also_after_a_crash(desk, company)
 
     aside = desk.threads.receive("m:question", company.id_of("eli"), Said(again.question, is_aside=True))
     assert "seven days" in aside.text
+    assert aside.question.startswith("About asking for leave")
+
+
+def test_a_question_about_pay_is_followed_up(desk):
+    desk.say("eli", "how much tax did I pay in October?")
+    reply = desk.say("eli", "and September?")
+    assert ([one.period.month for one in reply.shown], reply.asked) == ([9], ["Income tax"])
+    reply = desk.say("eli", "compare with October")
+    assert (reply.before.month, reply.after.month, reply.asked) == (9, 10, ["Income tax"])
+
+
+def test_one_questions_month_is_not_taken_for_anothers(desk):
+    _, pay = desk.say("eli", "who's out in December and what was my net pay?").replies
+    assert (pay.shown[0].period, pay.note) == (date(2026, 10, 1), None)
+
+
+def test_two_questions_for_the_handbook_are_each_answered_or_declined(desk):
+    budget, visa = desk.say("eli", "what is the budget for courses? can I get a visa sponsored?").replies
+    assert "$1,500" in budget.text
+    assert not visa.answered
+
+
+def test_a_request_does_not_swallow_what_is_asked_beside_it(desk, company):
+    company.took("tom", "vacation", "2026-11-26", "2026-11-26")
+    eli = company.id_of("eli")
+    reply = desk.threads.receive("a", eli, Said("book casual leave on 20 nov and show my payslip"))
+    assert isinstance(reply.answers.replies[0], Payslips)
+    assert [*desk.draft(reply.request_id).days] == [date(2026, 11, 20)]
+    reply = desk.threads.receive("b", eli, Said("casual leave on 26 nov and who else is out that day?"))
+    assert "Tom Ashby" in repr(reply.answers)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "answer"),
+    [
+        ("eli", "who is my manager?", "Your manager is Mira Shah."),
+        ("cleo", "who do I report to", "I have no manager on record for you."),
+        ("eli", "who's in HR?", "In HR: Hana Roy. To write to them, type /hr tickets."),
+    ],
+)
+def test_the_record_says_whom_to_turn_to(desk, name, text, answer):
+    assert desk.say(name, text) == Note(answer)
 
 
 def test_someone_without_payslips_is_told_so(desk):

@@ -50,6 +50,18 @@ def test_a_ticket_reaches_hr_but_never_the_manager(office, company, settled):
     assert (receipt.kind, receipt.person_id, receipt.actor_id) == ("ticket", None, None)
 
 
+def test_a_doubt_about_pay_reaches_hr_without_the_figures_and_need_not_be_confidential(office, company):
+    rows = ("eli@example.com,2026-09,4321", "eli@example.com,2026-10,4321")
+    company.load("payslips", "email,period,Net pay", *rows)
+    eli, card = office["eli"], office.ask("eli", "what was my net pay this year?")
+    assert "Net pay: 8,642 in all" in card.text
+    eli.click(card, "Ask HR about it")
+    eli.click(eli.wait_for_modal(), "Make it an ordinary ticket")
+    eli.wait_for_modal("Only HR can read it")
+    assert eli.submit({"Question": "Is October right?"}) == {}
+    assert "4,321" not in office["hana"].wait_for("Is October right?").text
+
+
 def test_the_employee_chooses_the_words_and_the_reader(office, settled):
     assert write(office, {"Message": "Can we talk?", "Who may read it": ["Tom Ashby"]}) == {}
     assert "sexual" not in office["tom"].wait_for("Can we talk").text

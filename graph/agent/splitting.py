@@ -1,0 +1,98 @@
+"""Taking a message apart into the things that it asks."""
+
+import re
+from dataclasses import replace
+
+from graph.agent.asking import Ask
+from graph.agent.routing import is_about_tickets, is_only_about_tickets
+from graph.reading.reader import Reader
+from graph.reading.reading import Reading, Writer
+from graph.reading.words import word_set
+from graph.whos_out import either_way
+
+_MOST_ASKS = 4
+_ASKING = r"wh(?:at|en|o|y|ere|ich)s?|how"
+_NEXT_QUESTION = re.compile(
+    r"(?:(?<=\?)\s+(?:(?:and|also),?\s+)*|[,.]?\s+(?:(?:and|also),?\s+)+)"
+    rf"(?=(?:{_ASKING}|is|are|am|do|does|did|can|will|has|have|show|list)\b)|,\s+(?=(?:{_ASKING})\b)",
+    re.IGNORECASE,
+)
+_SAME_DAYS = re.compile(r"\b(?:then|(?:that|those|the same) (?:days?|dates?|week|time))\b", re.IGNORECASE)
+_SETS_THE_SCENE = re.compile(r"(?:when|where) (?:i|we|my|you|the|a|someone)\b", re.IGNORECASE)
+_POINTS_BACK = word_set("it its that this they them those these then so one")
+# Words that could be asked about any policy, and so name none.
+_OF_ANY_TOPIC = word_set("""a about advance ahead allowed also am an and any anything apply approval approve
+    approves are ask at be book btw by can claim contact could count day days deadline did do does eligible
+    else exceptions far for form from get give handbook happens has have how i if in included is know limit
+    limits long manager many maximum me minimum much must my need needed notice of often on or paid
+    permission policy process qualify required rule rules s say says should take tell the there to we what
+    whats when where which who why will with would you""")
+
+
+def asks_in(text: str, whole: Reading, reader: Reader, writer: Writer) -> list[Ask]:
+    """Several only if each can be answered by itself: "Is it paid? And for how long?" is one question."""
+    whole = _undoubted(whole)
+    if is_only_about_tickets(text):
+        return [Ask(text, Reading("status"))]
+    if whole.intent in ("cancel", "change", "human") or whole.continues or whole.question:
+        return [Ask(text, whole)]
+    asks = _parts_of(text, reader, writer)
+    if whole.intent == "book" and not _is_a_request_with_lookups(asks):
+        return [Ask(text, whole)]
+    if len({ask.reading.intent for ask in asks}) > 1 or _are_separate_questions(asks):
+        return asks
+    return [Ask(text, Reading("status") if is_about_tickets(text) else whole)]
+
+
+def names_no_topic(question: str) -> bool:
+    """As in "how much notice must I give?", which is about whatever came before it."""
+    return _words(question) <= _OF_ANY_TOPIC | _POINTS_BACK
+
+
+def _parts_of(text: str, reader: Reader, writer: Writer) -> list[Ask]:
+    """Empty unless there are several, and each is clear."""
+    if not 1 < len(parts := _NEXT_QUESTION.split(text)) <= _MOST_ASKS:
+        return []
+    asks = [Ask(part, _undoubted(reader.without_a_model(part, writer))) for part in parts]
+    return [_on_the_same_days(ask, asks) for ask in asks] if all(map(_is_clear, asks)) else []
+
+
+def _on_the_same_days(ask: Ask, asks: list[Ask]) -> Ask:
+    """As in "Friday off, and who else is out that day?"."""
+    if ask.reading.intent not in ("who_is_out", "holidays") or not _SAME_DAYS.search(ask.text):
+        return ask
+    days = next((other.reading.days for other in asks if other is not ask and other.reading.days), {})
+    return Ask(ask.text, replace(ask.reading, days=days, doubt=None)) if days else ask
+
+
+def _are_separate_questions(asks: list[Ask]) -> bool:
+    return bool(asks) and all(ask.reading.intent == "question" and _stands_alone(ask.text) for ask in asks)
+
+
+def _stands_alone(text: str) -> bool:
+    is_asked = text.endswith("?") or re.match(rf"(?:{_ASKING}|is|are|do|does|can)\b", text, re.IGNORECASE)
+    return bool(is_asked) and _words(text).isdisjoint(_POINTS_BACK) and not names_no_topic(text)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.lower()))
+
+
+def _is_a_request_with_lookups(asks: list[Ask]) -> bool:
+    others = [
+        ask.reading.intent for ask in asks if ask.reading.intent not in ("payslip", "holidays", "who_is_out")
+    ]
+    return others == ["book"]
+
+
+def _undoubted(reading: Reading) -> Reading:
+    return either_way(reading) if reading.intent == "who_is_out" else reading
+
+
+def _is_clear(ask: Ask) -> bool:
+    reading = ask.reading
+    if _SETS_THE_SCENE.match(ask.text):
+        return False
+    if reading.intent == "book":
+        return bool(reading.days) and not reading.unsure
+    return not reading.unsure and reading.intent not in ("cancel", "change", "human", "smalltalk")
