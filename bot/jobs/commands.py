@@ -15,6 +15,7 @@ from bot.slack.notices import stranger_notice
 from bot.slack.text import storable
 from graph import lookups
 from hrms.leave.account import load_account
+from hrms.operating import has_clearance
 from hrms.people.person import Person
 
 _LONGEST_WORD = 50
@@ -57,7 +58,9 @@ class Commands:
             return stranger_notice(person)
         if (command := self._known.get(job.word)) is None:
             return self._help(person)
-        if not command.is_for(person):
+        with self._kit.record.open() as sitting:
+            is_allowed = command.who == "everyone" or has_clearance(sitting, person, command.who)
+        if not is_allowed:
             return say(f"Only {'HR' if command.who == 'hr' else 'HR and admins'} can {command.does}.")
         return command.run(job, person)
 

@@ -5,6 +5,7 @@ import pytest
 
 import handbook.library
 from bot import resources
+from bot.sandbox.members import Member
 from graph.reading.reader import Reader
 from tests.support.office import TRIP
 
@@ -139,3 +140,10 @@ def test_when_the_bot_is_unsure_a_button_settles_it(office, monkeypatch, settled
         office["eli"].click(choices, "Book leave")
     settled()
     assert ["Days: Mon 16 Nov" in text for text in office.heard("eli")] == [False, True]
+
+
+def test_hrs_commands_wait_for_the_first_day(office, company):
+    company.hire("zed@example.com,Zed,mira@example.com,pune,2027-01-04,Mon-Fri,hr")
+    office.add_member(Member("zed@example.com", "Zed"))
+    for word in ("directory", "gaps", "stats"):
+        office.ask("zed", f"/hr {word}", "Only HR can")
