@@ -32,7 +32,9 @@ def answer_card(answer: Answer) -> Message:
     ask_hr = button("Ask HR", controls.ASK_HR, question)
     if not answer.answered:
         noted = identified(NOTED, small_print("HR will see that this was asked, without your name."))
-        return Message(answer.text, [*_declined(answer), buttons(ask_hr), noted])
+        return Message(
+            answer.text, [*_declined(answer), buttons(ask_hr), *([] if answer.is_private else [noted])]
+        )
     blocks = [paragraph(answer.wording or bold(_lead_in([quote.passage for quote in answer.quotes])))]
     for number, quote in enumerate(answer.quotes, 1):
         mark = f"[{number}] " if len(answer.quotes) > 1 else ""
@@ -46,7 +48,9 @@ def answer_card(answer: Answer) -> Message:
         button("Helpful", controls.HELPFUL, question),
         button("Not helpful", controls.NOT_HELPFUL, question),
     ]
-    return Message("From the handbook", [*blocks, buttons(*reading, *rating, ask_hr)])
+    return Message(
+        "From the handbook", [*blocks, buttons(*reading, *([] if answer.is_private else rating), ask_hr)]
+    )
 
 
 def cited_buttons(problems: Iterable[str]) -> list[Block]:

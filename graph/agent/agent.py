@@ -30,9 +30,10 @@ class Agent:
     def answer(self, findings: Findings, asker: Asker, earlier: str | None) -> None:
         """`earlier` is the question that this one follows up."""
         model = self.helpdesk.consultation()
-        if model and self.uses_tools and self._led_by(model, findings, asker, earlier):
-            return
-        for ask in findings.asking.asks:
+        left = findings.asking.asks
+        if model and self.uses_tools:
+            left = self._led_by(model, findings, asker, earlier)
+        for ask in left:
             self._routed(ask, findings, asker, earlier, model)
 
     def carry_out(self, errand: Errand, sitting: Sitting, asking: Asking) -> str:
@@ -46,17 +47,20 @@ class Agent:
                 return outcome.text
         return "Something has changed since I offered that, so I haven't done it. Please ask again."
 
-    def _led_by(self, model: Consultation, findings: Findings, asker: Asker, earlier: str | None) -> bool:
-        loop = Loop(findings, self.tools, self.helpdesk, asker, model)
+    def _led_by(
+        self, model: Consultation, findings: Findings, asker: Asker, earlier: str | None
+    ) -> list[Ask]:
+        """Returns the parts of the message that the model left unanswered."""
+        loop, asks = Loop(findings, self.tools, self.helpdesk, asker, model), findings.asking.asks
         loop.run(earlier)
+        is_cut_short, question = model.has_failed, _for_the_handbook(findings.asking)
         if loop.hits and (loop.sentences != [] or findings.is_empty):
-            findings.show(
-                self.helpdesk.conclude(findings.asking.text, earlier, loop.hits, loop.sentences, model)
-            )
-        elif loop.searched and (findings.is_empty or len(findings.asking.asks) > 1):
-            findings.show(self.helpdesk.quote(findings.asking.text, asker, earlier))
-        # One that was cut short may have left a part of the message unanswered.
-        return not findings.is_empty and (loop.sentences is not None or loop.searched or not model.has_failed)
+            findings.show(self.helpdesk.conclude(question, earlier, loop.hits, loop.sentences, model))
+        elif SearchHandbook.name in loop.used and (findings.is_empty or len(asks) > 1):
+            findings.show(self.helpdesk.quote(question, asker, earlier))
+        if len(asks) == 1 and not (findings.is_empty or is_cut_short):
+            return []  # it may know better than code which tool fits
+        return [ask for ask in asks if call_for(ask).name not in loop.used]
 
     def _routed(
         self, ask: Ask, findings: Findings, asker: Asker, earlier: str | None, model: Consultation | None
@@ -66,6 +70,14 @@ class Agent:
             findings.show(
                 self.helpdesk.ask(tool.question, asker, _OF_THE_REQUEST if leans else earlier, model)
             )
+        elif ask.reading.doubt and ask.reading.intent not in ("book", "payslip"):
+            findings.show(Note(ask.reading.doubt))
         else:
             with suppress(Hint):  # only for leave that the rest of the message takes back
                 findings.call(tool)
+
+
+def _for_the_handbook(asking: Asking) -> str:
+    """It may be shown to HR as a gap, so the rest of the message stays out of it."""
+    questions = (ask.text for ask in asking.asks if isinstance(call_for(ask), SearchHandbook))
+    return " ".join(questions) or asking.text

@@ -42,7 +42,7 @@ class Loop:
     asker: Asker
     model: Consultation
 
-    searched: bool = False
+    used: set[str] = field(default_factory=set)  # the names of the tools that ran
     hits: list[Hit] = field(default_factory=list)  # numbered from 1, across searches
     sentences: list[Sentence] | None = None  # None unless the model finished
     _made: set[str] = field(default_factory=set)  # so that a repeat isn't run again
@@ -100,7 +100,9 @@ class Loop:
         if (call := f"{name} {tool.model_dump_json()}") in self._made:
             raise Hint(f"You have made that call already. Call {_FINISH}.")
         self._made.add(call)
-        return self._search(tool) if isinstance(tool, SearchHandbook) else self._guarded(tool)
+        told = self._search(tool) if isinstance(tool, SearchHandbook) else self._guarded(tool)
+        self.used.add(tool.name)
+        return told
 
     def _guarded(self, tool: Tool) -> str:
         try:
@@ -110,7 +112,6 @@ class Loop:
             raise Hint("The tool failed. Try other arguments, or another tool.") from None
 
     def _search(self, tool: SearchHandbook) -> str:
-        self.searched = True
         hits = self.helpdesk.search(tool.question, self.asker)
         if not (hits and hits[0].answers):
             return "The handbook has nothing on that."

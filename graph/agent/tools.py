@@ -11,7 +11,7 @@ from graph.agent.asking import Asking, Hint
 from graph.holidays import next_holidays, working_days, year_in
 from graph.leave.drafts import Draft, Errand, booking
 from graph.pay.answers import about_pay
-from graph.reading.reading import Reading
+from graph.reading.reading import MOST_CHARACTERS, Reading
 from graph.replies import Answered, Note
 from graph.tickets import my_tickets
 from graph.topics import Topic, remember, topic_of
@@ -47,6 +47,8 @@ class Tool(BaseModel):
         return self._as_errand(asking, _spoken(self.name), details)
 
     def _as_errand(self, asking: Asking, title: str, details: list[tuple[str, str]]) -> Draft:
+        if any(len(value) > MOST_CHARACTERS for _, value in details):  # the card would cut it short
+            raise Hint(f"An argument can have {MOST_CHARACTERS} characters at most.")
         arguments = self.model_dump(mode="json")
         errand = Errand(
             tool=self.name, title=title, arguments=arguments, details=details, message=asking.text
@@ -80,7 +82,7 @@ class MyBalance(Tool):
         days = asking.days(self.days, "balance")
         remember(sitting, asking.account.person.id, Topic(leave_type=leave_type, explain=explain))
         wanted = Reading("balance", leave_type, days, explain=explain, supposing=self.view == "what_if")
-        return statements.about_the_balance(sitting, asking.account, wanted, asking.text)
+        return statements.about_the_balance(sitting, asking.account, wanted, asking.words_for("balance"))
 
 
 class MyRequests(Tool):

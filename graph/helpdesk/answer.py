@@ -31,6 +31,7 @@ class Answer:
     passages: list[Passage] = field(default_factory=list)  # the best that were found, answered or not
     question: str = ""
     links: dict[str, str] = field(default_factory=dict)  # to each document, by its path
+    is_private: bool = False  # then HR is never shown the question
     model_calls: int = field(default=0, compare=False)
 
     @property

@@ -1,5 +1,7 @@
 """The nodes that answer a message which is not only about booking or changing leave."""
 
+from dataclasses import replace
+
 from graph import lookups
 from graph.agent.asking import Asking
 from graph.agent.findings import Findings
@@ -40,11 +42,9 @@ def agent(state: State, runtime: Run) -> State:
         topic = topic_of(sitting, turn.actor) if state["asks"][0].reading.continues else None
         earlier, asker = topic.question if topic else None, asker_for(sitting, state["account"])
     turn.services.agent.answer(findings, asker, earlier)
-    for place, answer in enumerate(reply for reply in findings.replies if isinstance(reply, Answer)):
-        with turn.services.record.open() as sitting:
-            remember(sitting, turn.actor, Topic(question=earlier or answer.question))
-            key = f"{turn.request_id}:{place}" if place else turn.request_id
-            note_question(sitting, key, answer.question, answered=answer.answered)
+    for place, reply in enumerate(findings.replies):
+        if isinstance(reply, Answer):
+            findings.replies[place] = _noted(turn, findings.asking, reply, earlier)
     if findings.draft is None:
         return {"reply": _together(findings.replies)}
     # The question is kept, so that it is still answered if this run is cut off before its replies are sent.
@@ -68,6 +68,18 @@ def run_tool(state: State, runtime: Run) -> State:
         )
         update_draft(sitting, done := draft.changed(errand=errand, cause=turn.cause).closed("done"))
     return holding(done)
+
+
+def _noted(turn: Turn, asking: Asking, answer: Answer, earlier: str | None) -> Answer:
+    """They may have been offered a person for it, and have chosen the handbook so that nobody would know."""
+    if turn.said.meant or earlier:
+        reading = asking.reader.without_a_model(earlier or answer.question, asking.writer)
+        answer = replace(answer, is_private="human" in (reading.intent, *reading.unsure))
+    key, kept = f"{turn.request_id}:{answer.question}", "" if answer.is_private else answer.question
+    with turn.services.record.open() as sitting:
+        remember(sitting, turn.actor, Topic(question=earlier or answer.question))
+        note_question(sitting, key, kept, answered=answer.answered)
+    return answer
 
 
 def _findings(state: State, turn: Turn) -> Findings:

@@ -95,6 +95,12 @@ def test_a_call_outlives_its_checkpoint_and_takes_a_typed_yes(canteen):
     assert len(OrderLunch.orders) == 1
 
 
+def test_a_call_that_its_card_could_not_show_in_full_is_not_offered(desk_with, model):
+    model.will_say([("order_lunch", {"dish": "dal " * 600 + "for forty"})], [FINISH])
+    assert not desk_with(model.chat(), tools=(OrderLunch,)).say("eli", "what is there for lunch?").answered
+    assert "characters at most" in told(model)[0]
+
+
 def test_no_tool_takes_a_person_and_only_lookups_are_safe(desk, model):
     desk.say("eli", QUESTION)
     offered = {one["function"]["name"]: one["function"]["parameters"] for one in model.requests[0]["tools"]}
