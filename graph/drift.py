@@ -94,7 +94,7 @@ def count_outstanding(sitting: Sitting) -> int:
 
 def mark_still_right(sitting: Sitting, editor: Person, key: str) -> Drift | None:
     """None if it has been settled, or the section has changed again."""
-    check_is_hr(editor)
+    check_is_hr(sitting, editor)
     lock_imports(sitting)
     if drift := next((one for one in outstanding(sitting) if one.key == key), None):
         agreeing = update(citations).values(agreed=citations.c.found, outstanding=False)

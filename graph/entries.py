@@ -16,6 +16,7 @@ from handbook.audience import Limit
 from handbook.library import Handbook
 from handbook.vectors import embed_all
 from hrms import receipts
+from hrms.operating import NotCleared, cleared
 from hrms.people.names import ADDRESS, NAME, without_person
 from hrms.people.person import Person
 from hrms.policy.versions import lock_imports, policy_history
@@ -56,14 +57,16 @@ class Entry:
         return answer_path(self.number, self.day)
 
 
-def check_is_hr(person: Person) -> None:
-    if person.role != "hr":
-        raise Refused("Only HR can do that, so nothing has changed.")
+def check_is_hr(sitting: Sitting, person: Person) -> None:
+    try:
+        cleared(sitting, person.id, "hr")
+    except NotCleared as refusal:
+        raise Refused(str(refusal)) from None
 
 
 def from_ticket(sitting: Sitting, editor: Person, ticket_id: str) -> Wording:
     """Without its asker or their pay. A ticket has one entry, so publishing it again edits that."""
-    check_is_hr(editor)
+    check_is_hr(sitting, editor)
     if (ticket := publishable(sitting, ticket_id, editor)) is None:
         raise Refused("Only an answered ticket can be published, and never a confidential one or your own.")
     if entry := find_entry(sitting, entry_id := f"ticket:{ticket_id}"):
@@ -99,6 +102,7 @@ def publish(record: Record, handbook: Handbook, editor: Person, wording: Wording
     embedded = embed_all(answer_passages(wording.question, wording.answer), handbook.embedder)
     with record.open() as sitting:
         lock_imports(sitting)
+        check_is_hr(sitting, editor)  # again, as the lock may have waited for an import of people
         if (before := find_entry(sitting, wording.id)) and before.wording == wording:
             return before
         entry = _stored(sitting, wording)
@@ -111,7 +115,7 @@ def publish(record: Record, handbook: Handbook, editor: Person, wording: Wording
 
 def retire(sitting: Sitting, handbook: Handbook, editor: Person, entry_id: str) -> Entry | None:
     """None if there never was one."""
-    check_is_hr(editor)
+    check_is_hr(sitting, editor)
     lock_imports(sitting)
     if entry := find_entry(sitting, entry_id):
         sitting.db.execute(update(entries).where(entries.c.id == entry_id).values(retired=True))
@@ -138,7 +142,7 @@ def _text_of(entry: Entry) -> str:
 
 
 def _check(sitting: Sitting, editor: Person, wording: Wording) -> None:
-    check_is_hr(editor)
+    check_is_hr(sitting, editor)
     if wording.ticket_id and not find_entry(sitting, wording.id):
         from_ticket(sitting, editor, wording.ticket_id)
     if found := faults(sitting, editor, wording):

@@ -45,10 +45,11 @@ class Gaps:
 
     def dismiss(self, editor: Person, wording: str) -> None:
         """The whole of the gap that has that wording."""
-        check_is_hr(editor)
-        if not (wordings := _beside(wording, self._open())):
-            return
+        wordings = _beside(wording, self._open())
         with self._record.open() as sitting:
+            check_is_hr(sitting, editor)
+            if not wordings:
+                return
             close_questions(sitting, wordings)
             version = policy_history(sitting).latest.number
             receipts.issue(sitting, "published", policy_version=version, actor_id=editor.id, act="dismissed")

@@ -123,7 +123,7 @@ class Publishing:
 
 def _wording(sitting: Sitting, editor: Person, action_id: str, click: Payload) -> Wording | None:
     """None for a new entry."""
-    entries.check_is_hr(editor)
+    entries.check_is_hr(sitting, editor)
     if action_id == controls.PUBLISH:
         return entries.from_ticket(sitting, editor, value_of(click))
     if action_id != controls.EDIT:

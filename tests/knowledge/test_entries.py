@@ -50,6 +50,14 @@ def test_only_hr_publishes_or_retires(desk, name):
     assert desk.ask(BIKE).quotes[0].text == RACKS
 
 
+def test_nor_does_someone_in_hr_whose_first_day_is_still_to_come(desk):
+    desk.company.hire("ivy@example.com,Ivy Lal,cleo@example.com,pune,2027-02-01,Mon-Fri,hr")
+    with pytest.raises(Refused, match="Only HR"):
+        desk.publish(by="ivy")
+    with pytest.raises(Refused, match="Only HR"):
+        desk.gaps.dismiss(desk.person("ivy"), SHED)
+
+
 def test_a_ticket_comes_without_its_asker_who_cannot_be_put_back_even_in_a_later_edit(desk):
     ticket = desk.ticket(
         f"{SHED}\nEli Menon, ELI@example.com", "Hi Eli, yes. Write to desk@example.com for a key."
