@@ -11,6 +11,9 @@ _COMMANDS = {
     r"\b(?:ics|ical)\b|\bcalendar (?:feed|link|sync)|\b(?:subscribe|sync)\b.*\bcalendar": (
         "For a private link that shows leave in your calendar app, type /hr calendar."
     ),
+    r"^(?:please )?(?:approve|deny|reject|decline)(?: (?:all|it|them|that|L-\d+|[@\w]+['’]s \w+))*\W*$": (
+        "Nothing has been decided: press Approve or Deny on the request's card. /hr waiting brings the cards."
+    ),
 }
 _LONGEST = 80  # a longer message is about something else too
 

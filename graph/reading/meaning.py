@@ -10,7 +10,12 @@ from graph.reading.grammar import Grammar
 from graph.reading.intents import Classifier, Scores
 from graph.reading.leave_types import type_named, unknown_type_in
 from graph.reading.names import Names
-from graph.reading.others import is_about_another, is_anothers_balance, is_anothers_pay
+from graph.reading.others import (
+    is_about_another,
+    is_anothers_balance,
+    is_anothers_pay,
+    is_anothers_whereabouts,
+)
 from graph.reading.parsed import Parsed, parse
 from graph.reading.reading import Intent, Reading, Writer
 from graph.reading.reasons import reason_in
@@ -66,6 +71,8 @@ class Interpreter:
         return is_anothers_pay(message, self._names)
 
     def _classified(self, parsed: Parsed, scores: Scores) -> Reading:
+        if is_anothers_whereabouts(parsed.message, self._names):
+            return self.read_as("who_is_out", parsed)
         may_book = not cues.forbids_booking(parsed.message)
         intent = likeliest(parsed, scores, may_book)
         is_dated_leave = intent == "question" and may_book and parsed.namings and parsed.mentions

@@ -1,5 +1,6 @@
 """Whether the leave in a message is somebody else's."""
 
+import re
 from collections.abc import Collection, Container
 
 from graph.reading.cues import COURTESIES, length_at
@@ -39,6 +40,13 @@ _PAY = word_set("pay payslip payslips slip stub paystub paycheck salary salaries
 _PAY_OF_OTHERS = phrases("""colleagues, coworkers, teammates, peers, others, other people, everyone, my team,
     the team, my reports, who earns, who makes, highest paid, best paid, lowest paid""")
 _NOT_MINE = word_set("his her their elses everyones everybodys someones")
+_WHEREABOUTS = re.compile(
+    r"""(?:where(?:\ is|'?s)\ (?P<sought>[@\w]+)
+      | (?P<subject>[@\w]+)
+        \ (?:is\ back|(?:is|was)(?:n'?t|\ not|\ no\ longer)\ (?:off\ sick|sick|ill|off|away))
+    )(?:\ (?:today|now|after\ all|any\ ?more))*\W*""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_about_another(message: Message, understood: Collection[int], names: Container[str]) -> bool:
@@ -48,6 +56,14 @@ def is_about_another(message: Message, understood: Collection[int], names: Conta
         or _is_booked_for_them(message, understood, names)
         or _is_theirs(message, names)
     )
+
+
+def is_anothers_whereabouts(message: Message, names: Container[str]) -> bool:
+    """As in "where is Omar?" and "Ira isn't sick after all", which takes back no leave of the writer's."""
+    if not (found := _WHEREABOUTS.fullmatch(message.text.replace("’", "'"))):
+        return False
+    who = found["sought"] or found["subject"]
+    return who.lower() not in ("he", "she") and _is_somebody(who, names)
 
 
 def is_anothers_balance(message: Message, names: Container[str]) -> bool:

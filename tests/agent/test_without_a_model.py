@@ -53,6 +53,12 @@ def desk(desk_with):
         ("paylsip for octber", [Payslips]),
         ("how much tax have I paid this year?", [Totals]),
         ("can I get a salary advance?", [Answer]),
+        *((text, [Note]) for text in ("approve", "approve all", "approve L-37", "deny Asha's request")),
+        *(
+            (text, [WhosOut])
+            for text in ("where is Omar?", "where's Meera", "Ira is back", "Ira isn't sick after all")
+        ),
+        *((f"where is {what}?", [Answer]) for what in ("the office", "parking", "reception")),
         ("cancel my ticket", [MyTickets]),
         ("any open tickets?", [MyTickets]),
         (
