@@ -19,7 +19,8 @@ _TRAVEL = re.compile(r"\b(?:expense|reimburs|claim|flight|train|plane|parking|co
 # About pay, but nothing that a payslip says.
 _PAY_POLICY = re.compile(
     r"\b(?:when|where|pay ?day|(?:what|which) (?:day|date)|how (?:do|can|often|many days)|w-?2s?|p45|p60"
-    r"|form 16|certificate|tax (?:form|statement)|paid before|advance|loan|policy|eligible|entitled)\b",
+    r"|form 16|certificate|tax (?:form|statement)|paid before"
+    r"|(?:will|would) i|advance|loan|policy|eligible|entitled)\b",
     re.IGNORECASE,
 )
 _NAMES_A_PAYSLIP = re.compile(r"slip|stub|how much|when did|\bnet\b|take.?home", re.IGNORECASE)

@@ -38,7 +38,7 @@ def asks_in(text: str, whole: Reading, reader: Reader, writer: Writer) -> list[A
         return [Ask(text, whole)]
     asks = _parts_of(text, reader, writer)
     if whole.intent == "book" and not _is_a_request_with_lookups(asks):
-        return [Ask(text, whole)]
+        return [Ask(text, _with_questions(asks) or whole)]
     if len({ask.reading.intent for ask in asks}) > 1 or _are_separate_questions(asks):
         return asks
     return [Ask(text, Reading("status") if is_about_tickets(text) else whole)]
@@ -83,6 +83,13 @@ def _is_a_request_with_lookups(asks: list[Ask]) -> bool:
         ask.reading.intent for ask in asks if ask.reading.intent not in ("payslip", "holidays", "who_is_out")
     ]
     return others == ["book"]
+
+
+def _with_questions(asks: list[Ask]) -> Reading | None:
+    """The request that comes first, so that the questions after it aren't taken for its reason."""
+    if not asks or asks[0].reading.intent != "book" or not _are_separate_questions(asks[1:]):
+        return None
+    return replace(asks[0].reading, question=" and ".join(ask.text for ask in asks[1:]))
 
 
 def _undoubted(reading: Reading) -> Reading:

@@ -59,6 +59,7 @@ def desk(desk_with):
             for text in ("where is Omar?", "where's Meera", "Ira is back", "Ira isn't sick after all")
         ),
         *((f"where is {what}?", [Answer]) for what in ("the office", "parking", "reception")),
+        ("I am off 23 Nov, will I be paid?", [Answer]),
         ("cancel my ticket", [MyTickets]),
         ("any open tickets?", [MyTickets]),
         (
@@ -137,6 +138,11 @@ def test_a_request_does_not_swallow_what_is_asked_beside_it(desk, company):
 )
 def test_the_record_says_whom_to_turn_to(desk, name, text, answer):
     assert desk.say(name, text) == Note(answer)
+
+
+def test_a_question_after_a_request_is_not_its_reason(desk):
+    draft = desk.draft(desk.say("eli", "can I take 23 Nov off for my surgery and is there a gym?"))
+    assert (draft.reason, draft.question) == ("my surgery", "is there a gym?")
 
 
 def test_someone_without_payslips_is_told_so(desk):
