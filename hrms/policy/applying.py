@@ -61,7 +61,8 @@ def apply_policy(
         applied = _repeat(sitting, history, effective_from)
     else:
         applied = _succeed(batch, history, text, effective_from)
-    people = everyone(sitting) if any(kind.overrides for kind in policy.leave_types.values()) else []
+    names_people = policy.whos_out or any(kind.overrides for kind in policy.leave_types.values())
+    people = everyone(sitting) if names_people else []
     return replace(applied, cautions=(*cautions_about(text, people), *applied.cautions))
 
 

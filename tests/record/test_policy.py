@@ -130,6 +130,11 @@ def test_a_key_with_no_effect_is_stored_with_a_warning(company):
         assert caution.startswith(f"Line 17: leave_types.casual.{warning}")
 
 
+def test_a_post_about_the_team_of_someone_on_record_gets_no_warning(company):
+    post = "whos_out: [{channel: C024BE91L, manager: mira@example.com}]"
+    assert company.apply(f"{POLICY}{post}").cautions == ()
+
+
 def test_a_key_that_has_an_effect_on_somebody_gets_no_warning(company):
     company.hire("ida@example.com,Ida Lund,,pune,2026-01-05,Mon-Fri,,Interns", more_columns=",group")
     overrides = "[{group: interns, notice_days: 2}, {person: Eli@example.com, carry_over: null}]"
