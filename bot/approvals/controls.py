@@ -4,6 +4,7 @@ from bot.slack.controls import Target
 
 ASK = "approvals.ask"
 ANSWER = "approvals.answer"
+SEND_AS_ANSWER = "approvals.send_as_answer"  # the text is the card's quotation
 DELEGATE = "approvals.delegate"
 END_DELEGATION = "approvals.end_delegation"  # its value is the delegation's number
 

@@ -7,6 +7,7 @@ from slack_bolt import App
 from bot.approvals.chasing import Chasing
 from bot.approvals.delegating import Delegate, Delegating, EndDelegation
 from bot.approvals.questions import Questions
+from bot.approvals.typed_answers import listen_for_typed_answers
 from bot.jobs.announcing import Announcer
 from bot.jobs.kinds import Advance
 from bot.parts import Kit, Part, SlashCommand
@@ -38,6 +39,7 @@ def part(kit: Kit, announcer: Announcer) -> Part:
 
     def listen(app: App) -> None:
         questions.listen(app)
+        listen_for_typed_answers(app, kit)
         delegating.listen(app)
 
     return Part(

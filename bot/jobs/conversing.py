@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 
+from bot.approvals.typed_answers import offer_as_answer
 from bot.jobs.announcing import Announcer
 from bot.jobs.kinds import Advance, Begin, DirectMessage, announcement
 from bot.parts import Kit, Part
@@ -52,6 +53,8 @@ class Conversations:
             self.kit.sender.post(job.key, job.channel, notices.stranger_notice(person))
         elif job.unread:
             self.kit.sender.post(job.key, job.channel, notices.unread_notice(job.unread))
+        elif offer := offer_as_answer(self.kit, job, person):
+            self.kit.sender.post(job.key, job.channel, offer)
         elif not self.kit.queue.has(_handed_on(job)):  # read again, it would meet the draft that it changed
             self._read(job, job.key, person, Said(job.text, mentioned=self._people(job.mentions)))
 

@@ -65,6 +65,11 @@ def _questioned(stage, _):
     return stage.card("owner", "approvals.answer")
 
 
+def _typed_answer(stage, who):
+    _questioned(stage, who)
+    return stage.ask("owner", "Col can cover")
+
+
 def _on_home(card):
     def home(stage, who):
         card(stage, who)
@@ -108,5 +113,6 @@ ROWS = {
             "approvals.answer_form",
             sending(_questioned, "approvals.answer", {"Answer": "Col"}, None, "answered"),
         ),
+        ("approvals.send_as_answer", pressing(_typed_answer, receipt="answered")),
     ],
 }
