@@ -55,6 +55,14 @@ class ReportedSick:
 
 
 @dataclass(frozen=True)
+class ReportCorrected:
+    request: RequestView
+    reporter: str
+    is_taken_back: bool  # otherwise it ends sooner
+    is_theirs: bool
+
+
+@dataclass(frozen=True)
 class Overtaken:
     """A change that they were waiting on can't go ahead any more."""
 
@@ -94,6 +102,7 @@ News = (
     | ForTheManager
     | DoneForThem
     | ReportedSick
+    | ReportCorrected
     | Overtaken
     | Recalculated
     | Overdrawn
@@ -119,7 +128,7 @@ def news_of(sitting: Sitting, receipt: Receipt) -> list[Told]:
         return [(receipt.person_id, _adjusted(sitting, account, receipt))]
     request = account.request(receipt.request_id) or request_by_id(sitting, receipt.request_id)
     view = request_view(sitting, account, request)
-    if receipt.detail.get("why") == "reported":
+    if receipt.detail.get("why") in ("reported", "corrected"):
         return list(_of_a_report(sitting, account, view, receipt))
     return [
         *_of_a_change(sitting, account, view, receipt),
@@ -130,9 +139,12 @@ def news_of(sitting: Sitting, receipt: Receipt) -> list[Told]:
 def _of_a_report(sitting: Sitting, account: Account, view: RequestView, receipt: Receipt) -> Iterator[Told]:
     reporter = find_person(sitting, receipt.actor_id) if receipt.actor_id else None
     name, manager = reporter.name if reporter else "HR", manager_of(sitting, account.person, account.today)
-    yield account.person.id, ReportedSick(view, name, is_theirs=True)
+    news: ReportedSick | ReportCorrected = ReportedSick(view, name, is_theirs=True)
+    if receipt.detail["why"] == "corrected":
+        news = ReportCorrected(view, name, is_taken_back=receipt.kind != "shortened", is_theirs=True)
+    yield account.person.id, news
     if manager and manager.id != receipt.actor_id:
-        yield manager.id, ReportedSick(view, name, is_theirs=False)
+        yield manager.id, replace(news, is_theirs=False)
 
 
 def _of_a_change(sitting: Sitting, account: Account, view: RequestView, receipt: Receipt) -> Iterator[Told]:

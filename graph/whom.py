@@ -20,6 +20,7 @@ _AWAY = word_set("""off out away back in on be around here ooo absent working ta
 _ANYONE = word_set("who whos anyone anybody everyone everybody people which")
 _EVERYONE = word_set("everyone everybody company companywide company-wide org organisation organization")
 _TEAM = word_set("team teams teammates reports directs")
+_STATES = word_set("is isn't was wasn't will needs wants took called came")
 _MANAGER = word_set("manager boss supervisor lead")
 _WHY = word_set("why sick ill unwell reason type kind medical maternity paternity")
 _THEIR_BUSINESS = word_set("""balance balances remaining left used entitlement allowance much book log record
@@ -111,13 +112,13 @@ class Question:
     @property
     def is_a_statement(self) -> bool:
         """As "Jamal needs Friday off", whose writer may think that it has been recorded."""
-        verbs = (word.text in ("is", "will", "needs", "wants", "took", "called") for word in self._words[1:4])
+        verbs = (word.text in _STATES for word in self._words[1:4])
         opens = self._at(0).may_be_a_name or self._at(0).text in ("@someone", "my", "he", "she")
         return opens and any(verbs) and not self._is_open
 
     @property
     def reports_sickness(self) -> bool:
-        return self.is_a_statement and bool(self._texts & {"sick", "ill", "unwell"})
+        return self.is_a_statement and bool(self._texts & {"sick", "ill", "unwell", "back"})
 
     def place_among(self, names: Iterable[str]) -> str | None:
         """The longest of these groups or locations that it names."""

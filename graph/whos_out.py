@@ -42,6 +42,7 @@ class WhosOut:
     too_many: list[TooMany] = field(default_factory=list)
     wanted_more: bool = False  # a reason, a balance or a booking
     may_report_sick: bool = False  # they say that one of their own reports is
+    may_look_up: bool = False  # they are in HR, which has commands for what they wanted
     is_cut: bool = False  # some of the days, or all, are out of bounds
     is_too_wide: bool = False  # thousands are away
     is_by_default: bool = False  # they named nobody, so it is about their team
@@ -52,7 +53,7 @@ def who_is_out(
 ) -> WhosOut:
     question, bounded = Question(text), _bounded(days, account.today)
     if question.wants_their_business and not question.asks_if_away:
-        return WhosOut(account.today, wanted_more=True)
+        return WhosOut(account.today, wanted_more=True, may_look_up=account.person.role == "hr")
     kinds = [name for key, names in account.policy.type_names.items() for name in (key, *names)]
     wanted_more = question.asks_why(kinds) or question.is_a_statement
     reply = WhosOut(account.today, bounded, wanted_more=wanted_more, is_cut=bounded != days)
@@ -64,7 +65,8 @@ def who_is_out(
     if named.people and not question.is_about_their_team:
         found = whereabouts_of(sitting, account, named.people, bounded)
         is_theirs = named.people[0].terms_on(account.today).manager_id == account.person.id
-        reply = replace(reply, may_report_sick=is_theirs and question.reports_sickness)
+        may_report = is_theirs or account.person.role == "hr"
+        reply = replace(reply, may_report_sick=may_report and question.reports_sickness)
         return replace(reply, named=found, unknown=named.unknown, too_many=named.too_many)
     return _about_many(sitting, account, question, named, reply)
 

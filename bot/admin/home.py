@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from bot.admin import controls
 from bot.admin.adjusting import ADJUST
 from bot.admin.booking import BOOK
+from bot.admin.cancelling import CANCEL
 from bot.admin.dead_jobs import DEAD_JOBS
 from bot.admin.documents import DOCUMENTS
 from bot.admin.exporting import EXPORT
+from bot.admin.people import LOOK_UP
 from bot.admin.reindexing import MEANWHILE
 from bot.admin.requests import STUCK
 from bot.admin.sickness import SICK
@@ -55,7 +57,8 @@ def _failed_jobs(kit: Kit) -> list[Block]:
 
 def _hr_buttons() -> list[Block]:
     return [
-        buttons(BOOK.button, ADJUST.button, SICK.button),
+        buttons(LOOK_UP.button, BOOK.button, CANCEL.button),
+        buttons(ADJUST.button, SICK.button),
         buttons(SHEET.button, POLICY.button, EXPORT.button),
     ]
 

@@ -9,11 +9,14 @@ from bot.admin import controls
 from bot.admin.acting import forget_old_acts
 from bot.admin.adjusting import ADJUST, Adjust, adjust
 from bot.admin.booking import BOOK, BookFor, book_for
+from bot.admin.cancelling import CANCEL, CancelFor, cancel
+from bot.admin.correcting import CORRECT, CorrectReport, correct
 from bot.admin.dead_jobs import DEAD_JOBS, Retry, retry
 from bot.admin.documents import DOCUMENTS, RemoveDocument, remove_document
 from bot.admin.exporting import EXPORT, Export, export
 from bot.admin.forms import listen_for_forms, offer
 from bot.admin.listings import Listings, Show, again
+from bot.admin.people import LOOK_UP, PERSON
 from bot.admin.reindexing import Reindex, begin_reindex, reindex
 from bot.admin.requests import RECEIPTS, STUCK
 from bot.admin.sickness import SICK, ReportSick, offer_the_form, report
@@ -29,10 +32,13 @@ from hrms.people.person import Person
 
 
 def part(kit: Kit) -> Part:
-    uploads, listings = Uploads(kit), Listings(kit, [STUCK, RECEIPTS, DEAD_JOBS, DOCUMENTS, UNMATCHED])
+    uploads = Uploads(kit)
+    listings = Listings(kit, [PERSON, STUCK, RECEIPTS, DEAD_JOBS, DOCUMENTS, UNMATCHED])
 
     def listen(app: App) -> None:
-        listen_for_forms(app, kit, [SICK, BOOK, ADJUST, SHEET, POLICY, DOCUMENT, EXPORT])
+        listen_for_forms(
+            app, kit, [SICK, CORRECT, LOOK_UP, BOOK, CANCEL, ADJUST, SHEET, POLICY, DOCUMENT, EXPORT]
+        )
         listings.listen(app)
         _Clicks(kit).listen(app)
 
@@ -40,7 +46,9 @@ def part(kit: Kit) -> Part:
         listen,
         jobs={
             ReportSick: partial(report, kit),
+            CorrectReport: partial(correct, kit),
             BookFor: partial(book_for, kit),
+            CancelFor: partial(cancel, kit),
             Adjust: partial(adjust, kit),
             Undo: partial(undo, kit),
             Rehearse: uploads.rehearse,
@@ -59,13 +67,15 @@ def part(kit: Kit) -> Part:
 
 def _commands(kit: Kit) -> dict[str, SlashCommand]:
     booking = offer("It is booked as approved, and they are told.", BOOK)
+    cancelling = offer("Cancel someone else's leave, or some of its days. They are told why.", CANCEL)
     adjusting = offer("Add to a balance or take from it. They are told why.", ADJUST)
     exporting = offer("People, balances, leave, payroll, receipts or the policy, as a file.", EXPORT)
     return {
         "sick": SlashCommand(
-            lambda _, person: offer_the_form(kit, person), "report someone in your team sick"
+            lambda _, person: offer_the_form(kit, person), "report someone sick, or correct a report"
         ),
         "book": SlashCommand(lambda *_: booking, "book leave for someone", "hr"),
+        "cancel": SlashCommand(lambda *_: cancelling, "cancel leave for someone", "hr"),
         "adjust": SlashCommand(lambda *_: adjusting, "adjust someone's balance", "hr"),
         "upload": SlashCommand(_offer_uploads, "upload a file", "operators"),
         "export": SlashCommand(lambda *_: exporting, "download an export", "hr"),

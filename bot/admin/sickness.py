@@ -3,6 +3,7 @@
 from typing import Literal
 
 from bot.admin.acting import carry_out
+from bot.admin.correcting import CORRECT
 from bot.admin.forms import Entry, Form, offer
 from bot.admin.leave_fields import account_chosen, days_chosen, days_fields, person_fields, type_field
 from bot.admin.outcomes import Outcome
@@ -22,6 +23,7 @@ from hrms.record import Sitting
 
 _MOST_OFFERED = 100  # Slack's limit for a menu
 _FIRST_DAY = {"full": "All day", "pm": "In the afternoon"}
+_OFFER = "Is someone off sick who can't tell me themselves? Or is someone whom you reported back?"
 _NO_TEAM = "Nobody reports to you. For your own sickness, send me a message such as “I'm sick today”."
 
 
@@ -41,7 +43,8 @@ def report(kit: Kit, job: ReportSick) -> None:
         account = load_account(sitting, job.person_id)
         until = ", until they are back" if leave.open_ended else ""
         waits = " It waits for HR's approval." if leave.status == "pending" else ""
-        line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits} They can correct it."
+        line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits}"
+        line += " They can correct it, and so can you, with /hr sick."
         batch = leave.batch if reporter.role == "hr" else None
         return Outcome(title=f"{account.person.name} is down as away", lists={"": [line]}, batch=batch)
 
@@ -51,7 +54,7 @@ def report(kit: Kit, job: ReportSick) -> None:
 def offer_the_form(kit: Kit, person: Person) -> Message:
     with kit.record.open() as sitting:
         may_report = person.role == "hr" or _team(sitting, person)
-    return offer("Is someone off sick who can't tell me themselves?", SICK) if may_report else say(_NO_TEAM)
+    return offer(_OFFER, SICK, CORRECT) if may_report else say(_NO_TEAM)
 
 
 def _team(sitting: Sitting, manager: Person) -> dict[int, str]:

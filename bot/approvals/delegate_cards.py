@@ -59,8 +59,11 @@ def begun_notice(arrangement: Arrangement, person_id: int) -> Message:
 
 
 def ended_notice(arrangement: Arrangement, person_id: int) -> Message:
-    news = f"Ended: {_sentence(arrangement, person_id)}"
-    return Message(news, [paragraph(news)])
+    if person_id == arrangement.delegate.id:
+        news = f"You no longer decide requests in place of {arrangement.person.name}."
+    else:
+        news = f"{arrangement.delegate.name} no longer decides requests in your place."
+    return Message(news, [paragraph(news), small_print(f"It was to run {arrangement.period}.")])
 
 
 def _sentence(arrangement: Arrangement, person_id: int) -> str:

@@ -4,14 +4,20 @@ from collections.abc import Mapping, Sequence
 
 from bot.home import controls
 from bot.parts import SlashCommand
-from bot.slack.blocks import Block, Message, bold, bullets, button, buttons, code, paragraph, small_print
+from bot.slack.blocks import Block, Message, Run, bold, bullets, button, buttons, code, paragraph, small_print
 from graph import lookups
+from hrms.approvals.delegations import has_approvals
 from hrms.leave.account import Account
-from hrms.people.directory import team_of
+from hrms.leave.sick_reports import direct_reports
 from hrms.record import Sitting
 
 _WHO_I_AM = "I book leave, answer questions from the handbook, and put you in touch with HR."
-_GROUPS = {"everyone": "From anywhere in Slack", "operators": "For HR and admins", "hr": "For HR"}
+_GROUPS = {
+    "everyone": "From anywhere in Slack",
+    "managers": "As an approver",
+    "hr": "For HR",
+    "operators": "For HR and admins",
+}
 _FOR_A_MANAGER = (
     "Your team's requests arrive here with Approve and Deny.",
     "My Home tab lists all that waits for you, and shows the team's next two weeks.",
@@ -35,14 +41,17 @@ def welcome_message(leave_labels: list[str]) -> Message:
 def command_help(sitting: Sitting, account: Account, commands: Mapping[str, SlashCommand]) -> Message:
     """Only what this person may use."""
     blocks = _examples(lookups.help_for(account).leave_labels)
-    if _manages(sitting, account):
-        blocks += [paragraph(bold("As a manager")), bullets([line] for line in _FOR_A_MANAGER)]
-    for who, title in _GROUPS.items():
-        theirs = {
-            word: one for word, one in commands.items() if one.who == who and one.is_for(account.person)
-        }
-        listed = bullets([code(f"/hr {word}"), f" to {one.does}"] for word, one in theirs.items())
-        blocks += [paragraph(bold(title)), listed] if theirs else []
+    person, manages = account.person, bool(direct_reports(sitting, account.person.id, account.today, most=1))
+    decides = has_approvals(sitting, person)
+    is_of_use = {"waiting": decides, "delegate": decides, "sick": manages or person.role == "hr"}
+    groups: dict[str, list[list[Run]]] = {title: [] for title in _GROUPS.values()}
+    groups[_GROUPS["managers"]] += [[line] for line in _FOR_A_MANAGER if manages]
+    for word, one in sorted(commands.items(), key=lambda item: item[0] != "request"):
+        if one.is_for(person) and is_of_use.get(word, True):
+            title = _GROUPS["managers" if word in is_of_use else one.who]
+            groups[title].append([code(f"/hr {word}"), f" to {one.does}"])
+    for title, lines in groups.items():
+        blocks += [paragraph(bold(title)), bullets(lines)] if lines else []
     return Message("What I can do", blocks)
 
 
@@ -64,10 +73,3 @@ def _examples(leave_labels: Sequence[str], invitation: str = "Try something like
         "My tickets",
     ]
     return [paragraph(bold(_WHO_I_AM), f" {invitation}"), bullets([f"“{example}”"] for example in said)]
-
-
-def _manages(sitting: Sitting, account: Account) -> bool:
-    today, me = account.today, account.person.id
-    return any(
-        one.terms_on(today).manager_id == me and one.is_employed_on(today) for one in team_of(sitting, me)
-    )

@@ -1,6 +1,8 @@
 """/hr: finding the part that knows the word, and checking the role. No command enters the graph."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
 
 from slack_bolt import Ack, App
 
@@ -8,7 +10,7 @@ from bot.home.help import command_help
 from bot.jobs.kinds import Command
 from bot.parts import Kit, Part, SlashCommand
 from bot.slack.answers import answer_message
-from bot.slack.blocks import Message, say
+from bot.slack.blocks import Message, paragraph, say
 from bot.slack.identity import Stranger
 from bot.slack.incoming import Payload
 from bot.slack.notices import stranger_notice
@@ -19,6 +21,10 @@ from hrms.operating import has_clearance
 from hrms.people.person import Person
 
 _LONGEST_WORD = 50
+_FOR_ONES_OWN = {
+    "book": " For your own, use /hr request.",
+    "cancel": " To cancel your own, use my Home tab, or tell me the days in a message.",
+}
 
 
 class Commands:
@@ -57,21 +63,41 @@ class Commands:
         if isinstance(person, Stranger):
             return stranger_notice(person)
         if (command := self._known.get(job.word)) is None:
-            return self._help(person)
+            return self._help(person) if job.word == "help" else self._unknown(job.word, person)
         with self._kit.record.open() as sitting:
             is_allowed = command.who == "everyone" or has_clearance(sitting, person, command.who)
         if not is_allowed:
-            return say(f"Only {'HR' if command.who == 'hr' else 'HR and admins'} can {command.does}.")
+            who = "HR" if command.who == "hr" else "HR and admins"
+            return say(f"Only {who} can {command.does}.{_FOR_ONES_OWN.get(job.word, '')}")
         return command.run(job, person)
 
-    def _balance(self, _: Command, person: Person) -> Message:
-        with self._kit.record.open() as sitting:
-            return answer_message(lookups.balances(load_account(sitting, person.id)))
+    def _unknown(self, word: str, person: Person) -> Message:
+        theirs = [known for known, command in self._known.items() if command.is_for(person)]
+        if close := get_close_matches(word, theirs, n=1, cutoff=0.75):
+            return say(f"There is no /hr {word}. Did you mean /hr {close[0]}?")
+        return _after(
+            f"There is no /hr {word}. To use your own words, send me a message.", self._help(person)
+        )
 
-    def _status(self, _: Command, person: Person) -> Message:
+    def _balance(self, job: Command, person: Person) -> Message:
         with self._kit.record.open() as sitting:
-            return answer_message(lookups.requests(sitting, load_account(sitting, person.id)))
+            return _their_own(job, person, answer_message(lookups.balances(load_account(sitting, person.id))))
+
+    def _status(self, job: Command, person: Person) -> Message:
+        with self._kit.record.open() as sitting:
+            requests = lookups.requests(sitting, load_account(sitting, person.id))
+        return _their_own(job, person, answer_message(requests))
 
     def _help(self, person: Person) -> Message:
         with self._kit.record.open() as sitting:
             return command_help(sitting, load_account(sitting, person.id), self._known)
+
+
+def _their_own(job: Command, person: Person, message: Message) -> Message:
+    """Whoever adds a name must not take their own figures for that person's."""
+    others = " For someone else, use /hr person and their name." if person.role == "hr" else ""
+    return _after(f"/hr {job.word} only shows your own.{others}", message) if job.rest else message
+
+
+def _after(remark: str, message: Message) -> Message:
+    return replace(message, blocks=[paragraph(remark), *message.blocks])

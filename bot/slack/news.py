@@ -13,6 +13,7 @@ from graph.news import (
     Overdrawn,
     Overtaken,
     Recalculated,
+    ReportCorrected,
     ReportedSick,
     StillOff,
 )
@@ -27,7 +28,7 @@ _BY_HR: dict[Act, str] = {
 }
 
 
-def news_message(news: News) -> Message:
+def news_message(news: News) -> Message:  # noqa: C901 - one case for each kind of news
     match news:
         case Decided():
             return _decided(news.request)
@@ -37,6 +38,8 @@ def news_message(news: News) -> Message:
             return _done_for_them(news)
         case ReportedSick():
             return _reported_sick(news)
+        case ReportCorrected():
+            return _report_corrected(news)
         case Recalculated():
             return _recalculated(news)
         case Overdrawn():
@@ -111,6 +114,15 @@ def _reported_sick(news: ReportedSick) -> Message:
         f"{news.reporter} has told me that you are away",
     )
     return _about(view, title, f"{after}If this is wrong, you can change it.", *more, summary=summary)
+
+
+def _report_corrected(news: ReportCorrected) -> Message:
+    view = news.request
+    who = "you are" if news.is_theirs else f"{view.employee} is"
+    said = f"taken back the report that {who} sick" if news.is_taken_back else f"told me that {who} back"
+    after = "If this is wrong, tell me which days you were sick."
+    after = after if news.is_theirs else "This is just so that you know."
+    return _about(view, f"{news.reporter} has {said}", after, summary=f"{view.reference} has been corrected")
 
 
 def _gone(days: str | None) -> list[Block]:

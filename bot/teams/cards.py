@@ -10,7 +10,8 @@ from hrms.leave.digests import Digest
 from hrms.wording import listed, spoken_day, spoken_days
 
 _ONLY_WHO = "I only show who is away, never why. I can't show or book anything else of a colleague's."
-_REPORT_SICK = "Nothing has been recorded. As their manager, you can report them sick with /hr sick."
+_REPORT_SICK = "Nothing has been recorded. To report them sick, or to correct your report, use /hr sick."
+_LOOK_UP = "/hr person shows someone's balances and leave. /hr book, /hr cancel and /hr adjust change them."
 _AS_IT_STANDS = "Approved leave of every kind, as it stands now."
 _BOUNDS = f"I look back {MOST_DAYS_BACK} days at most, and at {MOST_DAYS} days at a time."
 _TOO_WIDE = "Too many people in {} have leave then to list. Ask about a team, a smaller group or fewer days."
@@ -22,8 +23,7 @@ _MOST_HOLIDAYS = 10
 
 def whos_out_message(reply: WhosOut) -> Message:
     remarks = [
-        *([_ONLY_WHO] if reply.wanted_more else []),
-        *([_REPORT_SICK] if reply.may_report_sick else []),
+        *([_what_else(reply)] if reply.wanted_more or reply.may_report_sick else []),
         *([_BOUNDS] if reply.is_cut else []),
         *(
             [f"I can't find {listed(_once_each(reply.unknown), 'or')} in the directory."]
@@ -38,6 +38,10 @@ def whos_out_message(reply: WhosOut) -> Message:
         return Message(remarks[0], blocks)
     closing = f"{_AS_IT_STANDS} {_WIDER}" if reply.is_by_default else _AS_IT_STANDS
     return Message("Who is out", [*blocks, small_print(closing)])
+
+
+def _what_else(reply: WhosOut) -> str:
+    return _REPORT_SICK if reply.may_report_sick else _LOOK_UP if reply.may_look_up else _ONLY_WHO
 
 
 def digest_message(digest: Digest) -> Message:

@@ -39,6 +39,7 @@ _CAUSES = {
     "replaced": ", for a later request",
     "left": ", as that is after {employee}'s last day",
     "hr": ", by {actor}",
+    "corrected": ", by {actor}, who had reported it",
     "imported": ", by an import",
     "overtaken": ", as the leave that it would change had changed",
 }

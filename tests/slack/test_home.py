@@ -172,7 +172,12 @@ def test_an_empty_conversation_gets_one_welcome_and_help_suits_the_role(office, 
     office.ask("tom", "yes", "Waiting for Mira Shah")
 
     helps = {name: office.ask(name, "/hr help", "/hr request").text for name in ("eli", "mira", "hana")}
-    assert [name for name, text in helps.items() if "As a manager" in text] == ["mira"]
+    assert [name for name, text in helps.items() if "Approve and Deny" in text] == ["mira"]
+    for word in ("waiting", "delegate", "sick"):
+        assert [name for name, text in helps.items() if f"/hr {word}" in text] == ["mira", "hana"]
+    office.ask("eli", "/hr balnce", "Did you mean /hr balance")
+    office.ask("eli", "/hr balance Tom", "/hr balance only shows your own")
+    office.ask("eli", "/hr cancel", "To cancel your own")
     assert [name for name, text in helps.items() if "For HR" in text] == ["hana"]
     office["eli"].command("/hr request casual leave on 16 Nov")
     office["eli"].wait_for("Casual leave\nDays: Mon 16 Nov", button="Confirm")

@@ -7,9 +7,11 @@ from tests.access.cast import OWNER, POLICY
 from tests.access.scene import Scene, home, pressing, reply_to, sending, typing
 
 _TO_THE_OWNER = {"Or their e-mail address": "owner@example.com", "Leave type": "Vacation", "Reason": "Agreed"}
+_LOOKING = {"Or their e-mail address": "owner@example.com"}
 _TO_HR = {"Or their e-mail address": "hr@example.com"}
 _BOOKING = {**_TO_THE_OWNER, "First day": "2026-11-20"}
 _ADJUSTMENT = {**_TO_THE_OWNER, "Amount": "2"}
+_CANCELLING = {**_LOOKING, "First day": "2026-11-20", "Reason": "Agreed"}
 _SHEET = {"What is in it": "Holidays", "File": ("fair.csv", b"location,date,name\npune,2027-04-05,Fair")}
 _POLICY = {"File": ("policy.yaml", POLICY.replace("24", "25").encode())}
 _EXPORT = {"What": "Balances", "Format": "CSV"}
@@ -49,6 +51,11 @@ def _stuck(stage, _):
     return Scene("/hr stuck", OWNER)
 
 
+def _namesakes(stage, who):
+    stage.company.hire(f"namesake@example.com,{OWNER},,pune,2026-01-05,Mon-Fri,")
+    return stage.ask(who, f"/hr person {OWNER}")
+
+
 def _unmatched(stage, _):
     stage.screens.add_member(Member("new@example.com", "Nia New"))
     return Scene("/hr directory", "Nia New")
@@ -63,6 +70,13 @@ _DRY_RUN = _outcome("upload", "sheet", _SHEET)
 
 ROWS = {
     "Book leave for the owner": _form("book", "book", _BOOKING, "The leave is booked", "booked"),
+    "Cancel the owner's leave": _form("cancel", "cancel", _CANCELLING, "are cancelled", "cancelled"),
+    "Look up the owner's balances and leave": [
+        typing("person", OWNER, "owner@example.com"),
+        ("admin.show.person", pressing(_namesakes, "available today", "read_person")),
+        ("admin.open.look_up", pressing(home, "admin.submit.look_up")),
+        ("admin.submit.look_up", sending(home, "admin.open.look_up", _LOOKING, OWNER, "read_person")),
+    ],
     "Adjust the owner's balance": _form("adjust", "adjust", _ADJUSTMENT, "is adjusted", "adjusted"),
     "Undo a batch": [("admin.undo", pressing(_outcome("adjust", "adjust", _ADJUSTMENT), receipt="undone"))],
     "Book, adjust or undo for the person in the HR column": [

@@ -48,6 +48,11 @@ def _report_sick(stage, who):
     return Scene(form, "is down as away", "booked", values)
 
 
+def _correct_the_report(stage, who):
+    form = stage.form(who, stage.ask(who, "/hr sick"), "admin.open.correct")
+    return Scene(form, "is taken back", "cancelled", {"What has changed": "They weren't sick"})
+
+
 def _calendar(stage, who):
     return stage.form(who, _home_with_leave(stage, who), "teams.calendar")
 
@@ -85,6 +90,10 @@ ROWS = {
         ("admin.open.sick", pressing(reply_to("/hr sick"), "admin.submit.sick")),
     ],
     "Report the owner sick": [("admin.submit.sick", _report_sick)],
+    "Correct one's own report of the owner's sickness": [
+        ("admin.open.correct", pressing(reply_to("/hr sick"), "admin.submit.correct")),
+        ("admin.submit.correct", _correct_the_report),
+    ],
     "See the owner in the team calendar": [
         ("teams.calendar", pressing(_home_with_leave, OWNER)),
         ("teams.calendar.turn", pressing(_calendar, OWNER)),

@@ -1,0 +1,89 @@
+"""HR looks someone up: their balances and their leave."""
+
+from bot.admin import controls
+from bot.admin.forms import Entry, Form
+from bot.admin.leave_fields import account_chosen, person_fields
+from bot.admin.listings import Listing, Shown
+from bot.parts import Kit
+from bot.slack.balances import balance_runs
+from bot.slack.blocks import Block, bold, bullets, button, capped, footnote, paragraph, row
+from bot.slack.identity import Stranger
+from bot.slack.text import mentions_in, plain_text
+from graph import lookups
+from graph.whom import name_words
+from hrms.errors import RecordError
+from hrms.leave.account import Account, load_account
+from hrms.leave.approvers import manager_of
+from hrms.leave.circles import current_names
+from hrms.leave.outcomes import request_rows
+from hrms.operating import note_operation
+from hrms.people.directory import person_by_email, person_by_id
+from hrms.people.person import Person
+from hrms.policy.versions import policy_history
+from hrms.record import Sitting
+
+_MOST_LISTED = 20
+_MOST_NAMESAKES = 10
+_LONGEST_NAME = 254
+
+
+def receipts_button(reference: str) -> Block:
+    return button("Receipts", f"{controls.SHOW}receipts", reference)
+
+
+def look_up(kit: Kit, sitting: Sitting, _: Person, about: str) -> Shown:
+    name = plain_text(about)[:_LONGEST_NAME]
+    if not name_words(name):
+        raise RecordError("Add a name, a mention or an e-mail address, as in /hr person Asha.")
+    person: Person | Stranger | None
+    if users := mentions_in(about):
+        person = kit.identity.person_for(users[0])
+    elif "@" in name[1:]:
+        person = person_by_email(sitting, name)
+    elif len(ids := _called(sitting, name)) > 1:
+        return _namesakes(sitting, ids)
+    else:
+        person = person_by_id(sitting, ids[0]) if ids else None
+    if not isinstance(person, Person):
+        raise RecordError("I can't find them in the HR directory. Try their e-mail address on record.")
+    return Shown(_blocks(sitting, load_account(sitting, person.id)), {"person": person.id})
+
+
+def _called(sitting: Sitting, name: str) -> list[int]:
+    names = current_names(sitting, policy_history(sitting).company_today(sitting.now))
+    typed = set(name_words(name))
+    return sorted((one for one in names if typed.issubset(name_words(names[one]))), key=names.__getitem__)
+
+
+def _namesakes(sitting: Sitting, ids: list[int]) -> Shown:
+    shown, more = capped(ids, _MOST_NAMESAKES)
+    people = (person_by_id(sitting, one) for one in shown)
+    rows = [row(f"{one.name} · {one.email}", PERSON.button("Look up", one.email)) for one in people]
+    return Shown([paragraph(bold("Which of them?")), *rows, *footnote(more)], {"count": len(ids)})
+
+
+def _blocks(sitting: Sitting, account: Account) -> list[Block]:
+    person, manager = account.person, manager_of(sitting, account.person, account.today)
+    about = [person.email, person.terms_on(account.today).location, manager and f"reports to {manager.name}"]
+    balances = lookups.balances(account).types if person.is_employed_on(account.today) else []
+    shown, more = capped(request_rows(account)[::-1], _MOST_LISTED)
+    rows = [
+        row(f"{reference} · {what} · {status}\n{' · '.join(filter(None, facts))}", receipts_button(reference))
+        for reference, status, what, *facts in shown
+    ]
+    return [
+        paragraph(bold(person.name), f"\n{' · '.join(filter(None, about))}"),
+        bullets(map(balance_runs, balances)) if balances else paragraph("They have no balance today."),
+        *(rows or [paragraph("They have no leave on record.")]),
+        *footnote(more and f"{more}: the leave export has them all."),
+    ]
+
+
+def _read(entry: Entry) -> Block:
+    account = account_chosen(entry)
+    note_operation(entry.sitting, entry.person, "read_person", person=account.person.id)
+    return LOOK_UP.view(_blocks(entry.sitting, account))
+
+
+PERSON: Listing = Listing("person", "Look someone up", "look up someone's balances and leave", "hr", look_up)
+LOOK_UP: Form = Form("look_up", "Look someone up", "Look up", "hr", lambda *_: person_fields({}), _read)
