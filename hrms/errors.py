@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Subject = Literal["person", "leave_type", "first", "last", "amount", "day", "expires", "reason"]
+Subject = Literal["person", "leave_type", "first", "last", "amount", "day", "expires", "reason", "report"]
 
 
 class RecordError(Exception):

@@ -9,6 +9,7 @@ from bot.admin.outcomes import Outcome, outcome_message, refused
 from bot.admin.tables import admin_acts
 from bot.jobs.kinds import Job
 from bot.parts import Kit
+from bot.slack.blocks import Block
 from hrms.errors import RecordError
 from hrms.operating import Clearance, cleared, note_operation
 from hrms.people.person import Person
@@ -17,8 +18,10 @@ from hrms.record import Record, Sitting
 _REMEMBERED = timedelta(days=30)  # far longer than a job is kept, so no retry outlives its row
 
 
-def carry_out(kit: Kit, job: Job, needs: Clearance, act: Callable[[Sitting, Person], Outcome]) -> None:
-    """And says what came of it, in their DM."""
+def carry_out(
+    kit: Kit, job: Job, needs: Clearance, act: Callable[[Sitting, Person], Outcome], *next_steps: Block
+) -> None:
+    """And says what came of it, in their DM, with buttons for any next steps if it worked."""
     if (person := kit.person_behind(job)) is None:
         return
     try:
@@ -26,7 +29,7 @@ def carry_out(kit: Kit, job: Job, needs: Clearance, act: Callable[[Sitting, Pers
     except RecordError as error:
         refusal = refused("Nothing was changed", error)
         outcome = once(kit.record, job.key, lambda _: refusal)  # or a second run could make it untrue
-    kit.tell(job.key, person.id, outcome_message(outcome))
+    kit.tell(job.key, person.id, outcome_message(outcome, *next_steps))
     kit.announce()
 
 

@@ -48,16 +48,16 @@ def _fields(sitting: Sitting, reporter: Person) -> list[Block]:
     return [
         field("report", "Report", choice("static_select", labels, latest.id)),
         field("what", "What has changed", choice("radio_buttons", _WHAT, "back")),
-        field("back_on", "First day back", date_picker(account.today), optional=True),
+        field("day", "First day back", date_picker(account.today), optional=True),
         small_print("They are told, and the days go back to their balance."),
     ]
 
 
 def _read(entry: Entry) -> CorrectReport:
     report_id, is_back = entry.values["report"], entry.values["what"] == "back"
-    back_on = day_in(entry.values, "back_on") if is_back else None
+    back_on = day_in(entry.values, "day") if is_back else None
     if is_back and back_on is None:
-        raise FormErrors({"back_on": "Give their first day back at work."})
+        raise FormErrors({"day": "Give their first day back at work."})
     check_correction(entry.sitting, entry.person, report_id, back_on)
     return CorrectReport(key=entry.key, user=entry.user, report_id=report_id, back_on=back_on)
 

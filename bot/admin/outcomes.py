@@ -6,7 +6,7 @@ from itertools import accumulate
 from pydantic import BaseModel
 
 from bot.admin import controls
-from bot.slack.blocks import Block, Message, bold, bullets, button, confirmation, paragraph, row
+from bot.slack.blocks import Block, Message, bold, bullets, button, buttons, confirmation, paragraph, row
 from hrms.leave.acts import Act
 from hrms.sheets.batches import fewer
 
@@ -41,8 +41,9 @@ def refused(title: str, error: Exception) -> Outcome:
     return Outcome(title=title, lists={"": text.splitlines()}, changes_anything=False)
 
 
-def outcome_message(outcome: Outcome) -> Message:
-    return Message(outcome.title, outcome_blocks(outcome))
+def outcome_message(outcome: Outcome, *next_steps: Block) -> Message:
+    after = [buttons(*next_steps)] if next_steps and outcome.changes_anything else []
+    return Message(outcome.title, [*outcome_blocks(outcome), *after])
 
 
 def outcome_blocks(outcome: Outcome) -> list[Block]:

@@ -64,7 +64,11 @@ def _namesakes(sitting: Sitting, ids: list[int]) -> Shown:
 
 def _blocks(sitting: Sitting, account: Account) -> list[Block]:
     person, manager = account.person, manager_of(sitting, account.person, account.today)
-    about = [person.email, person.terms_on(account.today).location, manager and f"reports to {manager.name}"]
+    about = [
+        person.email,
+        person.terms_on(account.today).location,
+        f"reports to {manager.name}" if manager else None,
+    ]
     balances = lookups.balances(account).types if person.is_employed_on(account.today) else []
     shown, more = capped(request_rows(account)[::-1], _MOST_LISTED)
     rows = [

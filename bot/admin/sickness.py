@@ -43,12 +43,11 @@ def report(kit: Kit, job: ReportSick) -> None:
         account = load_account(sitting, job.person_id)
         until = ", until they are back" if leave.open_ended else ""
         waits = " It waits for HR's approval." if leave.status == "pending" else ""
-        line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits}"
-        line += " They can correct it, and so can you, with /hr sick."
+        line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits} I have told them."
         batch = leave.batch if reporter.role == "hr" else None
         return Outcome(title=f"{account.person.name} is down as away", lists={"": [line]}, batch=batch)
 
-    carry_out(kit, job, "everyone", do)
+    carry_out(kit, job, "everyone", do, CORRECT.button)
 
 
 def offer_the_form(kit: Kit, person: Person) -> Message:

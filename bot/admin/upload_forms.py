@@ -24,7 +24,12 @@ def _sheet_fields(_: Sitting, __: Person) -> list[Block]:
     order, mark = choice("static_select", _ORDERS, None), choice("static_select", _MARKS, None)
     return [
         field("what", "What is in it", kinds),
-        field("file", "File", file_picker(), hint="CSV or Excel, with a row of headings."),
+        field(
+            "file",
+            "File",
+            file_picker(),
+            hint="CSV or Excel, with a row of headings. An export of people, balances or leave shows them.",
+        ),
         field("date_order", "03/04/2026 means", order, optional=True, hint=_IF_ASKED),
         field("decimal_mark", "Decimal mark in payslips", mark, optional=True, hint=_IF_ASKED),
     ]

@@ -66,6 +66,13 @@ def ended_notice(arrangement: Arrangement, person_id: int) -> Message:
     return Message(news, [paragraph(news), small_print(f"It was to run {arrangement.period}.")])
 
 
+def ended_stub(arrangement: Arrangement) -> Message:
+    """In place of the news that it began."""
+    return Message(
+        "A delegation has ended", [small_print(f"This delegation, {arrangement.period}, has ended.")]
+    )
+
+
 def _sentence(arrangement: Arrangement, person_id: int) -> str:
     if person_id == arrangement.delegate.id:
         return f"You decide requests in place of {arrangement.person.name} {arrangement.period}."

@@ -81,8 +81,8 @@ class Delegating:
         for person_id in (arrangement.person.id, arrangement.delegate.id):
             key = f"delegation:{arrangement.number}:{person_id}"
             if receipt.detail["ended"]:
-                self.kit.sender.rewrite(key, ended := cards.ended_notice(arrangement, person_id))
-                self.kit.tell(f"{key}:ended", person_id, ended)
+                self.kit.sender.rewrite(key, cards.ended_stub(arrangement))
+                self.kit.tell(f"{key}:ended", person_id, cards.ended_notice(arrangement, person_id))
             elif not arrangement.has_ended:
                 self.kit.tell(key, person_id, cards.begun_notice(arrangement, person_id))
         self.move_requests()

@@ -81,12 +81,12 @@ def _kept(account: Account, report: Request, back_on: date | None) -> Days:
     if back_on is None:
         return {}
     if report.open_ended and back_on > account.today:
-        raise Mistake("back_on", "That day is still to come. Tell me once they are back.")
+        raise Mistake("day", "That day is still to come. Tell me once they are back.")
     kept = account.calendar.trimmed({day: part for day, part in report.days.items() if day < back_on})
     if not kept:
-        raise Mistake("back_on", "That leaves no day of sickness. If so, choose “They weren't sick”.")
+        raise Mistake("day", "That leaves no day of sickness. If so, choose “They weren't sick”.")
     if not report.open_ended and account.calendar.worked(kept) == account.calendar.worked(report.days):
-        raise Mistake("back_on", f"That changes nothing: it only holds {when(account, report.days)}.")
+        raise Mistake("day", f"That changes nothing: it only holds {when(account, report.days)}.")
     return kept
 
 

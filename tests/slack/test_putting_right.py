@@ -9,8 +9,8 @@ def test_a_manager_corrects_reports_and_hr_looks_up_and_cancels(office, company,
     for name in ("Tom Ashby", "Eli Menon"):
         mira.click(office.ask("mira", "/hr sick"), "Report someone sick")
         mira.submit({"Employee": name, "First day": "2026-11-09"})
-        mira.wait_for(f"{name} is down as away")
-    mira.click(office.ask("mira", "/hr sick"), "Correct a report")
+        reported = mira.wait_for(f"{name} is down as away")
+    mira.click(reported, "Correct a report")
     assert "leaves no day" in mira.submit({"First day back": "2026-11-09"})["First day back"]
     mira.submit({"First day back": "2026-11-10"})
     eli.wait_for("Mira Shah has told me that you are back")
