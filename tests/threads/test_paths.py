@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from graph.due import Watch
-from graph.leave.actions import Amend, Chase, Confirm, Decide, Discard, Expire, Reassign, Withdraw
+from graph.leave.actions import Amend, Confirm, Decide, Discard, Expire, Reassign, Withdraw
 from graph.leave.wiring import build_graph
 from graph.replies import ApprovalRefused, Help, NothingToChange, NotYours, SmallTalk, Stale
 from graph.whos_out import WhosOut
@@ -163,7 +163,7 @@ def test_a_draft_can_be_discarded_wherever_it_waits(desk, company, text):
 def test_a_draft_expires_and_a_waiting_request_does_not(desk, company, clock):
     waiting, idle = desk.submit("eli", TRIP), desk.say("tom", TRIP)
     clock.now += timedelta(days=40)
-    assert due(company) == [(waiting, Chase()), (idle, Expire(revision=0))]
+    assert due(company) == [(idle, Expire(revision=0))]
     desk.act(None, idle, Expire(revision=0))
     assert (desk.draft(idle).ending, desk.paused_at(idle)) == ("expired", None)
     assert desk.approve("mira", waiting) is None
