@@ -33,9 +33,9 @@ def correct(kit: Kit, job: CorrectReport) -> None:
     def do(sitting: Sitting, reporter: Person) -> Outcome:
         report = correct_report(sitting, reporter, job.report_id, job.back_on)
         name = load_account(sitting, report.person_id).person.name
-        title = f"{name} is down as back on {spoken_day(job.back_on)}" if job.back_on else None
-        lists = {"": [f"{report.reference}. I have told {name}."]}
-        return Outcome(title=title or "The report is taken back", lists=lists)
+        if job.back_on:
+            return Outcome(title=f"{name} is down as back on {spoken_day(job.back_on)}")
+        return Outcome(title=f"The report that {name} is sick is taken back")
 
     carry_out(kit, job, "everyone", do)
 

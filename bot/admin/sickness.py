@@ -23,7 +23,7 @@ from hrms.record import Sitting
 
 _MOST_OFFERED = 100  # Slack's limit for a menu
 _FIRST_DAY = {"full": "All day", "pm": "In the afternoon"}
-_OFFER = "Is someone off sick who can't tell me themselves? Or is someone whom you reported back?"
+_OFFER = "Is someone off sick who can't tell me themselves? You can also correct an earlier report."
 _NO_TEAM = "Nobody reports to you. For your own sickness, send me a message such as “I'm sick today”."
 
 
@@ -43,7 +43,7 @@ def report(kit: Kit, job: ReportSick) -> None:
         account = load_account(sitting, job.person_id)
         until = ", until they are back" if leave.open_ended else ""
         waits = " It waits for HR's approval." if leave.status == "pending" else ""
-        line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits} I have told them."
+        line = f"{leave.reference}: {when(account, leave.days)}{until}.{waits}"
         batch = leave.batch if reporter.role == "hr" else None
         return Outcome(title=f"{account.person.name} is down as away", lists={"": [line]}, batch=batch)
 

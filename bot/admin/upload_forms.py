@@ -28,7 +28,7 @@ def _sheet_fields(_: Sitting, __: Person) -> list[Block]:
             "file",
             "File",
             file_picker(),
-            hint="CSV or Excel, with a row of headings. An export of people, balances or leave shows them.",
+            hint="CSV or Excel, with a row of headings. An export of people or leave shows them.",
         ),
         field("date_order", "03/04/2026 means", order, optional=True, hint=_IF_ASKED),
         field("decimal_mark", "Decimal mark in payslips", mark, optional=True, hint=_IF_ASKED),

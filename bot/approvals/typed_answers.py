@@ -12,13 +12,14 @@ from bot.slack.blocks import Message, bold, button, buttons, paragraph, quotatio
 from bot.slack.fields import tidied
 from bot.slack.incoming import Payload, click_key, quoted_in, value_of
 from graph.leave.actions import Answer
+from graph.reading.reading import Reading
 from graph.views import own_request
 from graph.writers import writer_for
 from hrms.approvals.questions import MOST_CHARACTERS, questions_about
 from hrms.leave.account import load_account
 from hrms.people.person import Person
 
-_NO_ANSWERS = ("book", "cancel", "change", "balance", "status", "holidays", "payslip", "human")
+_NO_ANSWERS = ("cancel", "change", "balance", "status", "holidays", "payslip")
 
 
 def offer_as_answer(kit: Kit, job: DirectMessage, person: Person) -> Message | None:
@@ -33,8 +34,7 @@ def offer_as_answer(kit: Kit, job: DirectMessage, person: Person) -> Message | N
         if view is None or (question := view.open_question) is None:
             return None
         writer = writer_for(load_account(sitting, person.id))
-    reading = kit.reader.without_a_model(job.text, writer)
-    if reading.intent == "human" or reading.urgent or (reading.intent in _NO_ANSWERS and not reading.unsure):
+    if _asks_for_something(kit.reader.without_a_model(job.text, writer)):
         return None
     target = AnswerTarget(request=view.id, question=question.number)
     asking = f"Is this your answer to {question.asker}?"
@@ -45,6 +45,14 @@ def offer_as_answer(kit: Kit, job: DirectMessage, person: Person) -> Message | N
         small_print("Whoever decides will see it. If it was meant for me, write it once more."),
     ]
     return Message(asking, blocks)
+
+
+def _asks_for_something(reading: Reading) -> bool:
+    if reading.intent == "book":  # "I'll finish it by Friday" has a day too
+        return reading.leave_type is not None
+    return (
+        reading.intent == "human" or reading.urgent or (reading.intent in _NO_ANSWERS and not reading.unsure)
+    )
 
 
 def listen_for_typed_answers(app: App, kit: Kit) -> None:

@@ -19,6 +19,8 @@ def test_a_manager_corrects_reports_and_hr_looks_up_and_cancels(office, company,
     office["tom"].wait_for("Mira Shah has taken back the report that you are sick")
 
     office.ask("hana", "/hr person eli", "(?s)reports to Mira Shah.*Sick leave: 7 days available")
+    office.ask("hana", "how much leave does Tom have left?", "/hr person shows")
+    office.ask("mira", "Tom is back", "to correct your report, use /hr sick")
     office.ask("hana", "/hr person Nobody", "can't find them")
     hana.click(office.ask("hana", "/hr cancel"), "Cancel for someone")
     entered = {"Employee": eli, "First day": "2026-11-10", "Reason": "You worked from home"}
@@ -41,3 +43,15 @@ def test_an_answer_that_is_typed_reaches_the_approver_and_not_the_handbook(offic
     office.ask("eli", "thanks", "You're welcome")
     eli.click(offer, "Send as my answer")
     mira.wait_for("Eli Menon answered: Tom can cover <3")
+
+    for typed, reply in (
+        ("I'll finish it by Friday", "Is this your answer"),
+        ("I was sick yesterday", "Shall I"),
+    ):
+        settled()
+        mira.click(mira.messages[-1], "Ask")
+        mira.submit({"Question": "And the report?"})
+        settled()
+        last = office.ask("eli", typed, reply)
+        if "Send as my answer" in last.buttons:
+            eli.click(last, "Send as my answer")
