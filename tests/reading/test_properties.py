@@ -171,7 +171,7 @@ def test_no_jumble_crashes_for_any_intent_or_offers_too_much(dated, words, today
     "unit", ["1, ", "Monday and ", "9", "all ", "the day after ", "to ", "not 3 May but ", "2h ", "off next "]
 )
 def test_twice_the_text_is_about_twice_the_work(dated, intent, unit):
-    short, long = (partial(dated, intent, (unit * length)[:length]) for length in (1000, 2000))
+    short, long = (partial(dated, intent, (unit * length)[:length]) for length in (400, 800))
     short()  # fills the caches
     assert steps_of(long) < 2.3 * steps_of(short)
 

@@ -166,7 +166,7 @@ def test_hrs_latest_answer_can_be_published_by_hr(desk, clock):
     assert desk.call(publishable, ticket.id, desk.person("hana")) is None
     for name, text in (("hana", "No"), ("ivy", "Yes, on Fridays"), ("eli", "Thanks")):
         desk.do(name, "reply", ticket, text)
-    wanted = ("Can I bring my dog?", "Yes, on Fridays", "Eli Menon", "eli@example.com")
+    wanted = ("Can I bring my dog?", "Yes, on Fridays", desk.person("eli").id, "Eli Menon", "eli@example.com")
     assert desk.call(publishable, ticket.id, desk.person("hana")) == wanted
     assert [desk.call(publishable, ticket.id, desk.person(name)) for name in ("eli", "noa")] == [None, None]
     assert [desk.call(tickets_opened, clock.now + timedelta(days)) for days in (0, 1)] == [1, 0]
