@@ -3,15 +3,20 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
 
-.PHONY: demo test bench lint packaged check install
+.PHONY: demo test test-slow bench lint packaged check install
 
 demo: install
 	$(BIN)/hrdesk demo
 
 # Three on two cores, since the tests that drive the whole bot spend some of their time waiting.
 # Stealing keeps neighbouring tests, which share servers and vectors, in one process.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
+
 test: install
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
+	$(PYTEST) -m "not slow"
+
+test-slow: install
+	$(PYTEST) -m slow
 
 bench: install
 	set -e; for script in tests/benchmarks/bench_*.py; do $(BIN)/python -m tests.benchmarks.$$(basename $$script .py); done
@@ -33,7 +38,7 @@ packaged: $(UV)
 	$(UV) pip install --quiet --python "$$away/venv" --no-deps --reinstall "git+file://$(CURDIR)"; \
 	(cd "$$away" && venv/bin/hrdesk demo --tour >tour.txt && tail -n 2 tour.txt)
 
-check: lint packaged test
+check: lint packaged test test-slow
 
 install: $(UV)
 	$(UV) sync --locked --compile-bytecode

@@ -30,8 +30,12 @@ def pytest_configure():
     share_compiled_sql()
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The longest go first, so that no worker is left to finish one alone."""
+    for item in items:
+        if {"start", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
     items.sort(key=lambda item: not ("start" in item.fixturenames or "whatever_happens" in item.name))
 
 

@@ -12,6 +12,7 @@ _CAN_BE_LOST = ("manager", "delegate", "hr", "admin")
 _ELSE = "other_hr"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("section", DOING)
 def test_each_role_can_do_what_the_table_says_and_nothing_else(section, stage, subtests):
     stage.begin()
