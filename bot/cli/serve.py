@@ -1,5 +1,6 @@
 """hrdesk serve and hrdesk worker."""
 
+import gc
 import logging
 from contextlib import ExitStack
 
@@ -34,6 +35,7 @@ def serve_command(no_worker: bool) -> None:
         feeds_from = record if settings.hrdesk_public_url else None
         stack.enter_context(http.serving(listener, None if app_token else bot.bolt, feeds_from))
         way = "Socket Mode" if app_token else "HTTP at /slack/events"
+        gc.freeze()  # or each full collection walks all that the libraries and the models have loaded
         _log.info("Ready on port %s. Slack comes by %s.", settings.port, way)
         stopping.wait()
 

@@ -70,6 +70,8 @@ class Queue:
             serializer=DBOSPortableJSONSerializer(),
             application_name=_APPLICATION,
         )
+        self._jobs = "workflow_status" if engine.dialect.name == "sqlite" else "dbos.workflow_status"
+        self._find = text(f"SELECT 1 FROM {self._jobs} WHERE workflow_uuid = :key")  # asked of every message
         self._working = False
         self._running: set[int] = set()
 
@@ -84,7 +86,8 @@ class Queue:
                 DBOS.wake_queue(lane)
 
     def has(self, key: str) -> bool:
-        return bool(self._client.list_workflows(workflow_ids=[key], load_input=False, load_output=False))
+        with self._engine.connect() as db:
+            return db.scalar(self._find, {"key": key}) is not None
 
     def wait_for(self, key: str) -> None:
         """Until that job has run, but not for so long that one stuck job would hold up another lane."""
@@ -150,9 +153,10 @@ class Queue:
             time.sleep(0.05)
 
     def _dead_ids(self) -> list[str]:
-        jobs = "workflow_status" if self._engine.dialect.name == "sqlite" else "dbos.workflow_status"
         with self._engine.connect() as db:
-            return list(db.scalars(text(_FIND_DEAD.format(jobs=jobs)), {"retry": _RETRY, "most": MOST_DEAD}))
+            return list(
+                db.scalars(text(_FIND_DEAD.format(jobs=self._jobs)), {"retry": _RETRY, "most": MOST_DEAD})
+            )
 
     def _dead(self) -> list[WorkflowStatus]:
         ids = self._dead_ids()

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 
-from hrms.calendars.days import Days, Half, dates_between, days_beyond
+from hrms.calendars.days import Days, Half, days_beyond
 from hrms.calendars.public import public_holidays
 from hrms.calendars.weeks import DAY_OFF, Shift, Unit, time_off
 from hrms.people.person import Person
@@ -51,7 +51,14 @@ class WorkCalendar:
         return self._holiday_at(self.person.terms_on(day).location, day)
 
     def holidays_between(self, first: date, last: date) -> dict[date, Holiday]:
-        return {day: holiday for day in dates_between(first, last) if (holiday := self.holiday_on(day))}
+        """Only days that some calendar of theirs lists are looked at: every message asks for two years."""
+        locations = {terms.location for terms in self.person.terms}
+        listed = {day for location, day in self.company_holidays if location in locations}
+        for location in locations & self.policy.locations.keys():
+            if code := self.policy.locations[location].holidays:
+                listed.update(*(public_holidays(code, year) for year in range(first.year, last.year + 1)))
+        within = sorted(day for day in listed if first <= day <= last)
+        return {day: holiday for day in within if (holiday := self.holiday_on(day))}
 
     def holidays_among(self, days: Days) -> list[str]:
         return sorted({holiday.name for day in days if (holiday := self.holiday_on(day))})
