@@ -13,6 +13,7 @@ from hrms.leave.absences import Absence, away
 from hrms.leave.account import Account, accounts_of
 from hrms.leave.quotes import left_after
 from hrms.leave.requests import Request
+from hrms.people.directory import names_of
 from hrms.policy.versions import policy_history
 from hrms.record import Sitting
 
@@ -22,6 +23,24 @@ class Waiting:
     request: RequestView
     balance_after: str
     also_away: list[str]  # the names of those in the team whose leave then is approved
+
+
+@dataclass(frozen=True)
+class Later:
+    reference: str
+    employee: str
+    first_day: date
+
+
+@dataclass(frozen=True)
+class Inbox:
+    soonest: list[Waiting]
+    later: list[Later]
+    left_out: int
+
+    @property
+    def total(self) -> int:
+        return len(self.soonest) + len(self.later) + self.left_out
 
 
 @dataclass(frozen=True)
@@ -35,14 +54,21 @@ class _Theirs:
         return self.account.person.terms_on(min(self.request.days)).manager_id
 
 
-def waiting_for(sitting: Sitting, person_id: int, most: int) -> tuple[list[Waiting], int]:
-    """The leave that starts soonest, and how many more requests there are."""
-    if not (asked := asked_of(sitting, person_id, most)):
-        return [], 0
-    theirs = _still_theirs(sitting, person_id, asked)
+def waiting_for(sitting: Sitting, person_id: int, in_full: int, listed: int) -> Inbox:
+    """The leave that starts soonest first."""
+    if not (asked := asked_of(sitting, person_id, in_full + listed)):
+        return Inbox([], [], 0)
+    theirs = _still_theirs(sitting, person_id, asked[:in_full])
     absences = _absences_by_team(sitting, theirs)
     shown = [_in_brief(sitting, one, absences[one.manager_id]) for one in theirs]
-    return shown, count_asked_of(sitting, person_id) - most if len(asked) == most else 0
+    more = count_asked_of(sitting, person_id) - len(asked) if len(asked) == in_full + listed else 0
+    return Inbox(shown, _listed(sitting, asked[in_full:]), more)
+
+
+def _listed(sitting: Sitting, asked: list[Request]) -> list[Later]:
+    """Only what their card has already told them, as it isn't checked that each is still theirs."""
+    names = names_of(sitting, {one.person_id for one in asked}) if asked else {}
+    return [Later(one.reference, names[one.person_id], min(one.days)) for one in asked]
 
 
 def to_decide(sitting: Sitting, person_id: int, most: int) -> list[RequestView]:

@@ -2,15 +2,16 @@
 
 from bot.approvals.delegate_cards import arrangement_blocks, delegate_button
 from bot.parts import Kit
-from bot.slack.blocks import Block, Run, bold, capped, footnote, heading, paragraph, row
+from bot.slack.blocks import Block, Run, bold, bullets, capped, heading, paragraph, row, small_print
 from bot.slack.request_cards import decision_buttons, no_answer, one_line
-from graph.waiting import Waiting, waiting_for
+from graph.waiting import Inbox, Waiting, waiting_for
 from hrms.approvals.delegations import arrangements_of, has_approvals
 from hrms.leave.account import Account
 from hrms.record import Sitting
-from hrms.wording import listed
+from hrms.wording import listed, spoken_day
 
 _MOST_REQUESTS = 5  # each needs a balance worked out
+_MOST_LISTED = 45
 _MOST_DELEGATIONS = 4
 _MOST_NAMES = 3
 
@@ -19,16 +20,30 @@ def waiting_blocks(kit: Kit, sitting: Sitting, account: Account) -> list[Block]:
     person = account.person
     if not has_approvals(sitting, person):
         return []
-    shown, more = waiting_for(sitting, person.id, _MOST_REQUESTS)
-    rest = f"and {more:,} more, starting later. They move up as you decide, or try /hr waiting NAME."
+    inbox = waiting_for(sitting, person.id, _MOST_REQUESTS, _MOST_LISTED)
     arrangements = arrangement_blocks(arrangements_of(sitting, person), person.id, _MOST_DELEGATIONS)
-    invitation = "Going away? Someone can decide in your place." if shown or more else "Nothing is waiting."
+    invitation = "Going away? Someone can decide in your place." if inbox.total else "Nothing is waiting."
     return [
-        heading(f"Waiting for you ({len(shown) + more:,})" if shown or more else "Waiting for you"),
-        *(block for one in shown for block in (paragraph(*_summary(one)), decision_buttons(one.request))),
-        *footnote(rest if more else None),
+        heading(f"Waiting for you ({inbox.total:,})" if inbox.total else "Waiting for you"),
+        *(
+            block
+            for one in inbox.soonest
+            for block in (paragraph(*_summary(one)), decision_buttons(one.request))
+        ),
+        *(_later(inbox) if inbox.later else []),
         row(invitation, delegate_button()),
         *arrangements,
+    ]
+
+
+def _later(inbox: Inbox) -> list[Block]:
+    more = f"and {inbox.left_out:,} more. " if inbox.left_out else ""
+    return [
+        paragraph(bold("Starting later")),
+        bullets(
+            [f"{one.employee}, from {spoken_day(one.first_day)} · {one.reference}"] for one in inbox.later
+        ),
+        small_print(f"{more}They move up as you decide. To take one sooner, type /hr waiting and a name."),
     ]
 
 

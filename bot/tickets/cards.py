@@ -1,5 +1,6 @@
 """The offer to write to HR in confidence, and lists of tickets."""
 
+from bot.knowledge.controls import PUBLISH
 from bot.slack.blocks import Block, Message, bold, button, buttons, divider, paragraph, quotation, small_print
 from bot.slack.controls import CONFIDE, MEANT
 from bot.tickets import controls
@@ -68,7 +69,7 @@ def controls_for(line: TicketLine, side: Side, *, is_publishable: bool, viewer_h
         (claim, side == "hr" and is_open and not viewer_has_it),
         (("Reply", controls.REPLY[side]), True),
         (("Close", controls.CLOSE[side]), is_open),
-        (("Publish answer", controls.PUBLISH), side == "hr" and is_publishable),
+        (("Publish answer", PUBLISH), side == "hr" and is_publishable),
     ]
     return [button(label, action_id, line.id) for (label, action_id), is_offered in wanted if is_offered]
 

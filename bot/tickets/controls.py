@@ -14,7 +14,6 @@ TAKE_OVER = "ticket.take_over"
 REPLY: dict[Side, str] = {"asker": "ticket.reply", "hr": "ticket.answer"}
 READ: dict[Side, str] = {"asker": "ticket.read", "hr": "ticket.review"}
 CLOSE: dict[Side, str] = {"asker": "ticket.close", "hr": "ticket.resolve"}
-PUBLISH = "knowledge.publish"
 
 # The value of these is the number of replies up to the end of the page.
 EARLIER = "ticket.earlier"

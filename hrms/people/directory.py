@@ -1,6 +1,6 @@
 """Finding people in the record."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from itertools import groupby
 from typing import Any
@@ -46,6 +46,11 @@ def find_person(sitting: Sitting, person_id: int) -> Person | None:
 
 def person_by_email(sitting: Sitting, email: str) -> Person | None:
     return next(iter(_load(sitting, _BY_EMAIL, email.lower())), None)
+
+
+def names_of(sitting: Sitting, ids: Collection[int]) -> dict[int, str]:
+    rows = sitting.db.execute(select(people.c.id, people.c.name).where(people.c.id.in_(ids)))
+    return {row.id: row.name for row in rows}
 
 
 def hr_team(sitting: Sitting, today: date) -> list[Person]:

@@ -158,7 +158,7 @@ def test_two_hundred_requests_get_one_reminder_and_are_decided_from_home(office,
 
     mira.click(mira.open_home(), "Approve")
     settled()
-    home = mira.wait_for_home(r"Waiting for you \(199\)(?s:.*)and 194 more")
+    home = mira.wait_for_home(r"Waiting for you \(199\)(?s:.*)Person 50, from Tue 1 Dec(?s:.*)and 149 more")
     mira.click(home, "Deny")
     mira.submit({"Reason": "Audit"})
     settled()
