@@ -56,7 +56,8 @@ def test_the_company_is_as_the_demo_describes_it(record, clock):
 
 
 @pytest.mark.parametrize(
-    ("today", "months"), [("2027-01-24", ["2026-10", "2026-11", "2026-12"]), ("2027-01-25", ["2026-11", "2026-12", "2027-01"])]
+    ("today", "months"),
+    [("2027-01-24", ["2026-10", "2026-11", "2026-12"]), ("2027-01-25", ["2026-11", "2026-12", "2027-01"])],
 )
 def test_the_payslips_are_of_the_last_three_paydays_and_add_up(quick_record, clock, today, months):
     clock.now = datetime.fromisoformat(f"{today}T12:00Z")
@@ -72,7 +73,9 @@ def test_the_payslips_are_of_the_last_three_paydays_and_add_up(quick_record, clo
 
 
 def test_the_policy_and_the_tips_name_channels_that_their_people_are_in(clock):
-    joined = {colleague.email: set(map(channel_id, colleague.channels)) for colleague in staff(clock.now.date())}
+    joined = {
+        colleague.email: set(map(channel_id, colleague.channels)) for colleague in staff(clock.now.date())
+    }
     assert POLICY.tickets.channel in joined[ADMIN]
     assert {post.channel for post in POLICY.whos_out} == joined[EMPLOYEE]
     assert [s for tip in TIPS for s in tip.seats if s.tab not in {"messages", "home", *joined[s.email]}] == []
